@@ -1,0 +1,1 @@
+"""Skeletons, clips and meshes, and what is worked out from them."""

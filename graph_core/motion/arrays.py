@@ -1,0 +1,18 @@
+"""Array types, and the guard on arrays that are shared."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+_Array = TypeVar("_Array", bound=np.ndarray)
+
+
+def frozen(array: _Array) -> _Array:
+    """Make `array` read-only, since caches and callers will hold it together."""
+    array.flags.writeable = False
+    return array

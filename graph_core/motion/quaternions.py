@@ -1,0 +1,55 @@
+"""Quaternion arithmetic on (..., 4) arrays in x, y, z, w order, broadcast over the leading axes."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from graph_core.motion.arrays import Floats, frozen
+
+IDENTITY = frozen(np.array([0.0, 0.0, 0.0, 1.0]))
+
+
+def multiply(a: Floats, b: Floats) -> Floats:
+    """The rotation that does `b`, then `a`."""
+    ax, ay, az, aw = np.moveaxis(a, -1, 0)
+    bx, by, bz, bw = np.moveaxis(b, -1, 0)
+    return np.stack(
+        [
+            aw * bx + ax * bw + ay * bz - az * by,
+            aw * by - ax * bz + ay * bw + az * bx,
+            aw * bz + ax * by - ay * bx + az * bw,
+            aw * bw - ax * bx - ay * by - az * bz,
+        ],
+        axis=-1,
+    )
+
+
+def inverse(rotation: Floats) -> Floats:
+    return rotation * np.array([-1.0, -1.0, -1.0, 1.0])
+
+
+def rotate(rotation: Floats, vectors: Floats) -> Floats:
+    """Turn (..., 3) vectors."""
+    twice = 2 * np.cross(rotation[..., :3], vectors)
+    return vectors + rotation[..., 3:] * twice + np.cross(rotation[..., :3], twice)
+
+
+def about_y(radians: ArrayLike) -> Floats:
+    """Turns about the up axis, positive from +Z toward +X."""
+    half = np.asarray(radians, dtype=float) / 2
+    zero = np.zeros_like(half)
+    return np.stack([zero, np.sin(half), zero, np.cos(half)], axis=-1)
+
+
+def slerp(a: Floats, b: Floats, fraction: Floats) -> Floats:
+    """Go the short way from `a` to `b` at a steady rate. `fraction` is (..., 1)."""
+    cosine = np.sum(a * b, axis=-1, keepdims=True)
+    angle = np.arccos(np.minimum(np.abs(cosine), 1)) / np.pi
+    # sinc keeps both weights finite where the two rotations coincide.
+    mixed = (1 - fraction) * np.sinc((1 - fraction) * angle) * a
+    mixed = mixed + np.copysign(fraction * np.sinc(fraction * angle), cosine) * b
+    return mixed / np.linalg.norm(mixed, axis=-1, keepdims=True)
+
+
+def matrices(rotation: Floats) -> Floats:
+    """(..., 3, 3) matrices that act on column vectors."""
+    return np.swapaxes(rotate(rotation[..., None, :], np.eye(3)), -1, -2)

@@ -1,0 +1,1 @@
+"""OpenGL drawing of characters, into any current context."""

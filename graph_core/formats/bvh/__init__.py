@@ -1,0 +1,1 @@
+"""Biovision hierarchy files: one skeleton and one take, as text."""

@@ -21,6 +21,10 @@ _BODY_REACHES = (8, 55, 115, 800, np.inf)
 _PROP_REACHES = (8, 0, 0, 800, np.inf)
 _FEWEST_BODY_JOINTS = 9
 _SAMPLED_FRAMES = 32
+# Shares of the reach.
+_USUAL_CLEARANCE = 0.01
+_NO_FLOOR = 0.09
+_STANDING_BONUS = 0.025
 _Y, _Z = 1, 2
 
 
@@ -39,18 +43,20 @@ def find_up(skeleton: Skeleton, frames: Transforms) -> UpAxis:
     poses = Transforms(*(_sampled(track) for track in frames))
     hips = _first_fork(skeleton.parents)
     positions = skeleton.positions(poses)[:, hips:] / reach
-    lowest = positions.min(axis=1)
-    grounded = np.mean((lowest > -0.04) & (lowest < 0.08), axis=0) >= 0.7
     extent = np.median(np.ptp(positions, axis=1), axis=0)
+    tallest = int(np.argmax(extent))
 
-    if grounded[_Y] and not grounded[_Z]:
+    # A body that stands at the origin with no floor under it has its back near z = 0, as one that lies there does.
+    at_rest = np.ptp(skeleton.positions(skeleton.rest)[hips:], axis=0)
+    upright = quaternions.rotate(skeleton.rotations(poses)[:, hips], np.eye(3)[_Y])[:, _Y]
+    if tallest == _Y and at_rest[_Y] > 2 * at_rest[_Z] and np.median(upright) > 0.97:
         return "y"
-    if grounded[_Z] and not grounded[_Y]:
-        # A body that stands at the origin with no floor under it has its back near z = 0, as one that lies there does.
-        at_rest = np.ptp(skeleton.positions(skeleton.rest)[hips:], axis=0)
-        upright = quaternions.rotate(skeleton.rotations(poses)[:, hips], np.eye(3)[_Y])[:, _Y]
-        return "y" if at_rest[_Y] > 1.5 * at_rest[_Z] and np.median(upright) > 0.9 else "z"
-    return "z" if extent[_Z] > 1.5 * extent[_Y] else "y"
+
+    # The lowest joint is a little above a floor most of the time, and seldom under it.
+    clearance = positions.min(axis=1) - _USUAL_CLEARANCE
+    misfit = np.minimum(np.percentile(np.maximum(clearance, -2 * clearance), 70, axis=0), _NO_FLOOR)
+    misfit[tallest] -= _STANDING_BONUS
+    return "z" if misfit[_Z] < misfit[_Y] else "y"
 
 
 def _sampled(track: Floats) -> Floats:

@@ -1,0 +1,131 @@
+"""The cage of the left arm and leg, grown from the trunk's openings out to the fingers and toes."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from graph_core.mannequin.cage import Cage, Loop, Tone, hinged, oval
+from graph_core.mannequin.skeleton import FINGERS, PLACES, TIPS
+from graph_core.motion.arrays import Floats
+
+SHELL, TRIM, DARK = Tone
+
+# x at the top and at the bottom; then from the bone: up, down, forward, back; squareness, joint, share, tone.
+_ARM = [
+    (0.198, 0.190, 0.058, 0.060, 0.062, 0.062, 0.0, "left_upper_arm", 0.65, TRIM),
+    (0.255, 0.230, 0.060, 0.050, 0.057, 0.057, 0.0, "left_upper_arm", 0.97, SHELL),
+    (0.345, 0.340, 0.042, 0.044, 0.051, 0.049, 0.0, "left_upper_arm", 1, SHELL),
+    (0.443, 0.443, 0.036, 0.036, 0.035, 0.039, 0.0, "left_lower_arm", 0.15, SHELL),
+    (0.483, 0.483, 0.038, 0.036, 0.036, 0.039, 0.0, "left_lower_arm", 0.85, TRIM),
+    (0.545, 0.545, 0.040, 0.038, 0.043, 0.041, 0.0, "left_lower_arm", 1, SHELL),
+    (0.695, 0.695, 0.021, 0.021, 0.028, 0.028, 0.1, "left_hand", 0.15, SHELL),
+    (0.722, 0.722, 0.018, 0.019, 0.029, 0.028, 0.2, "left_hand", 0.8, TRIM),
+]
+_PALM = (0.768, 0.768, 0.016, 0.019, 0.042, 0.041, 0.5, "left_hand", 1, SHELL)
+_ARM_COLUMNS = np.arange(10) * 36
+_SOCKET_SHARES = (0.2, 0.2, 0.25, 0.25, 0.15, 0.15, 0.15, 0.25, 0.25, 0.2)
+_THUMB_COLUMN = 2
+_FINGER_RADII = (0.0098, 0.0100, 0.0095, 0.0085)
+
+# y and z of the front, which becomes the instep, and of the back, which becomes the sole; x inside and outside.
+_LEG = [
+    ((0.865, 0.078), (0.825, -0.096), 0.008, 0.174, 0.0, "left_upper_leg", 0.8, TRIM),
+    ((0.750, 0.088), (0.745, -0.078), 0.016, 0.172, 0.0, "left_upper_leg", 1, SHELL),
+    ((0.620, 0.072), (0.620, -0.058), 0.031, 0.153, 0.0, "left_upper_leg", 1, SHELL),
+    ((0.535, 0.057), (0.528, -0.046), 0.042, 0.139, 0.1, "left_lower_leg", 0.15, SHELL),
+    ((0.468, 0.048), (0.475, -0.051), 0.045, 0.137, 0.1, "left_lower_leg", 0.85, TRIM),
+    ((0.375, 0.041), (0.380, -0.079), 0.036, 0.147, 0.0, "left_lower_leg", 1, SHELL),
+    ((0.240, 0.033), (0.240, -0.049), 0.053, 0.130, 0.0, "left_lower_leg", 1, SHELL),
+    ((0.122, 0.031), (0.115, -0.034), 0.063, 0.117, 0.0, "left_foot", 0.1, SHELL),
+    ((0.094, 0.042), (0.075, -0.042), 0.058, 0.122, 0.1, "left_foot", 0.8, TRIM),
+    ((0.079, 0.060), (0.002, -0.058), 0.056, 0.125, 0.4, "left_foot", 1, SHELL),
+    ((0.062, 0.086), (0.000, 0.040), 0.053, 0.131, 0.5, "left_foot", 1, SHELL),
+    ((0.042, 0.125), (0.000, 0.122), 0.043, 0.138, 0.6, "left_toes", 0.4, SHELL),
+]
+_LEG_COLUMNS = np.arange(12) * 30 - 15
+# From the big toe out: x and z of each web between the toes, and each toe's thickness and z at its end.
+_WEBS = [(0.044, 0.160), (0.071, 0.166), (0.089, 0.163), (0.106, 0.158), (0.122, 0.151), (0.137, 0.143)]
+_TOES = [(0.024, 0.198), (0.020, 0.197), (0.019, 0.191), (0.018, 0.182), (0.017, 0.171)]
+
+
+def add_arm(cage: Cage, socket: Loop) -> None:
+    cage.bind(socket, "left_upper_arm", _SOCKET_SHARES)
+    wrist = socket
+    for section in _ARM:
+        wrist, above = _arm_loop(cage, section), wrist
+        cage.tube(above, wrist, section[-1])
+    palm = _arm_loop(cage, _PALM)
+
+    # The palm's side is left open in one place, where the thumb grows.
+    a, b = (loop[_THUMB_COLUMN + 1 :] + loop[: _THUMB_COLUMN + 1] for loop in (wrist, palm))
+    cage.strip(a, b)
+    cage.bind([a[-1], b[-1], b[0], a[0]], "left_thumb_1", (0.2, 0.3, 0.4, 0.4))
+    _add_digit(cage, "thumb", [a[-1], b[-1], b[0], a[0]], 0.0118)
+
+    knuckles = np.array([PLACES[f"left_{finger}_1"] for finger in FINGERS])
+    edge = np.array([0, 0, 0.011])
+    webs = np.array([knuckles[0] + edge, *(knuckles[:-1] + knuckles[1:]) / 2, knuckles[-1] - edge])
+    back, front = (cage.add(webs + lift, hinged("left_hand")) for lift in ((0.002, 0.011, 0), (0.008, -0.012, 0)))
+    cage.tube(palm, [*back[2::-1], *front, *back[:2:-1]])
+    for k, (finger, radius) in enumerate(zip(FINGERS, _FINGER_RADII, strict=True)):
+        base = [back[k], back[k + 1], front[k + 1], front[k]]
+        cage.bind(base, f"left_{finger}_1", 0.25)
+        _add_digit(cage, finger, base, radius)
+
+
+def add_leg(cage: Cage, socket: Loop) -> None:
+    ball = socket
+    for front, back, inside, outside, squareness, joint, share, tone in _LEG:
+        ahead, aside = oval(_LEG_COLUMNS, squareness)
+        profile = np.add(front, back) / 2 + ahead[:, None] * np.subtract(front, back) / 2
+        x = (inside + outside) / 2 + aside * (outside - inside) / 2
+        ball, above = cage.add(np.column_stack([x, profile]), hinged(joint, share)), ball
+        cage.tube(above, ball, tone)
+
+    thickness = np.linspace(0.028, 0.020, len(_WEBS))
+    upper = cage.add([(x, y, z) for (x, z), y in zip(_WEBS, thickness, strict=True)], hinged("left_toes"))
+    under = cage.add([(x, 0.001, z) for x, z in _WEBS], hinged("left_toes"))
+    cage.tube(ball, [*upper[2:], *under[::-1], *upper[:2]])
+    for k, (height, z) in enumerate(_TOES):
+        inner, outer = _WEBS[k][0] + 0.002, _WEBS[k + 1][0] - 0.002
+        corners = [(inner, height - 0.003), (outer, height - 0.003), (outer, 0.003), (inner, 0.003)]
+        end = cage.add([(x, y, z - 0.004) for x, y in corners], hinged("left_toes"))
+        cage.tube([upper[k], upper[k + 1], under[k + 1], under[k]], end)
+        cage.quad(end)
+
+
+def _arm_loop(cage: Cage, section: tuple) -> Loop:
+    top_x, bottom_x, up, down, forward, back, squareness, joint, share, _ = section
+    rise, ahead = oval(_ARM_COLUMNS, squareness)
+    _, y, z = PLACES["left_upper_arm"]
+    points = [
+        (top_x + bottom_x) / 2 + rise * (top_x - bottom_x) / 2,
+        y + rise * np.where(rise > 0, up, down),
+        z + ahead * np.where(ahead > 0, forward, back),
+    ]
+    return cage.add(np.stack(points, axis=1), hinged(joint, share))
+
+
+def _add_digit(cage: Cage, digit: str, base: Loop, radius: float) -> None:
+    """Grow a finger or thumb from a four-sided opening: upper front, upper back, lower back, lower front."""
+    joints = [f"left_{digit}_{bone}" for bone in (1, 2, 3)]
+    first, second, third = (PLACES[joint] for joint in joints)
+    tip = TIPS[joints[-1]]
+    along = _unit(tip - second)
+    ahead = _unit(np.cross(along, (0, 1, 0)))
+    up = np.cross(ahead, along)
+    corners = np.array([up + ahead, up - ahead, -up - ahead, ahead - up]) * radius / np.sqrt(2)
+    sections = [
+        (second + 0.2 * (first - second), 1.05, hinged(joints[1], 0.15)),
+        (second + 0.2 * (third - second), 1.0, hinged(joints[1], 0.85)),
+        (third, 0.92, hinged(joints[2], 0.5)),
+        (tip - 0.004 * along, 0.75, hinged(joints[2])),
+    ]
+    loops = [base, *(cage.add(centre + taper * corners, weights) for centre, taper, weights in sections)]
+    for a, b in pairwise(loops):
+        cage.tube(a, b)
+    cage.quad(loops[-1])
+
+
+def _unit(vector: Floats) -> Floats:
+    return vector / np.linalg.norm(vector)

@@ -1,0 +1,146 @@
+"""Holds feet and hands on the ground by two-bone IK, and hands them smoothly back to their keys."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from graph_core.mannequin.anatomy import X, Y, from_vectors, to_vectors
+from graph_core.mannequin.curves import settle
+from graph_core.mannequin.skeleton import FINGERS, INDEX, PARENTS, PLACES, SIDES
+from graph_core.motion.arrays import Flags, Floats
+from graph_core.motion.quaternions import IDENTITY, about_y, inverse, multiply, rotate
+
+# A knee or elbow straighter than this would snap, as its angle then changes without bound with its reach.
+_LEAST_BEND = np.radians(4)
+_DIP_SECONDS = 0.05
+
+
+class Limb(NamedTuple):
+    upper: str
+    lower: str
+    end: str
+    digits: tuple[str, ...]  # these stay flat while the heel is up
+    hinge: Floats  # the axis that `lower` flexes about
+    outward: float  # 1 on the left, -1 on the right
+    flat: Floats  # the rotation that lays `end` on the ground, pointing ahead
+    height: float  # of `end` when flat
+    heel: Floats  # the two pivots of a roll, from `end` when flat
+    ball: Floats
+
+    @property
+    def bones(self) -> tuple[Floats, Floats]:
+        return PLACES[self.lower] - PLACES[self.upper], PLACES[self.end] - PLACES[self.lower]
+
+
+def _limbs(side: str, outward: float) -> tuple[Limb, Limb]:
+    foot, toes, hand = f"{side}_foot", f"{side}_toes", f"{side}_hand"
+    ankle = PLACES[foot]
+    leg = (f"{side}_upper_leg", f"{side}_lower_leg", foot, (toes,))
+    arm = (f"{side}_upper_arm", f"{side}_lower_arm", hand, tuple(f"{side}_{finger}_1" for finger in FINGERS))
+    return (
+        Limb(*leg, X, outward, IDENTITY, ankle[1], np.array([0, -ankle[1], -0.045]), PLACES[toes] - ankle),
+        Limb(*arm, -outward * Y, outward, about_y(-outward * np.pi / 2), 0.024, -0.024 * Y, np.array([0, 0, 0.093])),
+    )
+
+
+LIMBS = {limb.end: limb for side, outward in zip(SIDES, (1, -1), strict=True) for limb in _limbs(side, outward)}
+
+
+class Hold(NamedTuple):
+    """Where a limb's end is wanted in each frame, in model space."""
+
+    planted: Flags  # (F,)
+    spot: Floats  # (F, 3) on the ground, under the end when it is flat
+    heading: Floats  # (F,) radians
+    roll: Floats  # (F,) radians
+
+
+def plant(hips: Floats, rotations: Floats, holds: Mapping[str, Hold], frame_time: float, release: float) -> None:
+    """Change (F, 3) hips positions and (F, J, 4) local rotations so that each limb keeps its holds."""
+    goals = {name: _goal(LIMBS[name], hold) for name, hold in holds.items()}
+    roots = {name: _placed(LIMBS[name].upper, rotations) for name in holds}
+    excess = np.zeros(len(hips))
+    for name, hold in holds.items():
+        too_high = _out_of_reach(LIMBS[name], goals[name][0] - hips - roots[name][0])
+        excess = np.maximum(excess, too_high * hold.planted)
+    hips[:, 1] -= _envelope(excess, round(_DIP_SECONDS / frame_time))
+
+    for name, hold in holds.items():
+        limb, (root, parent), (goal, *turns) = LIMBS[name], roots[name], goals[name]
+        joints = [INDEX[joint] for joint in (limb.upper, limb.lower, limb.end, *limb.digits)]
+        keyed = rotations[:, joints]
+        solved = _solve(limb, keyed, parent, goal - hips - root, *turns)
+        change = _carried_over(to_vectors(multiply(solved, inverse(keyed))), hold.planted, release / frame_time)
+        rotations[:, joints] = multiply(from_vectors(change), keyed)
+
+
+def _placed(joint: str, rotations: Floats) -> tuple[Floats, Floats]:
+    """A joint's place from the hips, and its parent's rotation, in model space."""
+    parent = PARENTS[joint]
+    if parent is None:
+        return np.zeros(3), IDENTITY
+    place, turn = _placed(parent, rotations)
+    turn = multiply(turn, rotations[:, INDEX[parent]])
+    return place + rotate(turn, PLACES[joint] - PLACES[parent]), turn
+
+
+def _goal(limb: Limb, hold: Hold) -> tuple[Floats, Floats, Floats]:
+    """The end's place and rotation, and the digits' rotation, in model space."""
+    facing = about_y(hold.heading)
+    rolled = multiply(facing, from_vectors(-hold.roll[:, None] * X))
+    on_heel = hold.roll[:, None] > 0
+    pivot = np.where(on_heel, limb.heel, limb.ball)
+    place = hold.spot + limb.height * Y + rotate(facing, pivot) - rotate(rolled, pivot)
+    return place, multiply(rolled, limb.flat), multiply(np.where(on_heel, rolled, facing), limb.flat)
+
+
+def _out_of_reach(limb: Limb, reach: Floats) -> Floats:
+    """How far the limb's root would have to drop, in metres, for the end to get there."""
+    a, b = np.linalg.norm(limb.bones, axis=1)
+    longest = a * a + b * b + 2 * a * b * np.cos(_LEAST_BEND)
+    return -reach[:, 1] - np.sqrt(np.maximum(longest - reach[:, 0] ** 2 - reach[:, 2] ** 2, 0))
+
+
+def _envelope(values: Floats, radius: int) -> Floats:
+    """A smooth curve that is nowhere under `values`."""
+    peaks = sliding_window_view(np.pad(values, 2 * radius, mode="edge"), 2 * radius + 1).max(axis=1)
+    window = np.hanning(2 * radius + 3)[1:-1]
+    return np.convolve(peaks, window / window.sum(), mode="valid")
+
+
+def _solve(limb: Limb, keyed: Floats, parent: Floats, reach: Floats, end: Floats, digits: Floats) -> Floats:
+    """Local rotations that reach the goal, with the knee or elbow pointing as nearly as it can the way it was keyed."""
+    upper_bone, lower_bone = limb.bones
+    a, b = np.linalg.norm(limb.bones, axis=1)
+    bend = np.arccos(np.clip((np.sum(reach**2, axis=1) - a * a - b * b) / (2 * a * b), -1, 1))
+    keyed_bend = 2 * np.arctan2(keyed[:, 1, :3] @ limb.hinge, keyed[:, 1, 3])
+    lower = multiply(from_vectors((bend - keyed_bend)[:, None] * limb.hinge), keyed[:, 1])
+    have = rotate(keyed[:, 0], upper_bone + rotate(lower, lower_bone))
+    want = rotate(inverse(parent), reach)
+    lengths = np.linalg.norm(have, axis=1) * np.linalg.norm(want, axis=1)
+    swing = np.column_stack([np.cross(have, want), lengths + np.sum(have * want, axis=1)])
+    upper = multiply(swing / np.linalg.norm(swing, axis=1, keepdims=True), keyed[:, 0])
+    tip = multiply(inverse(multiply(parent, multiply(upper, lower))), end)
+    return np.stack([upper, lower, tip, *[multiply(inverse(end), digits)] * len(limb.digits)], axis=1)
+
+
+def _carried_over(change: Floats, planted: Flags, release: float) -> Floats:
+    """Keep (F, N, 3) changes where planted. In each gap, let them die away over `release` frames from both ends.
+
+    They leave at the rate that they had, so a foot neither jerks off the ground nor skids onto it.
+    """
+    carried = change * planted[:, None, None]
+    for held, run in groupby(range(len(planted)), key=planted.__getitem__):
+        if held:
+            continue
+        gap = np.array(list(run))
+        span = min(release, len(gap) + 1)
+        for edge, inward in ((gap[0] - 1, -1), (gap[-1] + 1, 1)):
+            if 0 <= edge + inward < len(planted):
+                slope = (change[edge] - change[edge + inward]) * planted[edge + inward]
+                progress = np.minimum(np.abs(gap - edge) / span, 1)
+                carried[gap] += settle(change[edge], slope * span, progress[:, None, None])
+    return carried

@@ -1,0 +1,63 @@
+"""The `kinetree` command. Each sub-command imports what is slow to load only when it runs."""
+
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from app.cli.edit import edit
+from app.cli.render import render
+from graph_core.errors import KinetreeError
+
+
+class _EditorByDefault(TyperGroup):
+    """Hands the arguments to the editor unless they start with a sub-command or one of the group's own options."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        first = args[0] if args else ""
+        # A bare word that names no file is likelier a mistyped command, and the group says which was meant.
+        is_command = first in self.commands or (first.isalpha() and not Path(first).exists())
+        is_own_option = first in ("--help", "-h", "--version")
+        return super().parse_args(ctx, args if is_command or is_own_option else ["edit", *args])
+
+
+app = typer.Typer(
+    cls=_EditorByDefault,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    subcommand_metavar="[FILE] [--screenshot OUT.png] | COMMAND [ARGS]...",
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"kinetree {version('kinetree')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _kinetree(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    """Edit and run blend trees for character animation.
+
+    With no command, opens the editor on FILE: a graph, a motion file or builtin:NAME. With --screenshot, saves a
+    picture of the editor's window and quits.
+    """
+
+
+app.command(hidden=True)(edit)
+app.command()(render)
+
+
+def main() -> None:
+    try:
+        app(prog_name="kinetree")
+    except KinetreeError as error:
+        print(error, file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,105 @@
+"""`kinetree render`: the viewport as a picture or a film."""
+
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import graph_core as kt
+from app.cli.options import SetOption, apply_settings
+from graph_core.storage import replacing
+
+if TYPE_CHECKING:
+    from viewport.view import View
+
+_LONGEST = 3600  # seconds
+_SIDES = range(16, 8193)  # pixels
+_FILM_SECONDS = 4.0
+_DEFAULT_FPS = {".png": 60, ".gif": 25, ".mp4": 30}
+_FASTEST_GIF = 50  # players slow down any frame shorter than 0.02 s
+_PALETTE_SAMPLES = 6
+
+
+def render(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A graph, a motion file or builtin:NAME.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A .png, .gif or .mp4 file.")],
+    seconds: Annotated[
+        float | None,
+        typer.Option(metavar="S", min=0, max=_LONGEST, help="A film's length (4), or the moment a picture shows (0)."),
+    ] = None,
+    settings: SetOption = None,
+    size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="In pixels.")] = "960x540",
+    fps: Annotated[
+        int | None, typer.Option(metavar="F", min=1, max=240, help="Frames a second (.gif 25, .mp4 30).")
+    ] = None,
+) -> None:
+    """Write the viewport as a picture or a film. Needs no display."""
+    kind = output.suffix.lower()
+    if kind not in _DEFAULT_FPS:
+        raise typer.BadParameter(f'"{output}" should end in .png, .gif or .mp4', param_hint="--output")
+    if seconds is None:
+        seconds = 0 if kind == ".png" else _FILM_SECONDS
+    if math.isnan(seconds):
+        raise typer.BadParameter("it should be a number", param_hint="--seconds")
+    fps = fps or _DEFAULT_FPS[kind]
+    if kind == ".gif" and fps > _FASTEST_GIF:
+        raise typer.BadParameter(f"a GIF plays at most {_FASTEST_GIF} frames a second", param_hint="--fps")
+    width, height = _dimensions(size, even=kind == ".mp4")
+
+    from rich.console import Console
+    from rich.progress import track
+
+    from viewport import film
+    from viewport.headless import photographer
+
+    graph = kt.load(file)
+    # A film's last frame lasts until its end, while a picture is of the end itself.
+    steps = math.ceil(seconds * fps) if kind == ".png" else max(round(seconds * fps), 1) - 1
+    dt = seconds / max(steps, 1) if kind == ".png" else 1 / fps
+
+    def play() -> Iterator["View"]:
+        character = kt.Character(graph)
+        apply_settings(character, settings)
+        return _views(character, steps, dt)
+
+    console = Console(stderr=True)
+    views = track(play(), "Rendering", steps + 1, console=console, transient=True, disable=not console.is_terminal)
+    with replacing(output) as scratch, photographer(width, height) as photograph:
+        if kind == ".png":
+            *_, last = views
+            film.write_png(scratch, photograph(last))
+        elif kind == ".gif":
+            stride = steps // _PALETTE_SAMPLES + 1
+            samples = (photograph(view) for step, view in enumerate(play()) if (steps - step) % stride == 0)
+            film.write_gif(scratch, map(photograph, views), fps, (width, height), samples)
+        else:
+            film.write_mp4(scratch, map(photograph, views), fps, (width, height))
+
+
+def _dimensions(size: str, even: bool) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", size)
+    if not match or not all(int(side) in _SIDES for side in match.groups()):
+        raise typer.BadParameter(
+            f'"{size}" should be like 960x540, with sides from {_SIDES[0]} to {_SIDES[-1]}', param_hint="--size"
+        )
+    width, height = map(int, match.groups())
+    if even and (width % 2 or height % 2):
+        raise typer.BadParameter(f"an MP4 needs an even width and height, not {size}", param_hint="--size")
+    return width, height
+
+
+def _views(character: Any, steps: int, dt: float) -> Iterator["View"]:
+    """One View of the character, yielded now and after each step."""
+    from viewport.figure import Figure
+    from viewport.view import View
+
+    view = View()
+    view.show(Figure.of(character), 0)
+    yield view
+    for _ in range(steps):
+        character.step(dt)
+        view.show(Figure.of(character), dt)
+        yield view

@@ -1,0 +1,169 @@
+"""Thin owners of OpenGL objects. Each needs its context to be current, from its making to its `release`."""
+
+import ctypes
+from collections.abc import Sequence
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import ArrayLike
+from OpenGL import GL
+
+from graph_core.errors import KinetreeError
+from graph_core.motion.arrays import Floats, Indices
+
+_VECTOR_SETTERS = {
+    GL.GL_FLOAT: (GL.glUniform1fv, 1),
+    GL.GL_FLOAT_VEC2: (GL.glUniform2fv, 2),
+    GL.GL_FLOAT_VEC3: (GL.glUniform3fv, 3),
+    GL.GL_FLOAT_VEC4: (GL.glUniform4fv, 4),
+}
+_MATRIX_SETTERS = {GL.GL_FLOAT_MAT3: GL.glUniformMatrix3fv, GL.GL_FLOAT_MAT4: GL.glUniformMatrix4fv}
+
+
+class Program:
+    """The shaders in the named files of `shaders/`, joined. VERTEX or FRAGMENT is defined for each stage."""
+
+    def __init__(self, *names: str) -> None:
+        source = "\n".join((files("viewport") / "shaders" / f"{name}.glsl").read_text("utf-8") for name in names)
+        self._id = GL.glCreateProgram()
+        for stage, kind in (("VERTEX", GL.GL_VERTEX_SHADER), ("FRAGMENT", GL.GL_FRAGMENT_SHADER)):
+            shader = GL.glCreateShader(kind)
+            GL.glShaderSource(shader, f"#version 330 core\n#define {stage}\n{source}")
+            GL.glCompileShader(shader)
+            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
+                raise KinetreeError(f"OpenGL refused the {names[-1]} shader: {GL.glGetShaderInfoLog(shader)!r}")
+            GL.glAttachShader(self._id, shader)
+            GL.glDeleteShader(shader)
+        GL.glLinkProgram(self._id)
+        if not GL.glGetProgramiv(self._id, GL.GL_LINK_STATUS):
+            raise KinetreeError(f"OpenGL refused the {names[-1]} shader: {GL.glGetProgramInfoLog(self._id)!r}")
+        self._uniforms = {}
+        for index in range(GL.glGetProgramiv(self._id, GL.GL_ACTIVE_UNIFORMS)):
+            name, _, kind = GL.glGetActiveUniform(self._id, index)
+            name = bytes(name).rstrip(b"\0").decode().removesuffix("[0]")
+            self._uniforms[name] = (GL.glGetUniformLocation(self._id, name), int(kind))
+
+    def use(self, **uniforms: ArrayLike) -> None:
+        """Make it current. A sampler's value is its texture unit."""
+        GL.glUseProgram(self._id)
+        for name, value in uniforms.items():
+            location, kind = self._uniforms[name]
+            numbers = np.ascontiguousarray(value, dtype=np.float32)
+            if kind in _VECTOR_SETTERS:
+                setter, width = _VECTOR_SETTERS[kind]
+                setter(location, numbers.size // width, numbers)
+            elif kind in _MATRIX_SETTERS:
+                _MATRIX_SETTERS[kind](location, 1, True, numbers)
+            else:
+                GL.glUniform1i(location, int(numbers.item()))
+
+    def release(self) -> None:
+        GL.glDeleteProgram(self._id)
+
+
+class Geometry:
+    """Triangles whose vertices are rows of floats, split into attributes of the given widths."""
+
+    def __init__(self, widths: Sequence[int]) -> None:
+        self._array = GL.glGenVertexArrays(1)
+        self._vertices, self._indices = GL.glGenBuffers(2)
+        self._count = 0
+        GL.glBindVertexArray(self._array)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._vertices)
+        for location, width in enumerate(widths):
+            start = ctypes.c_void_p(4 * sum(widths[:location]))
+            GL.glEnableVertexAttribArray(location)
+            GL.glVertexAttribPointer(location, width, GL.GL_FLOAT, False, 4 * sum(widths), start)
+
+    def fill(self, vertices: Floats, triangles: Indices | None = None) -> None:
+        """Without `triangles`, each three vertices make one."""
+        indices = np.arange(len(vertices)) if triangles is None else triangles
+        self._count = indices.size
+        GL.glBindVertexArray(self._array)
+        _upload(GL.GL_ARRAY_BUFFER, self._vertices, np.ascontiguousarray(vertices, dtype=np.float32))
+        _upload(GL.GL_ELEMENT_ARRAY_BUFFER, self._indices, np.ascontiguousarray(indices, dtype=np.uint32))
+
+    def draw(self) -> None:
+        GL.glBindVertexArray(self._array)
+        GL.glDrawElements(GL.GL_TRIANGLES, self._count, GL.GL_UNSIGNED_INT, None)
+
+    def release(self) -> None:
+        GL.glDeleteVertexArrays(1, [self._array])
+        GL.glDeleteBuffers(2, [self._vertices, self._indices])
+
+
+class Table:
+    """Rows of four floats that a shader fetches by number. OpenGL promises room for 65,536."""
+
+    def __init__(self) -> None:
+        self._buffer = GL.glGenBuffers(1)
+        self._texture = GL.glGenTextures(1)
+
+    def fill(self, rows: Floats) -> None:
+        _upload(GL.GL_TEXTURE_BUFFER, self._buffer, np.ascontiguousarray(rows, dtype=np.float32))
+
+    def bind(self, unit: int) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+        GL.glBindTexture(GL.GL_TEXTURE_BUFFER, self._texture)
+        GL.glTexBuffer(GL.GL_TEXTURE_BUFFER, GL.GL_RGBA32F, self._buffer)
+
+    def release(self) -> None:
+        GL.glDeleteTextures(1, [self._texture])
+        GL.glDeleteBuffers(1, [self._buffer])
+
+
+class Target:
+    """A framebuffer of renderbuffers: colour, and depth if it is multisampled."""
+
+    def __init__(self, width: int, height: int, samples: int = 0) -> None:
+        self.size = (width, height)
+        self.id = GL.glGenFramebuffers(1)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
+        planes = [(GL.GL_RGBA8, GL.GL_COLOR_ATTACHMENT0)]
+        if samples:
+            planes.append((GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_ATTACHMENT))
+        self._planes = [GL.glGenRenderbuffers(1) for _ in planes]
+        for plane, (layout, attachment) in zip(self._planes, planes, strict=True):
+            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, plane)
+            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, layout, width, height)
+            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, plane)
+
+    def release(self) -> None:
+        GL.glDeleteFramebuffers(1, [self.id])
+        GL.glDeleteRenderbuffers(len(self._planes), self._planes)
+
+
+class TextureTarget:
+    """A framebuffer that is one texture: of colour, or of depth to be compared against."""
+
+    def __init__(self, width: int, height: int, depth: bool = False) -> None:
+        self.size = (width, height)
+        self.id = GL.glGenFramebuffers(1)
+        self._texture = GL.glGenTextures(1)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+        layout, channels = (GL.GL_DEPTH_COMPONENT32F, GL.GL_DEPTH_COMPONENT) if depth else (GL.GL_RGBA8, GL.GL_RGBA)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, layout, width, height, 0, channels, GL.GL_FLOAT, None)
+        for setting in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_LINEAR if depth else GL.GL_NEAREST)
+        for setting in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_CLAMP_TO_EDGE)
+        attachment = GL.GL_DEPTH_ATTACHMENT if depth else GL.GL_COLOR_ATTACHMENT0
+        GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, attachment, GL.GL_TEXTURE_2D, self._texture, 0)
+        if depth:
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
+            GL.glDrawBuffer(GL.GL_NONE)
+            GL.glReadBuffer(GL.GL_NONE)
+
+    def bind(self, unit: int) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+
+    def release(self) -> None:
+        GL.glDeleteFramebuffers(1, [self.id])
+        GL.glDeleteTextures(1, [self._texture])
+
+
+def _upload(kind: int, buffer: int, array: np.ndarray) -> None:
+    GL.glBindBuffer(kind, buffer)
+    GL.glBufferData(kind, array.nbytes, array if array.size else None, GL.GL_DYNAMIC_DRAW)

@@ -1,0 +1,81 @@
+"""Pictures of a View with no window and no display, through EGL."""
+
+import ctypes
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graph_core.errors import KinetreeError
+from viewport.view import View
+
+Picture = NDArray[np.uint8]  # (height, width, 3) sRGB, top row first
+
+_LINES_PER_PIXEL = 1 / 600  # of the shorter side; lines thicken in pictures larger than that
+
+
+@contextmanager
+def photographer(width: int, height: int) -> Iterator[Callable[[View], Picture]]:
+    """Yield a function that takes pictures of that size, in an OpenGL context of its own."""
+    with _context():
+        from OpenGL import GL
+
+        from viewport.gpu import Target
+        from viewport.renderer import Renderer
+
+        largest = int(GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
+        if max(width, height) > largest:
+            raise KinetreeError(f"this machine's OpenGL draws at most {largest} pixels a side, not {width}x{height}")
+        renderer, film = Renderer(), Target(width, height)
+
+        def photograph(view: View) -> Picture:
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, film.id)
+            renderer.draw(view, width, height, max(min(width, height) * _LINES_PER_PIXEL, 1))
+            pixels = np.empty((height, width, 4), dtype=np.uint8)
+            GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+            return np.ascontiguousarray(pixels[::-1, :, :3])
+
+        yield photograph
+
+
+@contextmanager
+def _context() -> Iterator[None]:
+    # EGL and PyOpenGL read these as they load, which is why OpenGL is imported no sooner.
+    os.environ["EGL_PLATFORM"] = "surfaceless"
+    os.environ["PYOPENGL_PLATFORM"] = "egl"
+    with ExitStack() as stack:
+        try:
+            _make_current(stack)
+        # PyOpenGL reports a missing library or driver with several unrelated kinds of exception.
+        except Exception as error:
+            raise KinetreeError(
+                "drawing without a window needs OpenGL 3.3 through EGL, and this machine gave none"
+                f" ({' '.join(str(error).split())[:160]})."
+                " On Debian or Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri"
+            ) from error
+        yield
+
+
+def _make_current(stack: ExitStack) -> None:
+    from OpenGL import EGL
+
+    def attributes(*values: int) -> ctypes.Array:
+        return (EGL.EGLint * (len(values) + 1))(*values, EGL.EGL_NONE)
+
+    display = EGL.eglGetDisplay(EGL.EGL_DEFAULT_DISPLAY)
+    if not display or not EGL.eglInitialize(display, None, None):
+        raise RuntimeError("EGL found no driver")
+    EGL.eglBindAPI(EGL.EGL_OPENGL_API)
+    config, found = EGL.EGLConfig(), EGL.EGLint()
+    wanted = attributes(EGL.EGL_SURFACE_TYPE, EGL.EGL_PBUFFER_BIT, EGL.EGL_RENDERABLE_TYPE, EGL.EGL_OPENGL_BIT)
+    EGL.eglChooseConfig(display, wanted, ctypes.pointer(config), 1, ctypes.pointer(found))
+    version = attributes(
+        *(EGL.EGL_CONTEXT_MAJOR_VERSION, 3, EGL.EGL_CONTEXT_MINOR_VERSION, 3),
+        *(EGL.EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT),
+    )
+    context = EGL.eglCreateContext(display, config, EGL.EGL_NO_CONTEXT, version)
+    stack.callback(EGL.eglDestroyContext, display, context)
+    EGL.eglMakeCurrent(display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, context)
+    stack.callback(EGL.eglMakeCurrent, display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, EGL.EGL_NO_CONTEXT)

@@ -1,0 +1,8 @@
+// Depth alone.
+#ifdef VERTEX
+void main() {
+    gl_Position = camera * vec4(vec4(vertex, 1.0) * skinning(), 1.0);
+}
+#else
+void main() {}
+#endif

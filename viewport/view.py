@@ -1,0 +1,65 @@
+"""What a viewport shows and from where. No OpenGL is needed to hold or change it."""
+
+import numpy as np
+
+from viewport.body import Body, Bounds
+from viewport.camera import Camera
+from viewport.figure import Figure
+from viewport.trail import Trail
+
+# A move is a teleport when it is longer than a stride plus what the top speed covers, both per metre of body.
+_STRIDE = 0.15
+_TOP_SPEED = 12.0
+_HUMAN = 1.8  # metres; smaller bodies may still be moved at a human's pace
+_TRAIL_SPACING = 0.04  # over the body's size
+
+
+class Subject:
+    """A figure with its measurements."""
+
+    def __init__(self, figure: Figure, body: Body) -> None:
+        self.figure = figure
+        self.body = body
+        self.bounds: Bounds = body.bounds(figure)
+
+
+class View:
+    def __init__(self) -> None:
+        self.camera = Camera()
+        self.trail = Trail()
+        self.subject: Subject | None = None
+        self.follow = True
+        self.show_skeleton = False  # through the meshes; a figure with none always shows its bones
+        self.show_trail = True
+        self.show_grid = True
+        self._last: Subject | None = None  # outlives a spell with nothing to show, as while a graph is being rewired
+
+    def show(self, figure: Figure | None, dt: float) -> None:
+        """Take the next pose, `dt` simulated seconds after the last."""
+        if figure is None:
+            self.subject = None
+            return
+        last = self._last
+        body = last.body if last and last.body.fits(figure) else Body(figure)
+        self.subject = self._last = now = Subject(figure, body)
+        if last is None or not (body is last.body or body.resembles(last.body)):
+            self.trail.clear()
+            self.frame()
+        else:
+            self._move(last, now, max(dt, 0))
+        self.trail.extend(figure.position, _TRAIL_SPACING * body.size)
+
+    def frame(self) -> None:
+        if self.subject:
+            self.camera.frame(self.subject.body, self.subject.bounds)
+
+    def _move(self, last: Subject, now: Subject, dt: float) -> None:
+        reach = max(now.body.size, _HUMAN) * (_STRIDE + _TOP_SPEED * dt)
+        if np.linalg.norm(now.figure.position - last.figure.position) > reach:
+            self.trail.lift()
+        if not self.follow:
+            return
+        if np.linalg.norm(now.bounds.middle - last.bounds.middle) > reach:
+            self.camera.jump_to(now.body, now.bounds)
+        else:
+            self.camera.follow(now.body, now.bounds, dt)

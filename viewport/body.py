@@ -1,7 +1,7 @@
 """What stays the same about a figure from pose to pose, and the room that a pose takes up."""
 
+import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,14 +11,19 @@ from viewport.bones import Bones
 from viewport.figure import Figure
 
 _SMALLEST = 1e-6  # metres; a body with no extent is shown as if it were a metre across
+_ROOM = 0.06  # over the body's size
+_DIRECTIONS = np.concatenate([np.eye(3), -np.eye(3), list(itertools.product((-1, 1), repeat=3))])
 
 
-class Bounds(NamedTuple):
+class Bounds:
     """Where a posed body is, in world space."""
 
-    low: Floats  # (3,) corners of its box
-    high: Floats
-    middle: Floats  # (3,) the mean of its points, which swinging limbs hardly move
+    def __init__(self, points: Floats, room: float) -> None:
+        self.points = points  # (N, 3)
+        self.room = room  # metres; nothing that is drawn is farther than this outside the points
+        self.low: Floats = points.min(axis=0)
+        self.high: Floats = points.max(axis=0)
+        self.middle: Floats = points.mean(axis=0)  # limbs that swing against each other leave it still
 
     @property
     def centre(self) -> Floats:
@@ -34,12 +39,12 @@ class Body:
         self.skeleton = skeleton = figure.skeleton
         self.meshes = tuple(figure.meshes)
         self.bones = Bones(skeleton)
-        self._outline, self._outline_joints = _outline(self.meshes)
+        self._outline, self._outline_joints, self._outline_weights = _outline(self.meshes)
         positions, rotations = skeleton.positions(skeleton.rest), skeleton.rotations(skeleton.rest)
         rest = np.ptp(np.concatenate([self._bone_ends(positions, rotations), self._outline]), axis=0)
-        posed = self.bounds(figure)
+        posed = np.ptp(self._points(figure), axis=0)
         # Some files' rest poses are folded up or flat, and some takes start curled up, so both have a say.
-        extent = np.maximum(rest, posed.high - posed.low)
+        extent = np.maximum(rest, posed)
         self.size = float(extent.max()) if extent.max() > _SMALLEST else 1.0  # metres along the longest side
         self.height = float(extent[1])
 
@@ -52,23 +57,28 @@ class Body:
         return ours.joints == theirs.joints and np.allclose(ours.rest.translations, theirs.rest.translations)
 
     def bounds(self, figure: Figure) -> Bounds:
-        moves = figure.skinning_matrices[self._outline_joints]
-        skin = np.einsum("nij,nj->ni", moves[:, :3, :3], self._outline) + moves[:, :3, 3]
-        points = np.concatenate([self._bone_ends(figure.positions, figure.rotations), skin])
-        return Bounds(points.min(axis=0), points.max(axis=0), points.mean(axis=0))
+        return Bounds(self._points(figure), _ROOM * self.size)
+
+    def _points(self, figure: Figure) -> Floats:
+        moves = np.einsum("nk,nkij->nij", self._outline_weights, figure.skinning_matrices[self._outline_joints, :3])
+        skin = np.einsum("nij,nj->ni", moves[..., :3], self._outline) + moves[..., 3]
+        return np.concatenate([self._bone_ends(figure.positions, figure.rotations), skin])
 
     def _bone_ends(self, positions: Floats, rotations: Floats) -> Floats:
         return np.concatenate([positions[self.bones.body], self.bones.tails(positions, rotations)])
 
 
-def _outline(meshes: Sequence[Mesh]) -> tuple[Floats, Indices]:
-    """The outermost vertices of each joint's share of the skin, (N, 3) in the bind pose, and their (N,) joints."""
+def _outline(meshes: Sequence[Mesh]) -> tuple[Floats, Indices, Floats]:
+    """The outermost vertices of each joint's share of the skin: (N, 3) in the bind pose, (N, 4) joints and weights."""
     vertices = np.concatenate([np.empty((0, 3)), *(mesh.vertices for mesh in meshes)])
-    strongest = (mesh.joints[np.arange(len(mesh.joints)), mesh.weights.argmax(axis=1)] for mesh in meshes)
-    joints = np.concatenate([np.empty(0, dtype=int), *strongest])
+    joints = np.concatenate([np.empty((0, 4), dtype=int), *(mesh.joints for mesh in meshes)])
+    weights = np.concatenate([np.empty((0, 4)), *(mesh.weights for mesh in meshes)])
+    strongest = joints[np.arange(len(joints)), weights.argmax(axis=1)]
     chosen = []
-    for coordinate in (*vertices.T, *-vertices.T):
-        order = np.argsort(coordinate)
-        chosen.append(order[np.unique(joints[order], return_index=True)[1]])
+    for direction in _DIRECTIONS:
+        order = np.argsort(vertices @ direction)
+        chosen.append(order[np.unique(strongest[order], return_index=True)[1]])
     outermost = np.unique(np.concatenate(chosen))
-    return vertices[outermost], joints[outermost]
+    # Weights that sum to 1 only in float32 would be metres out, a long way from the origin.
+    shares = weights[outermost] / weights[outermost].sum(axis=1, keepdims=True)
+    return vertices[outermost], joints[outermost], shares

@@ -50,7 +50,7 @@ class Bones:
         direction = along / np.maximum(length, 1e-12)[:, None]
         across = np.einsum("bij,bj->bi", turn, _perpendicular(np.einsum("bji,bj->bi", turn, direction)))
 
-        radius = np.full(len(positions), size * _WIDEST * (0.1 if count else 4))
+        radius = np.full(len(positions), size * _WIDEST * (0.1 if count else 3))
         np.maximum.at(radius, self._heads, width)
         placed = np.zeros((len(self.owners), 4, 4))
         placed[:count, :3, 0] = across * width[:, None]

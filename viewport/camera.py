@@ -9,9 +9,10 @@ from viewport.body import Body, Bounds
 
 _FIELD = math.radians(32)  # across the picture's shorter side
 _MARGIN = 1.3  # the half of the picture's shorter side, over the subject's radius
-_SLACK = 0.22  # how far the subject may stray from the target, over its radius
+_SLACK = 0.2  # how far the subject may stray from the target, over its radius
 _CHASE = 3.0  # rad/s, of the critically damped spring that follows along the ground
 _SETTLE = 0.35  # seconds, for changes of height and of distance
+_OUTGROWN = 0.97  # how much of a suddenly longer pose is made room for at once, before easing does the rest
 _PITCH_LIMIT = 89.0
 _ZOOM_RANGE = (0.03, 60.0)
 
@@ -89,6 +90,7 @@ class Camera:
         """Move with the subject for `dt` seconds. At a steady speed it stays in the middle."""
         ease = 1 - math.exp(-dt / _SETTLE)
         self.radius += ease * max(_radius(body, bounds) - self.radius, 0)
+        self.radius = max(self.radius, _OUTGROWN * float((bounds.high - bounds.low).max()) / 2)
         goal = self._goal(body, bounds)
         # A tracker of both place and velocity: one of place alone would trail a runner by metres.
         decay = math.exp(-_CHASE * dt)
@@ -104,7 +106,7 @@ class Camera:
 
     def _goal(self, body: Body, bounds: Bounds) -> Floats:
         # The height is fixed while the body stays in the picture, so that the camera doesn't bob with each step.
-        reach = self.radius * (_MARGIN - 0.12)
+        reach = max(self.radius * (_MARGIN - _SLACK), (bounds.high[1] - bounds.low[1]) / 2)
         height = min(max(body.height / 2, bounds.high[1] - reach), bounds.low[1] + reach)
         return np.array([bounds.middle[0], height, bounds.middle[2]])
 
@@ -123,4 +125,4 @@ def axes_from(yaw: float, pitch: float) -> Floats:
 
 
 def _radius(body: Body, bounds: Bounds) -> float:
-    return max(body.size / 2, 0.8 * bounds.radius)
+    return max(body.size / 2, 0.85 * bounds.radius)

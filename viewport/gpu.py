@@ -113,55 +113,40 @@ class Table:
 
 
 class Target:
-    """A framebuffer of renderbuffers: colour, and depth if it is multisampled."""
+    """A framebuffer of textures: colour, depth or both. Shaders read its colour, or else compare with its depth."""
 
-    def __init__(self, width: int, height: int, samples: int = 0) -> None:
+    def __init__(self, width: int, height: int, *, color: bool = False, depth: bool = False) -> None:
         self.size = (width, height)
         self.id = GL.glGenFramebuffers(1)
+        self._textures: list[int] = []
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
-        planes = [(GL.GL_RGBA8, GL.GL_COLOR_ATTACHMENT0)]
-        if samples:
-            planes.append((GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_ATTACHMENT))
-        self._planes = [GL.glGenRenderbuffers(1) for _ in planes]
-        for plane, (layout, attachment) in zip(self._planes, planes, strict=True):
-            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, plane)
-            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, layout, width, height)
-            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, plane)
-
-    def release(self) -> None:
-        GL.glDeleteFramebuffers(1, [self.id])
-        GL.glDeleteRenderbuffers(len(self._planes), self._planes)
-
-
-class TextureTarget:
-    """A framebuffer that is one texture: of colour, or of depth to be compared against."""
-
-    def __init__(self, width: int, height: int, depth: bool = False) -> None:
-        self.size = (width, height)
-        self.id = GL.glGenFramebuffers(1)
-        self._texture = GL.glGenTextures(1)
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
-        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
-        layout, channels = (GL.GL_DEPTH_COMPONENT32F, GL.GL_DEPTH_COMPONENT) if depth else (GL.GL_RGBA8, GL.GL_RGBA)
-        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, layout, width, height, 0, channels, GL.GL_FLOAT, None)
-        for setting in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
-            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_LINEAR if depth else GL.GL_NEAREST)
-        for setting in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
-            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_CLAMP_TO_EDGE)
-        attachment = GL.GL_DEPTH_ATTACHMENT if depth else GL.GL_COLOR_ATTACHMENT0
-        GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, attachment, GL.GL_TEXTURE_2D, self._texture, 0)
-        if depth:
-            GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
+        if color:
+            self._attach(GL.GL_COLOR_ATTACHMENT0, GL.GL_RGBA8, GL.GL_RGBA)
+        else:
             GL.glDrawBuffer(GL.GL_NONE)
             GL.glReadBuffer(GL.GL_NONE)
+        if depth:
+            self._attach(GL.GL_DEPTH_ATTACHMENT, GL.GL_DEPTH_COMPONENT32F, GL.GL_DEPTH_COMPONENT)
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
 
     def bind(self, unit: int) -> None:
         GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
-        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._textures[0])
 
     def release(self) -> None:
         GL.glDeleteFramebuffers(1, [self.id])
-        GL.glDeleteTextures(1, [self._texture])
+        GL.glDeleteTextures(len(self._textures), self._textures)
+
+    def _attach(self, attachment: int, layout: int, channels: int) -> None:
+        texture = GL.glGenTextures(1)
+        self._textures.append(texture)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, layout, *self.size, 0, channels, GL.GL_FLOAT, None)
+        for setting in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_LINEAR)
+        for setting in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_CLAMP_TO_EDGE)
+        GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, attachment, GL.GL_TEXTURE_2D, texture, 0)
 
 
 def _upload(kind: int, buffer: int, array: np.ndarray) -> None:

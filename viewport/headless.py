@@ -25,17 +25,15 @@ def photographer(width: int, height: int) -> Iterator[Callable[[View], Picture]]
         from viewport.gpu import Target
         from viewport.renderer import Renderer
 
-        largest = int(GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
-        if max(width, height) > largest:
-            raise KinetreeError(f"this machine's OpenGL draws at most {largest} pixels a side, not {width}x{height}")
-        renderer, film = Renderer(), Target(width, height)
+        renderer, film = Renderer(), Target(width, height, color=True)
 
         def photograph(view: View) -> Picture:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, film.id)
             renderer.draw(view, width, height, max(min(width, height) * _LINES_PER_PIXEL, 1))
-            pixels = np.empty((height, width, 4), dtype=np.uint8)
-            GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
-            return np.ascontiguousarray(pixels[::-1, :, :3])
+            pixels = np.empty((height, width, 3), dtype=np.uint8)
+            GL.glPixelStorei(GL.GL_PACK_ALIGNMENT, 1)
+            GL.glReadPixels(0, 0, width, height, GL.GL_RGB, GL.GL_UNSIGNED_BYTE, pixels)
+            return pixels[::-1].copy()
 
         yield photograph
 

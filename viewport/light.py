@@ -7,7 +7,7 @@ from viewport.body import Bounds
 from viewport.camera import Camera, axes_from
 
 SHADOW_MAP_SIZE = 512
-_ASIDE = -48.0  # degrees from the camera, so that the side one looks at is always lit
+_ASIDE = -58.0  # degrees from the camera, so that the side one looks at is always lit
 _ELEVATION = 52.0
 _ROOM = 1.15  # the bounds are those of a few vertices, and a soft shadow spreads
 

@@ -1,10 +1,9 @@
 """Draws a View with OpenGL 3.3 core, into whichever context and framebuffer are current.
 
-The ground smooths its own lines, so only the figure is multisampled, and only in the rectangle that it covers. That
-matters on a software rasteriser, where every sample costs.
+The ground and the trail smooth their own edges. Only the figure is supersampled, and only in the rectangle that it
+covers: on a software rasteriser that is cheaper than multisampling.
 """
 
-import itertools
 import math
 from collections.abc import Sequence
 
@@ -12,19 +11,18 @@ import numpy as np
 from OpenGL import GL
 
 from graph_core.errors import KinetreeError
-from graph_core.motion.arrays import Floats
+from graph_core.motion.arrays import Floats, Indices
 from graph_core.motion.asset import Mesh
 from viewport import colors
 from viewport.body import Body
 from viewport.camera import Camera
-from viewport.gpu import Geometry, Program, Table, Target, TextureTarget
+from viewport.gpu import Geometry, Program, Table, Target
 from viewport.light import SHADOW_MAP_SIZE, Light
 from viewport.view import Subject, View
 
-_SAMPLES = 4
+_SUPERSAMPLING = 2  # a side, so that one bilinear fetch averages a pixel's samples
 _JOINTS_UNIT, _SHADOW_UNIT, _LAYER_UNIT = range(3)
 _WEIGHT_MAP = np.array([colors.linear(code) for code in colors.WEIGHT_MAP])
-_BOX_CORNERS = np.array(list(itertools.product((False, True), repeat=3)))
 
 
 class _Skin:
@@ -77,49 +75,50 @@ class Renderer:
         self._trail = Geometry((3, 2))
         self._meshes, self._bones = _Skin(), _Skin()
         self._body: Body | None = None
-        self._shadow_map = TextureTarget(SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, depth=True)
-        self._samples, self._layer = Target(1, 1, _SAMPLES), TextureTarget(1, 1)
+        self._shadow_map = Target(SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, depth=True)
+        self._layer = Target(1, 1, color=True, depth=True)
 
     def release(self) -> None:
         for owned in vars(self).values():
-            if isinstance(owned, Program | Geometry | _Skin | Target | TextureTarget):
+            if isinstance(owned, Program | Geometry | _Skin | Target):
                 owned.release()
 
     def draw(self, view: View, width: int, height: int, pixel_ratio: float = 1.0) -> None:
         """Fill `width` x `height` pixels of the bound framebuffer. Lines are `pixel_ratio` times as wide."""
         output = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING)
         camera, subject = view.camera, view.subject
-        matrix = camera.matrix(width / height)
-        GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
-        GL.glDisable(GL.GL_SCISSOR_TEST)
-        if subject:
-            light = Light(camera, subject.bounds)
-            area = _screen_area(subject, camera, matrix, width, height)
-            skins = self._pose(subject, camera.target, view.show_skeleton)
-            self._cast_shadow(skins[-1], light)
-            self._draw_layer(skins, subject, camera, matrix, light, area, (width, height))
-
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, output)
         GL.glViewport(0, 0, width, height)
+        GL.glDisable(GL.GL_SCISSOR_TEST)
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glDisable(GL.GL_BLEND)
         self._draw_ground(view, width / height, pixel_ratio)
-        if subject:
-            GL.glEnable(GL.GL_BLEND)
-            if view.show_trail:
-                self._trail.fill(view.trail.ribbon(camera.target, max(camera.radius / 40, camera.distance / 300)))
-                self._ribbon.use(camera=matrix, color=colors.srgb(colors.ACCENT))
-                self._trail.draw()
-            if (camera.target + camera.eye)[1] > 0:
-                self._footprint.fill(light.footprint(subject.bounds))
-                self._shadow.use(camera=matrix, light=light.matrix, shadow_map=_SHADOW_UNIT)
-                self._footprint.draw()
-            GL.glEnable(GL.GL_SCISSOR_TEST)
-            self._layer.bind(_LAYER_UNIT)
-            self._overlay.use(layer=_LAYER_UNIT)
-            self._screen.draw()
-            GL.glDisable(GL.GL_SCISSOR_TEST)
-            GL.glDisable(GL.GL_BLEND)
+        if subject is None:
+            return
+
+        matrix = camera.matrix(width / height)
+        light = Light(camera, subject.bounds)
+        area = _screen_area(subject, camera, matrix, (width, height))
+        skins = self._pose(subject, camera.target, view.show_skeleton)
+        GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
+        GL.glDepthFunc(GL.GL_LEQUAL)
+        GL.glEnable(GL.GL_DEPTH_TEST)
+        GL.glEnable(GL.GL_CULL_FACE)
+        self._cast_shadow(skins[-1], light)
+        self._clear_layer((width, height), area)
+        self._draw_figure(skins, subject, camera, matrix, light)
+        GL.glDisable(GL.GL_CULL_FACE)
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        GL.glDisable(GL.GL_SCISSOR_TEST)
+
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, output)
+        GL.glViewport(0, 0, width, height)
+        GL.glEnable(GL.GL_BLEND)
+        if view.show_trail:
+            self._draw_trail(view, matrix)
+        if (camera.target + camera.eye)[1] > 0:
+            self._draw_shadow(subject, light, matrix)
+        self._draw_layer(area)
+        GL.glDisable(GL.GL_BLEND)
 
     def _pose(self, subject: Subject, origin: Floats, show_skeleton: bool) -> list[_Skin]:
         """The skins to draw, innermost first."""
@@ -142,34 +141,25 @@ class Renderer:
     def _cast_shadow(self, skin: _Skin, light: Light) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._shadow_map.id)
         GL.glViewport(0, 0, *self._shadow_map.size)
-        GL.glEnable(GL.GL_DEPTH_TEST)
-        GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         self._depth.use(camera=light.matrix, joint_rows=_JOINTS_UNIT)
         skin.draw()
 
-    def _draw_layer(
-        self,
-        skins: list[_Skin],
-        subject: Subject,
-        camera: Camera,
-        matrix: Floats,
-        light: Light,
-        area: tuple[int, int, int, int],
-        size: tuple[int, int],
-    ) -> None:
-        """Draw the figure alone, on a clear background, into `area` of the layer. Leaves the scissor box on `area`."""
-        if self._layer.size != size:
-            self._samples.release()
+    def _clear_layer(self, size: tuple[int, int], area: Indices) -> None:
+        """Make the figure's own layer the framebuffer, with drawing held to `area`."""
+        scale = _SUPERSAMPLING if max(size) * _SUPERSAMPLING <= GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE) else 1
+        width, height = size[0] * scale, size[1] * scale
+        if self._layer.size != (width, height):
             self._layer.release()
-            self._samples, self._layer = Target(*size, _SAMPLES), TextureTarget(*size)
-        left, bottom, right, top = area
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._samples.id)
-        GL.glViewport(0, 0, *size)
+            self._layer = Target(width, height, color=True, depth=True)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._layer.id)
+        GL.glViewport(0, 0, width, height)
         GL.glEnable(GL.GL_SCISSOR_TEST)
-        GL.glScissor(left, bottom, right - left, top - bottom)
+        GL.glScissor(*(area * scale).tolist())
         GL.glClearColor(0, 0, 0, 0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+
+    def _draw_figure(self, skins: list[_Skin], subject: Subject, camera: Camera, matrix: Floats, light: Light) -> None:
         self._shadow_map.bind(_SHADOW_UNIT)
         self._surface.use(
             camera=matrix,
@@ -197,9 +187,25 @@ class Renderer:
             self._surface.use(ghost=1)
             outer.draw()
             GL.glDisable(GL.GL_BLEND)
+
+    def _draw_trail(self, view: View, matrix: Floats) -> None:
+        camera = view.camera
+        self._trail.fill(view.trail.ribbon(camera.target, max(camera.radius / 30, camera.distance / 250)))
+        self._ribbon.use(camera=matrix, color=colors.srgb(colors.ACCENT))
+        self._trail.draw()
+
+    def _draw_shadow(self, subject: Subject, light: Light, matrix: Floats) -> None:
+        self._footprint.fill(light.footprint(subject.bounds))
+        self._shadow.use(camera=matrix, light=light.matrix, shadow_map=_SHADOW_UNIT)
+        self._footprint.draw()
+
+    def _draw_layer(self, area: Indices) -> None:
+        GL.glEnable(GL.GL_SCISSOR_TEST)
+        GL.glScissor(*area.tolist())
+        self._layer.bind(_LAYER_UNIT)
+        self._overlay.use(layer=_LAYER_UNIT)
+        self._screen.draw()
         GL.glDisable(GL.GL_SCISSOR_TEST)
-        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, self._layer.id)
-        GL.glBlitFramebuffer(*area, *area, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
 
     def _draw_ground(self, view: View, aspect: float, pixel_ratio: float) -> None:
         camera = view.camera
@@ -219,15 +225,14 @@ class Renderer:
         self._screen.draw()
 
 
-def _screen_area(
-    subject: Subject, camera: Camera, matrix: Floats, width: int, height: int
-) -> tuple[int, int, int, int]:
-    """Left, bottom, right and top of the pixels that the subject may cover."""
-    room = 0.07 * max(subject.body.size, 2 * subject.bounds.radius)
-    corners = np.where(_BOX_CORNERS, subject.bounds.high + room, subject.bounds.low - room) - camera.target
-    clip = corners @ matrix[:, :3].T + matrix[:, 3]
-    if not clip[:, 3].min() > 0:
-        return 0, 0, width, height
-    pixels = np.clip(clip[:, :2] / clip[:, 3:] / 2 + 0.5, 0, 1) * (width, height)
-    (left, bottom), (right, top) = np.floor(pixels.min(axis=0)), np.ceil(pixels.max(axis=0))
-    return int(left), int(bottom), int(right), int(top)
+def _screen_area(subject: Subject, camera: Camera, matrix: Floats, size: tuple[int, int]) -> Indices:
+    """Left, bottom, width and height of the pixels that the subject may cover."""
+    room = subject.bounds.room
+    clip = (subject.bounds.points - camera.target) @ matrix[:, :3].T + matrix[:, 3]
+    if not clip[:, 3].min() > 2 * room:
+        return np.array([0, 0, *size])
+    centres = clip[:, :2] / clip[:, 3:]
+    halo = room * (np.linalg.norm(matrix[:2, :3], axis=1) + np.abs(centres)) / (clip[:, 3:] - room)
+    edges = np.array([(centres - halo).min(axis=0), (centres + halo).max(axis=0)])
+    low, high = np.clip(edges / 2 + 0.5, 0, 1) * size
+    return np.concatenate([np.floor(low), np.ceil(high) - np.floor(low)]).astype(int)

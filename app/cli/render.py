@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from viewport.view import View
 
 _LONGEST = 3600  # seconds
-_SIDES = range(16, 8193)  # pixels
+_SIDES = range(16, 4097)  # pixels
 _FILM_SECONDS = 4.0
 _DEFAULT_FPS = {".png": 60, ".gif": 25, ".mp4": 30}
 _FASTEST_GIF = 50  # players slow down any frame shorter than 0.02 s

@@ -36,10 +36,8 @@ void main() {
     float far = dot(place, place) / (reach * reach);
     float clear = smoothstep(0.0, 0.06, toward) / (1.0 + far * (2.0 + far));
     vec2 cell = place + shift;
-    vec2 stripes = clamp((abs(fract(cell * 0.5 + 0.25) - 0.5) - 0.25) * pixels_per_cell * 2.0, -1.0, 1.0);
-    vec3 ground = FLOOR * (1.0 + 0.028 * grid * stripes.x * stripes.y);
-    float ink = max(0.30 * lines(cell, pixels_per_cell, 1.0), 0.48 * lines(cell, pixels_per_cell, 10.0));
-    ground = mix(ground, LINE, grid * ink);
+    float ink = max(0.38 * lines(cell, pixels_per_cell, 1.0), 0.62 * lines(cell, pixels_per_cell, 10.0));
+    vec3 ground = mix(FLOOR, LINE, grid * ink);
     vec2 on_axis = 0.75 * grid * clamp(1.25 - abs(place - origin) * pixels_per_cell, 0.0, 1.0);
     ground = mix(mix(ground, X_AXIS, on_axis.y), Z_AXIS, on_axis.x);
 

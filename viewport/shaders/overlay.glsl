@@ -1,9 +1,10 @@
-// Lays a picture with premultiplied alpha over the framebuffer, pixel for pixel.
+// Lays a picture with premultiplied alpha over the framebuffer.
 #ifdef FRAGMENT
 uniform sampler2D layer;
+in vec2 screen;
 out vec4 pixel;
 
 void main() {
-    pixel = texelFetch(layer, ivec2(gl_FragCoord.xy), 0);
+    pixel = textureLod(layer, screen * 0.5 + 0.5, 0.0);
 }
 #endif

@@ -14,7 +14,7 @@ uniform sampler2DShadow shadow_map;
 in vec3 in_map;
 out vec4 pixel;
 
-const int TAPS = 12;
+const int TAPS = 8;
 const float GOLDEN_ANGLE = 2.39996323;
 const float SOFTNESS = 0.009;  // of the map's width
 

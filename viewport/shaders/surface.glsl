@@ -38,17 +38,18 @@ out vec4 pixel;
 float lit(vec3 normal) {
     // Looking up from a little off the surface keeps it from shadowing itself.
     vec3 at = (light * vec4(place + normal * light_radius * 0.014, 1.0)).xyz * 0.5 + vec3(0.5, 0.5, 0.497);
-    vec3 step = vec3(0.0016, 0.0007, 0.0), turned = vec3(-step.y, step.x, 0.0);
-    return 0.25 * (texture(shadow_map, at + step) + texture(shadow_map, at - step)
-        + texture(shadow_map, at + turned) + texture(shadow_map, at - turned));
+    const vec3 aside = vec3(0.0012, 0.0005, 0.0);
+    return 0.5 * (texture(shadow_map, at + aside) + texture(shadow_map, at - aside));
 }
 
+// A least-squares fit to sRGB's curve, within half a level of 255. On a software rasteriser, pow is dear.
 vec3 to_srgb(vec3 linear) {
-    return mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
+    vec3 root = sqrt(linear);
+    return max(-0.0498 * linear + 0.8170 * root + 0.3124 * sqrt(root) - 0.0800, 0.0);
 }
 
 void main() {
-    vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
+    vec3 normal = normalize(facing);
     vec3 view = normalize(eye - place);
     float edge = 1.0 - clamp(dot(normal, view), 0.0, 1.0);
     float sun = max(dot(normal, key), 0.0) * mix(1.0, lit(normal), shadowed);
@@ -56,8 +57,9 @@ void main() {
     float rim = max(dot(normal, axes * vec3(0.74, 0.40, -0.54)) + 0.25, 0.0) * edge * edge;
 
     vec3 diffuse = mix(vec3(0.075, 0.072, 0.075), vec3(0.19, 0.21, 0.26), normal.y * 0.5 + 0.5)
-        + sun * vec3(1.08, 1.0, 0.90) + fill * vec3(0.17, 0.19, 0.24);
-    float gloss = 0.16 * sun * pow(max(dot(normal, normalize(key + view)), 0.0), 36.0);
+        + sun * vec3(1.0, 0.94, 0.86) + fill * vec3(0.11, 0.13, 0.17);
+    float glint = max(1.0 - 11.0 * (1.0 - dot(normal, normalize(key + view))), 0.0);
+    float gloss = 0.12 * sun * glint * glint * glint;
     vec3 light_out = albedo * diffuse + gloss + rim * vec3(0.42, 0.52, 0.70) * (0.35 + 0.65 * albedo);
     // A shoulder, so that white paint keeps its shape where it would burn out.
     vec3 over = max(light_out - 0.7, 0.0);

@@ -1,0 +1,66 @@
+# Each target first sets up all that it needs: system packages on Debian and Ubuntu, and the rest in .venv.
+
+PYTHON ?= python3
+BIN := .venv/bin
+
+# What Qt's libraries and its X11 plug-in link to, less what these bring in themselves.
+QT_PACKAGES := libdbus-1-3 libfontconfig1 libglib2.0-0 libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 \
+	libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-sync1 libxcb-xfixes0
+GL_PACKAGES := libegl1 libgl1 libgl1-mesa-dri
+SYSTEM_PACKAGES := $(QT_PACKAGES) $(GL_PACKAGES) fonts-dejavu-core xauth xdotool xvfb \
+	$(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3-venv)
+
+# Installs those of the packages $(1) that are missing. A package counts as there if an installed one provides it, and
+# apt follows the same link, which covers the t64 names of Ubuntu 24.04 and Debian 13.
+define install_packages
+	@command -v apt-get >/dev/null || exit 0; \
+	present=$$(dpkg-query -W -f '$${db:Status-Status} $${Package} $${Provides}\n' | grep '^installed ' | tr ' ,' '\n\n'); \
+	missing=$$(for package in $(1); do echo "$$present" | grep -qxF $$package || printf '%s ' $$package; done); \
+	[ -n "$$missing" ] || exit 0; \
+	echo "Installing system packages: $$missing"; \
+	[ "$$(id -u)" = 0 ] && as_root= || as_root=sudo; \
+	$$as_root apt-get update -qq; \
+	$$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $$missing
+endef
+
+.PHONY: run test benchmark system-packages python-version
+.NOTPARALLEL:
+
+run: .venv/installed
+ifeq ($(shell uname)$(DISPLAY)$(WAYLAND_DISPLAY),Linux)
+	@echo "There is no display, so the editor will run on a virtual one."
+	@mkdir -p out
+	$(BIN)/kinetree --screenshot out/editor.png
+	$(BIN)/kinetree render builtin:humanoid --set speed=1.4 --seconds 3 --size 640x400 -o out/walk.gif
+	@echo "A screenshot of the editor is in $(CURDIR)/out/editor.png, and an animation in $(CURDIR)/out/walk.gif"
+else
+	$(BIN)/kinetree
+endif
+
+test: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	env -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM $(BIN)/pytest
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/graph_core/runtime tests/nodes
+
+benchmark: .venv/installed
+	$(call install_packages,$(shell command -v npm >/dev/null || echo nodejs npm))
+	$(BIN)/python -m pip install --quiet -c constraints.txt panda3d
+	cd benchmarks && npm install --silent --no-package-lock --no-audit --no-fund
+	$(BIN)/python -m benchmarks.peers
+
+.venv/installed: pyproject.toml constraints.txt | python-version system-packages
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --disable-pip-version-check -c constraints.txt -e '.[test]'
+	touch $@
+
+system-packages:
+	$(call install_packages,$(SYSTEM_PACKAGES))
+
+# A machine with no Python at all gets its distribution's, which pip then checks.
+python-version:
+	@! command -v $(PYTHON) >/dev/null || $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "Kinetree needs Python 3.11 or newer, but $(PYTHON) is $$($(PYTHON) -V 2>&1)." \
+			"Install a newer one and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }

@@ -53,3 +53,16 @@ def slerp(a: Floats, b: Floats, fraction: Floats) -> Floats:
 def matrices(rotation: Floats) -> Floats:
     """(..., 3, 3) matrices that act on column vectors."""
     return np.swapaxes(rotate(rotation[..., None, :], np.eye(3)), -1, -2)
+
+
+def to_vectors(rotation: Floats) -> Floats:
+    """(..., 3) axis times radians, the short way round."""
+    rotation = np.where(rotation[..., 3:] < 0, -rotation, rotation)
+    half = np.arctan2(np.linalg.norm(rotation[..., :3], axis=-1, keepdims=True), rotation[..., 3:])
+    return 2 * rotation[..., :3] / np.sinc(half / np.pi)
+
+
+def from_vectors(vectors: Floats) -> Floats:
+    """Rotations from (..., 3) axis times radians."""
+    half = np.linalg.norm(vectors, axis=-1, keepdims=True) / 2
+    return np.concatenate([vectors * np.sinc(half / np.pi) / 2, np.cos(half)], axis=-1)

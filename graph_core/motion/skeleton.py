@@ -1,6 +1,6 @@
 """A hierarchy of joints, and poses of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -52,3 +52,17 @@ class Skeleton:
             if parent >= 0:
                 turned[..., joint, :] = quaternions.multiply(turned[..., parent, :], turned[..., joint, :])
         return turned
+
+    def lineage(self, joint: int) -> list[int]:
+        """The joints from a root down to `joint`."""
+        chain = [joint]
+        while self.parents[chain[-1]] >= 0:
+            chain.append(int(self.parents[chain[-1]]))
+        return chain[::-1]
+
+    def branches_to(self, joints: Iterable[int]) -> tuple["Skeleton", list[int]]:
+        """A skeleton of `joints` and their ancestors alone, and the index here of each of its joints."""
+        kept = sorted({link for joint in joints for link in self.lineage(joint)})
+        parents = np.where(self.parents[kept] < 0, -1, np.searchsorted(kept, self.parents[kept]))
+        rest = Transforms(*(track[kept] for track in self.rest))
+        return Skeleton(tuple(self.joints[joint] for joint in kept), parents, rest), kept

@@ -1,0 +1,165 @@
+"""The path that a body follows, and its poses relative to that path."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graph_core.motion import footing, quaternions
+from graph_core.motion.anatomy import Anatomy
+from graph_core.motion.arrays import Floats, unit
+from graph_core.motion.bearing import Bearing, Ground, in_space, on_ground
+from graph_core.motion.prepared import Cut
+from graph_core.motion.skeleton import Skeleton, Transforms
+
+# Seconds. A loop up to this long is one cycle, and goes at one velocity.
+_LONGEST_CYCLE = 3.0
+# Seconds: the width of the Gaussian that parts the path from the sway of a stride.
+_SMOOTHING = 0.4
+# What may be left in the pose before the path starts to give way: leg lengths, and radians.
+_SWAY = 0.1
+_TWIST = np.radians(20)
+# A raw straight cycle ends up to this far turned from where it began.
+_SEAM_TURN = np.radians(12)
+# Travel this close to straight ahead, back or sideways is taken to be exactly so.
+_ALIGNMENT = np.radians(15)
+# A loop that ends within this many leg lengths of its start, on the ground or in height, goes nowhere.
+_DRIFT = 0.06
+
+
+class Path(NamedTuple):
+    """A frame of reference that moves over the ground. Each is (F,)."""
+
+    ground: Ground  # metres
+    height: Floats  # metres
+    heading: Floats  # unwrapped radians
+
+    def from_start(self) -> "Path":
+        """The same path, begun at the origin with heading 0."""
+        ground = (self.ground - self.ground[0]) * np.exp(-1j * self.heading[0])
+        return Path(ground, self.height - self.height[0], self.heading - self.heading[0])
+
+    def seen_from(self, other: "Path") -> "Path":
+        ground = (self.ground - other.ground) * np.exp(-1j * other.heading)
+        return Path(ground, self.height - other.height, self.heading - other.heading)
+
+    def inverse(self) -> "Path":
+        return Path(-self.ground * np.exp(-1j * self.heading), -self.height, -self.heading)
+
+    def held(self) -> "Path":
+        """A path that stays where this one starts."""
+        return Path(
+            np.full_like(self.ground, self.ground[0]), 0 * self.height, np.full_like(self.heading, self.heading[0])
+        )
+
+
+def find_path(bearing: Bearing, anatomy: Anatomy, cut: Cut, seam_angle: float) -> tuple[Path, complex]:
+    """The path under the body, in model space, and the velocity to add to it if the clip was made on the spot.
+
+    `seam_angle` is how far, in radians, the joints end from where they began: the noise that a turn must stand out from.
+    """
+    hips, height = on_ground(bearing.hips), bearing.hips[:, 1] - bearing.hips[0, 1]
+    if "height" not in cut.root_motion:
+        height = np.zeros_like(height)
+    duration, size = cut.end - cut.start, anatomy.leg_length
+    if not anatomy.legs or duration == 0:
+        return Path(hips, height, bearing.heading), 0j
+
+    share = np.linspace(0, 1, len(hips))
+    rise = 0 if cut.loop and abs(height[-1]) < _DRIFT * size else height[-1]
+    height = rise * share + _slow_part(height - height[-1] * share, cut, _SWAY * size).real
+    if footing.stands(bearing.feet, size):
+        return Path(np.full_like(hips, hips[0]), height, np.full_like(share, bearing.heading.mean())), 0j
+
+    heading = _smooth_heading(bearing.heading, cut, seam_angle)
+    travel = hips[-1] - hips[0]
+    trend = _arc(heading[-1] - heading[0], share)
+    frame = np.exp(1j * (heading[-1] - heading[0]) * share)
+    wander = frame * _slow_part((hips - hips[0] - travel * trend) / frame, cut, _SWAY * size)
+    drifts = cut.loop and abs(travel) < min(_DRIFT, footing.SLOWEST_GAIT * duration) * size
+    ground = hips[0] + (0 if drifts else travel) * trend + wander
+
+    velocity = np.sum(np.diff(ground) * np.exp(-0.5j * (heading[1:] + heading[:-1]))) / duration
+    supplied = footing.velocity_on_the_spot(bearing.feet, heading, duration / (len(hips) - 1), size)
+    if abs(supplied) < 2 * abs(velocity):
+        supplied = 0j
+    skew = _skew(velocity + supplied) if abs(velocity + supplied) > footing.SLOWEST_GAIT * size else 0.0
+    return Path(ground, height, heading + skew), supplied * np.exp(-1j * skew)
+
+
+def integrate(velocity: complex, heading: Floats, duration: float) -> Ground:
+    """(F,) where a steady `velocity` in the character's own frame leads, from the origin."""
+    turns = np.diff(heading)
+    chords = np.exp(1j * (heading[:-1] + turns / 2)) * np.sinc(turns / (2 * np.pi))
+    return np.concatenate([[0], np.cumsum(chords)]) * velocity * duration / len(turns)
+
+
+def find_carriers(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms) -> list[int]:
+    """The joints to move in order to move the body. Root bones that never move stay with the character instead."""
+    fixed = []
+    for joint in skeleton.lineage(anatomy.hips)[:-1]:
+        if any(np.ptp(track[:, joint], axis=0).max() > 1e-7 for track in frames):
+            break
+        if np.abs(frames.scales[0, joint]).min() < 1e-9:
+            break
+        fixed.append(joint)
+    return [int(joint) for joint in np.flatnonzero(np.isin(skeleton.parents, [-1, *fixed])) if joint not in fixed]
+
+
+def moved(skeleton: Skeleton, frames: Transforms, carriers: list[int], move: Path) -> Transforms:
+    """`frames` with the body turned about the origin and then shifted, as `move` says."""
+    translations, rotations = frames.translations.copy(), frames.rotations.copy()
+    for joint in carriers:
+        above = np.eye(4)
+        if (parent := int(skeleton.parents[joint])) >= 0:
+            ancestors, kept = skeleton.branches_to([parent])
+            above = ancestors.matrices(Transforms(*(track[0, kept] for track in frames)))[-1]
+        to_model, origin = above[:3, :3], above[:3, 3]
+        to_parent = np.linalg.pinv(to_model)
+        place = translations[:, joint] @ to_model.T + origin
+        place = in_space(on_ground(place) * np.exp(1j * move.heading) + move.ground, place[:, 1] + move.height)
+        translations[:, joint] = (place - origin) @ to_parent.T
+        # Under a mirrored parent, a turn in the parent's frame is the opposite turn in the world.
+        up = unit(to_parent[:, 1]) * np.sign(np.linalg.det(to_model))
+        turn = quaternions.from_vectors(move.heading[:, None] * up)
+        rotations[:, joint] = quaternions.multiply(turn, rotations[:, joint])
+    return Transforms(translations, rotations, frames.scales)
+
+
+def _smooth_heading(pelvis: Floats, cut: Cut, seam_angle: float) -> Floats:
+    share = np.linspace(0, 1, len(pelvis))
+    turn = pelvis[-1] - pelvis[0]
+    rest = pelvis - turn * share
+    heading = turn * share + _slow_part(rest - rest[0], cut, 2 * _TWIST).real
+    if (cut.close_seam or not cut.loop) and abs(turn) < min(_SEAM_TURN, 3 * seam_angle):
+        heading -= turn * share
+        if np.ptp(heading) < _SEAM_TURN:
+            heading[:] = 0
+    return heading + np.mean(pelvis - heading)
+
+
+def _arc(turn: float, share: Floats) -> Ground:
+    """From 0 to 1 at a steady speed, on a circle that turns by `turn`. Near a full circle the ends can't tell its size."""
+    if not 1e-6 < abs(turn) < 1.5 * np.pi:
+        return share + 0j
+    return np.expm1(1j * turn * share) / np.expm1(1j * turn)
+
+
+def _slow_part(signal: np.ndarray, cut: Cut, allowance: float) -> Ground:
+    """What of `signal` (F,), which is 0 at both ends, belongs to the path. The rest is under twice `allowance`."""
+    duration = cut.end - cut.start
+    slow = np.zeros(len(signal), dtype=complex)
+    if not cut.loop or duration > _LONGEST_CYCLE:
+        # A closed loop repeats. Anything else is taken to carry on as it ended, which a point reflection gives.
+        period = signal[:-1] if cut.loop and cut.close_seam else np.concatenate([signal[:-1], -signal[:0:-1]])
+        frequencies = np.fft.fftfreq(len(period), duration / (len(signal) - 1))
+        smoothed = np.fft.ifft(np.fft.fft(period) * np.exp(-2 * (np.pi * _SMOOTHING * frequencies) ** 2))
+        slow = np.resize(smoothed, len(signal)) - smoothed[0]
+    left = signal - slow
+    beyond = np.maximum(np.abs(left) / allowance - 1, 0)
+    return slow + left * (beyond - np.tanh(beyond)) / (beyond + 1)
+
+
+def _skew(velocity: complex) -> float:
+    """The turn that brings the nearest of the four main directions onto `velocity`, if it is a small one."""
+    angle = float((np.angle(velocity) + np.pi / 4) % (np.pi / 2) - np.pi / 4)
+    return angle if abs(angle) < _ALIGNMENT else 0.0

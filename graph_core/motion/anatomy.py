@@ -34,7 +34,7 @@ class Leg(NamedTuple):
 class Anatomy:
     hips: int  # where the legs meet; the first root of a thing with no legs
     legs: tuple[Leg, ...] = ()  # none; or left, right; or those as hind legs, then the fore left and right
-    chest: int | None = None  # a joint well up the spine
+    chest: int | None = None  # a joint up the spine
     leg_length: float = 0.0  # metres from the hips to the toe, along the bones
 
     @property
@@ -103,7 +103,13 @@ def find_anatomy(clip: Clip) -> Anatomy:
     across = _across(shape, hind)
     leftward = across * _handedness(shape, hind, fore, across)
     legs = [leg for pair in (hind, fore) if pair for leg in _legs(shape, pair, leftward)]
-    return Anatomy(hind.fork, tuple(legs), others[0].fork if others else None, hind.length)
+    return Anatomy(hind.fork, tuple(legs), others[0].fork if others else _up_the_spine(shape, hind), hind.length)
+
+
+def _up_the_spine(shape: _Shape, legs: _Pair) -> int | None:
+    tops = {joint for limb in legs.limbs for joint in shape.skeleton.lineage(limb[0])}
+    spine = next((shape.limb(child) for child in shape.children[legs.fork] if child not in tops), [])
+    return spine[:2][-1] if spine else None
 
 
 def _mirrored_pairs(shape: _Shape) -> list[_Pair]:

@@ -22,10 +22,12 @@ _END_SEARCH = 0.07
 _SHORTEST_SWING = 0.15
 _STILL_HIPS = 0.25
 # Leg lengths: the root mean square gap between a cycle's ends, beyond which it is no cycle.
-_WORST_SEAM = 0.15
+_WORST_SEAM = 0.125
 # Seconds over which a difference in velocity counts as a gap.
 _VELOCITY_WEIGHT = 0.05
 _STILL_SAMPLES = 300
+# A foot is furthest ahead up to this share of a cycle before it lands.
+_LANDING = 0.12
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,10 @@ def _best_still(clip: Clip, anatomy: Anatomy, first: int, last: int) -> Proposal
 
 def _best_cycle(clip: Clip, anatomy: Anatomy, bearing: Bearing) -> Proposal | None:
     left, right = (_strikes(leads, anatomy) for leads in _leads(clip, anatomy, bearing).T[:2])
+    last = clip.frame_count - 1
+    if len(left) == 1 and left[0] >= (1 - _LANDING) * last:
+        # One cycle, cut where the left foot lands.
+        left, right = [0, last], [frame + last - left[0] for frame in right]
     reach = round(_END_SEARCH / clip.frame_time)
     best: tuple[float, int, int, int] | None = None
     for start, strike in pairwise(left):

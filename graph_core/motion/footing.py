@@ -13,6 +13,8 @@ SLOWEST_GAIT = 0.08  # leg lengths a second
 _CONTACT_HEIGHT = 0.025
 # How far, as a share of the speed, a planted foot's velocity strays from the mean within a stride.
 _STRAY = 0.35
+# Of the frames with a low foot, the share that must bear the velocity out.
+_LEAST_SUPPORT = 0.4
 
 
 def stands(feet: Floats, leg_length: float) -> bool:
@@ -42,14 +44,17 @@ def velocity_on_the_spot(feet: Floats, heading: Floats, frame_time: float, leg_l
     if abs(rough) < SLOWEST_GAIT * leg_length:
         return 0j
 
-    # A toe that skims the ground is low too. Of the low points in each frame, the planted one is that which agrees.
+    # A toe that skims the ground is low too, but goes the wrong way. A heel that lifts creeps forward over the ground,
+    # so of the low points that go the right way, the planted one slides back fastest.
     low = heights < _CONTACT_HEIGHT
-    candidates = np.where(low, velocities, np.inf)[low.any(axis=1)]
-    velocity = complex(np.median(velocities[low].real), np.median(velocities[low].imag))
-    for _ in range(4):
-        planted = candidates[np.arange(len(candidates)), np.abs(candidates - velocity).argmin(axis=1)]
-        agreeing = np.abs(planted - velocity) <= _STRAY * abs(velocity)
-        if not agreeing.any():
+    candidates, low = velocities[low.any(axis=1)], low[low.any(axis=1)]
+    velocity = complex(np.median(candidates[low].real), np.median(candidates[low].imag))
+    for _ in range(3):
+        agreeing = low & (np.abs(candidates - velocity) < _STRAY * abs(velocity))
+        supported = agreeing.any(axis=1)
+        if supported.mean() < _LEAST_SUPPORT:
             return 0j
-        velocity = complex(planted[agreeing].mean())
-    return velocity if agreeing.mean() > 0.4 and abs(velocity) >= SLOWEST_GAIT * leg_length else 0j
+        fastest = np.where(agreeing, (candidates * velocity.conjugate()).real, -np.inf).argmax(axis=1)
+        planted = candidates[np.arange(len(candidates)), fastest][supported]
+        velocity = complex(np.median(planted.real), np.median(planted.imag))
+    return velocity if abs(velocity) >= SLOWEST_GAIT * leg_length else 0j

@@ -33,7 +33,7 @@ def prepare_clip(clip: Clip, cut: Cut, skeleton: Skeleton) -> PreparedClip:
     frames, curves = resample(clip, cut.start, cut.end, seams.FEWEST_INTERVALS if closes else 1)
 
     bearing = follow(skeleton, anatomy, frames)
-    body, supplied = root_motion.find_path(bearing, anatomy, cut, seams.seam_angle(frames, anatomy.hips))
+    body, supplied = root_motion.find_path(bearing, anatomy, cut, seams.gaps(frames))
     if clip.stepped is not None and clip.stepped[skeleton.lineage(anatomy.hips), :2].any():
         # A path is always played smoothly, so a body that moves in steps keeps them in its pose.
         body = body.held()
@@ -63,7 +63,7 @@ def prepare_clip(clip: Clip, cut: Cut, skeleton: Skeleton) -> PreparedClip:
 
 
 def standing_pose(asset: Asset) -> Transforms:
-    """A pose to show when there is nothing to play. A bare skeleton's rest pose is often no stance, so a frame serves."""
+    """A pose for when nothing plays. A bare skeleton's rest pose is often no stance, so a frame serves."""
     skeleton = asset.skeleton
     if asset.meshes or not asset.clips:
         clip = Clip("rest", skeleton, 1.0, Transforms(*(track[None] for track in skeleton.rest)))

@@ -19,7 +19,9 @@ _SMOOTHING = 0.4
 _SWAY = 0.1
 _TWIST = np.radians(20)
 # A raw straight cycle ends up to this far turned from where it began.
-_SEAM_TURN = np.radians(12)
+_SEAM_TURN = np.radians(10)
+# A take whose facing stays within this range is straight.
+_WANDER = np.radians(12)
 # Travel this close to straight ahead, back or sideways is taken to be exactly so.
 _ALIGNMENT = np.radians(15)
 # A loop that ends within this many leg lengths of its start, on the ground or in height, goes nowhere.
@@ -52,10 +54,10 @@ class Path(NamedTuple):
         )
 
 
-def find_path(bearing: Bearing, anatomy: Anatomy, cut: Cut, seam_angle: float) -> tuple[Path, complex]:
+def find_path(bearing: Bearing, anatomy: Anatomy, cut: Cut, gaps: Floats) -> tuple[Path, complex]:
     """The path under the body, in model space, and the velocity to add to it if the clip was made on the spot.
 
-    `seam_angle` is how far, in radians, the joints end from where they began: the noise that a turn must stand out from.
+    `gaps` (J,) is how far, in radians, each joint ends from where it began: noise that a turn must exceed.
     """
     hips, height = on_ground(bearing.hips), bearing.hips[:, 1] - bearing.hips[0, 1]
     if "height" not in cut.root_motion:
@@ -70,7 +72,9 @@ def find_path(bearing: Bearing, anatomy: Anatomy, cut: Cut, seam_angle: float) -
     if footing.stands(bearing.feet, size):
         return Path(np.full_like(hips, hips[0]), height, np.full_like(share, bearing.heading.mean())), 0j
 
-    heading = _smooth_heading(bearing.heading, cut, seam_angle)
+    heading = (
+        _looped_heading(bearing.heading, anatomy, cut, gaps) if cut.loop else _open_heading(bearing.heading, duration)
+    )
     travel = hips[-1] - hips[0]
     trend = _arc(heading[-1] - heading[0], share)
     frame = np.exp(1j * (heading[-1] - heading[0]) * share)
@@ -125,20 +129,37 @@ def moved(skeleton: Skeleton, frames: Transforms, carriers: list[int], move: Pat
     return Transforms(translations, rotations, frames.scales)
 
 
-def _smooth_heading(pelvis: Floats, cut: Cut, seam_angle: float) -> Floats:
+def _looped_heading(pelvis: Floats, anatomy: Anatomy, cut: Cut, gaps: Floats) -> Floats:
+    """The angle between a loop's ends is its turn, unless it is small enough to be an error of the cut."""
+    # Ends that are cut at different points of the stride differ by the pelvis's twist as well.
+    is_twist = abs(pelvis[-1] - pelvis[0]) < 0.75 * max(gaps[leg.thigh] for leg in anatomy.legs)
+    if cut.close_seam and is_twist and np.ptp(heading := _open_heading(pelvis, cut.end - cut.start)) == 0:
+        return heading
     share = np.linspace(0, 1, len(pelvis))
     turn = pelvis[-1] - pelvis[0]
-    rest = pelvis - turn * share
-    heading = turn * share + _slow_part(rest - rest[0], cut, 2 * _TWIST).real
-    if (cut.close_seam or not cut.loop) and abs(turn) < min(_SEAM_TURN, 3 * seam_angle):
-        heading -= turn * share
-        if np.ptp(heading) < _SEAM_TURN:
-            heading[:] = 0
+    heading = _slow_part(pelvis - pelvis[0] - turn * share, cut, 2 * _TWIST).real
+    if not cut.close_seam or abs(turn) >= min(_SEAM_TURN, 3 * gaps[anatomy.hips + 1 :].max() + 1e-6):
+        heading += turn * share
+    elif np.ptp(heading) < _WANDER:
+        heading[:] = 0
     return heading + np.mean(pelvis - heading)
 
 
+def _open_heading(pelvis: Floats, duration: float) -> Floats:
+    """A clip that plays once may start and end in mid-twist, so its ends count for no more than its other frames."""
+    share = np.linspace(0, 1, len(pelvis))
+    third = max(len(pelvis) // 3, 2)
+    rates = [np.polyfit(share[part], pelvis[part], 1)[0] for part in (slice(third), slice(None), slice(-third, None))]
+    # Smoothing flattens the ends, so a turn that goes on throughout is set aside first.
+    steady = share * np.clip(0, min(rates), max(rates))
+    rest = pelvis - steady
+    heading = steady + _smoothed(np.concatenate([rest[:-1], rest[:0:-1]]), duration, len(pelvis)).real
+    heading += _excess(pelvis - heading, _TWIST).real
+    return np.full_like(share, pelvis.mean()) if np.ptp(heading) < _WANDER else heading
+
+
 def _arc(turn: float, share: Floats) -> Ground:
-    """From 0 to 1 at a steady speed, on a circle that turns by `turn`. Near a full circle the ends can't tell its size."""
+    """From 0 to 1 steadily, on a circle that turns by `turn`. A full circle's ends can't tell its size."""
     if not 1e-6 < abs(turn) < 1.5 * np.pi:
         return share + 0j
     return np.expm1(1j * turn * share) / np.expm1(1j * turn)
@@ -151,12 +172,21 @@ def _slow_part(signal: np.ndarray, cut: Cut, allowance: float) -> Ground:
     if not cut.loop or duration > _LONGEST_CYCLE:
         # A closed loop repeats. Anything else is taken to carry on as it ended, which a point reflection gives.
         period = signal[:-1] if cut.loop and cut.close_seam else np.concatenate([signal[:-1], -signal[:0:-1]])
-        frequencies = np.fft.fftfreq(len(period), duration / (len(signal) - 1))
-        smoothed = np.fft.ifft(np.fft.fft(period) * np.exp(-2 * (np.pi * _SMOOTHING * frequencies) ** 2))
-        slow = np.resize(smoothed, len(signal)) - smoothed[0]
-    left = signal - slow
-    beyond = np.maximum(np.abs(left) / allowance - 1, 0)
-    return slow + left * (beyond - np.tanh(beyond)) / (beyond + 1)
+        slow = _smoothed(period, duration, len(signal))
+        slow -= slow[0]
+    return slow + _excess(signal - slow, allowance)
+
+
+def _smoothed(period: np.ndarray, duration: float, count: int) -> Ground:
+    """The first `count` frames, which span `duration`, of a repeating signal with the stride filtered out."""
+    frequencies = np.fft.fftfreq(len(period), duration / (count - 1))
+    return np.resize(np.fft.ifft(np.fft.fft(period) * np.exp(-2 * (np.pi * _SMOOTHING * frequencies) ** 2)), count)
+
+
+def _excess(offsets: np.ndarray, allowance: float) -> Ground:
+    """Nothing of an offset within `allowance`, and smoothly more, so that less than twice that is ever left."""
+    beyond = np.maximum(np.abs(offsets) / allowance - 1, 0)
+    return offsets * (beyond - np.tanh(beyond)) / (beyond + 1)
 
 
 def _skew(velocity: complex) -> float:

@@ -18,12 +18,14 @@ _EASED = 0.4
 _VELOCITY_WINDOW = 0.15
 # A track that ends this close to its start was made to loop. Any corner that it has there is meant.
 _CLOSED = 1e-6
+# Two frames before the seam, the seam, and two after it.
+_AROUND_SEAM = [-3, -2, 0, 1, 2]
 
 
-def seam_angle(frames: Transforms, hips: int) -> float:
-    """The largest angle, in radians, between the first and last rotation of a joint below the hips."""
-    first, last = frames.rotations[0, hips + 1 :], frames.rotations[-1, hips + 1 :]
-    return float(2 * np.arccos(np.abs(np.sum(first * last, axis=-1)).min(initial=1)))
+def gaps(frames: Transforms) -> Floats:
+    """(J,) radians between each joint's first and last rotation."""
+    difference = quaternions.multiply(frames.rotations[0], quaternions.inverse(frames.rotations[-1]))
+    return np.linalg.norm(quaternions.to_vectors(difference), axis=-1)
 
 
 def close_pose(
@@ -31,7 +33,7 @@ def close_pose(
 ) -> Transforms:
     """`frames`, which are relative to the character, with the last equal to the first and no corner between them.
 
-    `travel` (F,) is how far the character has gone. A leg closes its gap while its foot moves anyway, so as not to skate.
+    `travel` (F,) is how far the character has gone. A leg closes its gap while it swings, so as not to skate.
     """
     count = len(frames.rotations)
     ease, bump = _ease(count), _bump(count, duration)
@@ -41,14 +43,12 @@ def close_pose(
     def kept(track: int, closed: Floats) -> Floats:
         return np.where(held[:, track, None], frames[track], closed)
 
-    walks = bool(anatomy.legs) and not footing.stands(
-        (feet := follow(skeleton, anatomy, frames).feet), anatomy.leg_length
-    )
+    feet = follow(skeleton, anatomy, frames).feet
+    walks = bool(anatomy.legs) and not footing.stands(feet, anatomy.leg_length)
     if walks:
+        taper = np.sqrt(np.sin(np.linspace(0, np.pi, count + 1)[1:-1]))
         for leg, moves in zip(anatomy.legs, footing.swinging(feet, travel).T, strict=True):
-            effort = np.cumsum(
-                np.concatenate([[0], (moves + 1e-9) * np.sin(np.linspace(0, np.pi, count + 1)[1:-1]) ** 0.5])
-            )
+            effort = np.concatenate([[0], np.cumsum((np.minimum(moves, 3 * moves.mean()) + 1e-9) * taper)])
             lineage = skeleton.lineage(leg.ankle if leg.toe is None else leg.toe)
             eases[:, lineage[lineage.index(leg.thigh) :]] = effort[:, None] / effort[-1]
 
@@ -81,10 +81,6 @@ def _bump(count: int, duration: float) -> Floats:
     share = np.clip((np.linspace(0, 1, count) - 1) / window + 1, 0, 1)
     bump = share * share * (1 - share)
     return bump / _corner(bump[_AROUND_SEAM])
-
-
-# Two frames before the seam, and two after it.
-_AROUND_SEAM = [-3, -2, 0, 1, 2]
 
 
 def _corner(around: Floats) -> Floats:

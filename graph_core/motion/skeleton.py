@@ -66,3 +66,14 @@ class Skeleton:
         parents = np.where(self.parents[kept] < 0, -1, np.searchsorted(kept, self.parents[kept]))
         rest = Transforms(*(track[kept] for track in self.rest))
         return Skeleton(tuple(self.joints[joint] for joint in kept), parents, rest), kept
+
+    def depth_first(self) -> list[int]:
+        """The joints in an order in which each is followed at once by its descendants."""
+        children: dict[int, list[int]] = {}
+        for joint, parent in enumerate(self.parents.tolist()):
+            children.setdefault(parent, []).append(joint)
+        order, waiting = [], children[-1][::-1]
+        while waiting:
+            order.append(waiting.pop())
+            waiting += reversed(children.get(order[-1], []))
+        return order

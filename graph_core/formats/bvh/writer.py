@@ -10,7 +10,6 @@ from graph_core.formats.bvh import conventions
 from graph_core.motion import quaternions
 from graph_core.motion.arrays import Flags, Floats
 from graph_core.motion.skeleton import Skeleton
-from graph_core.storage import replacing
 
 # A translation that stays within this many metres is written as an OFFSET alone.
 _FIXED = 1e-5
@@ -21,6 +20,7 @@ def write_bvh(path: Path, skeleton: Skeleton, positions: Floats, rotations: Floa
     """Write world-space `positions` (F, J, 3) in metres and `rotations` (F, J, 4).
 
     BVH has no scale, so working from world space folds each joint's scale into its children's translations.
+    For an atomic save, take `path` from `storage.replacing`.
     """
     roots = skeleton.parents < 0
     at_rest = skeleton.matrices(skeleton.rest)
@@ -31,14 +31,14 @@ def write_bvh(path: Path, skeleton: Skeleton, positions: Floats, rotations: Floa
     tips = {joint: at_rest[joint, :3, :3] @ tip for joint, tip in skeleton.tips.items()}
 
     # Centimetres are the custom, but a body of unusual size needs a unit that a reader will take it to have.
-    order = _depth_first(skeleton)
+    order = skeleton.depth_first()
     parents = np.where(roots[order], -1, np.argsort(order)[skeleton.parents[order]])
     written = translations[:, order]
     unit = next((unit for unit in (0.01, 1.0) if conventions.find_scale(parents, written / unit) == unit), 0.001)
 
     columns = np.repeat(np.stack([moves[order], np.ones_like(moves)], axis=-1), 3, axis=-1)
     table = np.concatenate([written / unit, angles[:, order]], axis=-1)[:, columns]
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
         header = _hierarchy(skeleton, order, offsets / unit, moves, {joint: tip / unit for joint, tip in tips.items()})
         file.writelines(f"{line}\n" for line in header)
         file.write(f"MOTION\nFrames: {len(table)}\nFrame Time: {frame_time:.12f}\n")
@@ -66,17 +66,6 @@ def _zxy_angles(rotations: Floats) -> Floats:
     middle = 2 * np.arctan2(np.hypot(w + x, z + y), np.hypot(w - x, z - y)) - np.pi / 2
     angles = np.stack([half_sum + half_difference, middle, half_sum - half_difference], axis=-1)
     return np.degrees(np.unwrap((angles + np.pi) % (2 * np.pi) - np.pi, axis=0))
-
-
-def _depth_first(skeleton: Skeleton) -> list[int]:
-    children: dict[int, list[int]] = {}
-    for joint, parent in enumerate(skeleton.parents.tolist()):
-        children.setdefault(parent, []).append(joint)
-    order, waiting = [], children[-1][::-1]
-    while waiting:
-        order.append(waiting.pop())
-        waiting += reversed(children.get(order[-1], []))
-    return order
 
 
 def _hierarchy(

@@ -1,0 +1,96 @@
+"""`kinetree info`: what a motion file holds, and what Kinetree makes of it."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from graph_core.assets import read_asset
+from graph_core.formats.bvh.conventions import UNITS
+from graph_core.motion.anatomy import find_anatomy
+from graph_core.motion.asset import Asset, UpAxis
+from graph_core.motion.clip import Clip
+from graph_core.motion.cycles import propose_cut
+from graph_core.motion.preparation import prepare_clip
+from graph_core.motion.prepared import Cut
+from graph_core.motion.skeleton import Skeleton
+
+_DEEPEST_INDENT = 24
+_DIRECTIONS = ("forward", "to the left", "backward", "to the right")
+
+
+def info(
+    file: Annotated[str, typer.Argument(metavar="ASSET", help="A motion file or builtin:mannequin.")],
+    scale: Annotated[
+        float | None, typer.Option(metavar="S", help="Metres per file unit, if the guess is wrong.")
+    ] = None,
+    up: Annotated[UpAxis | None, typer.Option(case_sensitive=False, help="The up axis, if the guess is wrong.")] = None,
+) -> None:
+    """Show a motion file's joints, clips, units and measured speeds."""
+    asset = read_asset(file, scale, up)
+    is_bvh = file.lower().endswith(".bvh")
+    lines = [file, *_conventions(asset, is_bvh and scale is None, is_bvh and up is None)]
+    lines += ["", f"{_count(len(asset.joints), 'joint')}:", *_tree(asset.skeleton)]
+    lines += ["", _count(len(asset.clips), "clip") + (":" if asset.clips else "")]
+    lines += [line for clip in asset.clips.values() for line in _clip(clip)]
+    print("\n".join(map(_printable, lines)))
+
+
+def _printable(line: str) -> str:
+    """A name must not be able to send commands to the terminal."""
+    return "".join(ascii(letter)[1:-1] if letter < " " or "\x7f" <= letter <= "\x9f" else letter for letter in line)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _conventions(asset: Asset, scale_guessed: bool, up_guessed: bool) -> Iterator[str]:
+    unit = f"{UNITS[asset.scale]}, " if asset.scale in UNITS else ""
+    yield f"  units: {unit}scale {asset.scale:.6g}" + " (guessed from the skeleton's size)" * scale_guessed
+    yield f"  up axis: {asset.up}" + " (guessed from the stance)" * up_guessed
+    if asset.meshes:
+        yield f"  triangles: {sum(len(mesh.triangles) for mesh in asset.meshes)}"
+
+
+def _tree(skeleton: Skeleton) -> Iterator[str]:
+    depths = {-1: 0}
+    for joint in skeleton.depth_first():
+        depths[joint] = depths[int(skeleton.parents[joint])] + 1
+        yield "  " * min(depths[joint], _DEEPEST_INDENT) + skeleton.joints[joint]
+
+
+def _clip(clip: Clip) -> Iterator[str]:
+    yield f"  {clip.name}: {clip.duration:.3f} s, {_count(clip.frame_count, 'frame')} at {1 / clip.frame_time:.4g} fps"
+    anatomy, names = find_anatomy(clip), clip.skeleton.joints
+    if anatomy.legs:
+        yield f"    hips: {names[anatomy.hips]}"
+    else:
+        yield "    feet: none found; root motion is that of the root itself"
+    for leg in anatomy.legs:
+        yield f"    {leg.side} foot: {', '.join(names[joint] for joint in (leg.ankle, leg.toe) if joint is not None)}"
+    if clip.duration > 0:
+        yield f"    whole take: {_movement(clip, Cut(0, clip.duration, loop=False))}"
+    if proposal := propose_cut(clip):
+        span = f"start {proposal.start:.3f}, end {proposal.end:.3f}"
+        if proposal.still:
+            yield f"    still stretch: {span}"
+        else:
+            yield f"    cycle: {span}; {_movement(clip, Cut(proposal.start, proposal.end))}"
+            yield f"    markers: {', '.join(f'{name} {time:.3f}' for name, time in proposal.markers)}"
+    elif anatomy.legs:
+        yield "    cycle: none found from one strike of the left foot to the next"
+
+
+def _movement(clip: Clip, cut: Cut) -> str:
+    prepared = prepare_clip(clip, cut, clip.skeleton)
+    x, _, z, heading = prepared.path.T
+    steps = np.diff(z + 1j * x) * np.exp(-1j * heading[:-1])
+    speed, turn = np.abs(steps).sum() / prepared.duration, np.degrees(heading[-1])
+    text = f"speed {speed:.2f} m/s"
+    if speed >= 0.005 and abs(steps.sum()) > np.abs(steps).sum() / 2:
+        text += f" {_DIRECTIONS[round(float(np.angle(steps.sum())) / (np.pi / 2)) % 4]}"
+    if abs(turn) >= 0.5:
+        text += f", turning {abs(turn):.0f} degrees {'left' if turn > 0 else 'right'}"
+    return text

@@ -9,7 +9,8 @@ from viewport.body import Body, Bounds
 
 _FIELD = math.radians(32)  # across the picture's shorter side
 _MARGIN = 1.3  # the half of the picture's shorter side, over the subject's radius
-_SLACK = 0.2  # how far the subject may stray from the target, over its radius
+_SLACK = np.array([0.2, 0.08, 0.2])  # how far the subject may stray from the target, over its radius
+_HEADROOM = 1.1  # how far above or below the target it may reach, over its radius
 _CHASE = 3.0  # rad/s, of the critically damped spring that follows along the ground
 _SETTLE = 0.35  # seconds, for changes of height and of distance
 _OUTGROWN = 0.97  # how much of a suddenly longer pose is made room for at once, before easing does the rest
@@ -97,7 +98,7 @@ class Camera:
         miss = goal - (self._anchor + self._velocity * dt)
         left = miss * decay**2
         left[1] = miss[1] * (1 - ease)
-        excess = max(float(np.linalg.norm(left)) / (_SLACK * self.radius), 1)
+        excess = max(float(np.linalg.norm(left / _SLACK)) / self.radius, 1)
         if dt > 0:
             dragged = left - left / excess
             self._velocity = self._velocity + (miss * (1 - decay) ** 2 + dragged * (1 - decay**2)) / dt
@@ -106,7 +107,7 @@ class Camera:
 
     def _goal(self, body: Body, bounds: Bounds) -> Floats:
         # The height is fixed while the body stays in the picture, so that the camera doesn't bob with each step.
-        reach = max(self.radius * (_MARGIN - _SLACK), (bounds.high[1] - bounds.low[1]) / 2)
+        reach = max(self.radius * _HEADROOM, (bounds.high[1] - bounds.low[1]) / 2)
         height = min(max(body.height / 2, bounds.high[1] - reach), bounds.low[1] + reach)
         return np.array([bounds.middle[0], height, bounds.middle[2]])
 

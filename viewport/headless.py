@@ -48,9 +48,9 @@ def _context() -> Iterator[None]:
             _make_current(stack)
         # PyOpenGL reports a missing library or driver with several unrelated kinds of exception.
         except Exception as error:
+            cause = getattr(error, "err", error)  # EGL's own errors print all of the call's arguments
             raise KinetreeError(
-                "drawing without a window needs OpenGL 3.3 through EGL, and this machine gave none"
-                f" ({' '.join(str(error).split())[:160]})."
+                f"drawing without a window needs OpenGL 3.3 through EGL, and this machine gave none ({cause!r})."
                 " On Debian or Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri"
             ) from error
         yield

@@ -1,0 +1,82 @@
+"""The workload in Panda3D's C++ animation classes, with no window, scene graph traversal or Actor around them."""
+
+import numpy as np
+from panda3d import core
+
+from benchmarks.workload import TICK
+
+
+class Panda:
+    def __init__(self, workload, cast):
+        self._clock = core.ClockObject.get_global_clock()
+        self._clock.set_mode(core.ClockObject.M_slave)
+        self._clock.set_frame_time(0)
+        self._ticks = 0
+        clips = [
+            _clip(workload, *frames, time) for frames, time in zip(workload.frames, workload.frame_times, strict=True)
+        ]
+        upper_body = core.PartSubset()
+        upper_body.add_include_joint(core.GlobPattern(str(workload.masked[0])))
+        subsets = [core.PartSubset()] * 3 + [upper_body]
+        self._bundles, self._joints, self._owners = [], [], []
+        for head_start, shares, layer in zip(cast.head_starts, cast.shares, cast.layer_weights, strict=True):
+            character = core.Character("character")
+            bundle = character.get_bundle(0)
+            bundle.set_anim_blend_flag(True)
+            bundle.set_frame_blend_flag(True)
+            bundle.set_blend_type(core.PartBundle.BT_componentwise_quat)
+            top, joints = core.PartGroup(bundle, "<skeleton>"), []
+            for joint, parent in enumerate(workload.parents):
+                above = joints[parent] if parent >= 0 else top
+                joints.append(core.CharacterJoint(character, bundle, above, str(joint), core.Mat4.ident_mat()))
+            bundle.sort_descendants()
+            # A joint's effects are scaled to sum to 1, so this one leaves the layer its weight.
+            for clip, subset, effect in zip(clips, subsets, [*shares, layer / (1 - layer)], strict=True):
+                control = bundle.bind_anim(clip, 0, subset)
+                control.pose(head_start * clip.get_base_frame_rate() % clip.get_num_frames())
+                control.loop(False)
+                bundle.set_control_effect(control, effect)
+                self._owners.append(control)
+            self._owners.append(character)
+            self._bundles.append(bundle)
+            self._joints.append(joints)
+
+    def advance(self, ticks):
+        for _ in range(ticks):
+            self._ticks += 1
+            self._clock.set_frame_time(self._ticks * TICK)
+            for bundle in self._bundles:
+                bundle.update()
+
+    def poses(self):
+        return np.array([[_position(joint) for joint in joints] for joints in self._joints])
+
+
+def _position(joint):
+    matrix = core.Mat4()
+    joint.get_net_transform(matrix)
+    return tuple(matrix.get_row3(3))
+
+
+def _angles(rotations):
+    """(F, 3) heading, pitch and roll in degrees."""
+    return np.array([tuple(core.Quat(w, x, y, z).get_hpr()) for x, y, z, w in rotations])
+
+
+def _clip(workload, translations, rotations, frame_time):
+    # Panda3D goes from its last frame back to its first, so it must not have that frame twice.
+    translations, rotations = translations[:-1], rotations[:-1]
+    clip = core.AnimBundle("character", 1 / frame_time, len(rotations))
+    top, channels = core.AnimGroup(clip, "<skeleton>"), []
+    for joint, parent in enumerate(workload.parents):
+        channel = core.AnimChannelMatrixXfmTable(channels[parent] if parent >= 0 else top, str(joint))
+        # Panda3D sums quaternions without matching their signs, so all clips keep to one turn of each angle.
+        reference = _angles(workload.frames[0][1][:1, joint])
+        angles = (_angles(rotations[:, joint]) - reference + 180) % 360 - 180 + reference
+        for letter, values in zip("xyzhpr", [*translations[:, joint].T, *angles.T], strict=True):
+            # One value stands for a whole still track, as in the files that its converters write.
+            kept = values if np.ptp(values) > 1e-6 else values[:1]
+            channel.set_table(letter, core.CPTA_float(core.PTA_float(kept.astype(np.float32))))
+        channels.append(channel)
+    clip.sort_descendants()
+    return clip

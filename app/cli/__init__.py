@@ -8,7 +8,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from app.cli.bake import bake
+from app.cli.check import check
 from app.cli.edit import edit
+from app.cli.info import info
 from app.cli.render import render
 from graph_core.errors import KinetreeError
 
@@ -52,7 +55,8 @@ def _kinetree(
 
 
 app.command(hidden=True)(edit)
-app.command()(render)
+for command in (check, info, bake, render):
+    app.command()(command)
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 # Each target first sets up all that it needs: system packages on Debian and Ubuntu, and the rest in .venv.
 
-PYTHON ?= python3
 BIN := .venv/bin
+PYTHON ?= $(if $(wildcard $(BIN)/pip),$(BIN)/python,python3)
 
 # What Qt's libraries and its X11 plug-in link to, less what these bring in themselves.
 QT_PACKAGES := libdbus-1-3 libfontconfig1 libglib2.0-0 libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 \
@@ -52,7 +52,7 @@ benchmark: .venv/installed
 	$(BIN)/python -m benchmarks.peers
 
 .venv/installed: pyproject.toml constraints.txt | python-version system-packages
-	$(PYTHON) -m venv .venv
+	[ -x $(BIN)/pip ] || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --disable-pip-version-check -c constraints.txt -e '.[test]'
 	touch $@
 

@@ -1,0 +1,1 @@
+"""The node canvas: a view of the document that turns gestures into edits."""

@@ -1,0 +1,141 @@
+"""What the canvas should show, read from the document as plain values that can be compared."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from app.editor.list_entries import pose_item
+from app.editor.session import OUTPUT
+from graph_core.document.conversion import is_number
+from graph_core.document.document import Document, join_address, node_values, value_at
+from graph_core.document.fields import Kind, Signal
+from graph_core.document.library import node_type_of
+from graph_core.document.problems import FieldPath, Problem, field_label
+from graph_core.document.wiring import inputs_of, outputs_of
+
+WIDTH = 156
+HEADER = 24
+ROW = 18
+
+
+class Socket(NamedTuple):
+    path: FieldPath  # an input's field, or (name,) for an output
+    label: str
+    signal: Signal
+    note: str = ""  # what an input holds when no wire feeds it
+    bound: bool = False  # the note is a variable or an expression
+    spare: bool = False  # `path` is a list, and a wire here adds an entry to it
+
+
+class Card(NamedTuple):
+    title: str
+    subtitle: str
+    family: str
+    inputs: tuple[Socket, ...]
+    outputs: tuple[Socket, ...]
+    severity: str  # of its worst problem, or ""
+    help: str
+
+    @property
+    def first_input_row(self) -> int:
+        """Row 0 is the subtitle's, which a lone output shares."""
+        return bool(self.subtitle) + (len(self.outputs) if len(self.outputs) > 1 else 0)
+
+    @property
+    def height(self) -> int:
+        return HEADER + ROW * (self.first_input_row + len(self.inputs)) + 10
+
+
+class Link(NamedTuple):
+    source: str
+    port: str
+    target: str
+    field: FieldPath
+
+
+def cards_of(document: Document, scope: str, problems: Sequence[Problem]) -> tuple[dict[str, Card], list[Link]]:
+    """The nodes of one scope by id, the Output node among them, and the wires that have both their ends."""
+    body = document.body_path(scope)
+    marks = _problems_by_node(scope, problems)
+    cards: dict[str, Card] = {}
+    sources: list[tuple[str, FieldPath, Any]] = [(OUTPUT, (), document.at((*body, "output")))]
+    for node, raw in document.section(*body, "nodes").items():
+        address = join_address(scope, node)
+        if node == OUTPUT or (scope and "/" in node):
+            continue  # no address leads to it; it stays in the file and in the list of problems
+        inputs = inputs_of(document, address)
+        sources.extend((node, port.path, port.source) for port in inputs)
+        defaults = {path: field.default for path, field, _ in node_values(raw)}
+        sockets = [
+            Socket(port.path, port.label, port.signal, *_note(port.source, defaults.get(port.path))) for port in inputs
+        ]
+        outputs = tuple(Socket((name,), name, signal) for name, signal in outputs_of(document, address).items())
+        node_type = node_type_of(raw)
+        cards[node] = Card(
+            node,
+            _subtitle(raw),
+            node_type.family if node_type else "Unknown",
+            (*sockets, *_spares(raw)),
+            outputs,
+            *_verdict(marks.get(node, []), node_type.help() if node_type else ""),
+        )
+    pose = Socket((), "pose", Signal.POSE)
+    cards[OUTPUT] = Card(
+        "Output", "", "Output", (pose,), (), *_verdict(marks.get(OUTPUT, []), "The graph's final pose")
+    )
+    return cards, [link for target, path, source in sources if (link := _link(cards, target, path, source))]
+
+
+def _spares(raw: Any) -> Iterator[Socket]:
+    for path, field, _ in node_values(raw):
+        if pose_item(field):
+            yield Socket(path, f"+ {field.name.removesuffix('s')}", Signal.POSE, spare=True)
+
+
+def _link(cards: dict[str, Card], target: str, field: FieldPath, reference: Any) -> Link | None:
+    source, port = value_at(reference, ("node",)), value_at(reference, ("port",))
+    ports = [socket.label for socket in cards[source].outputs] if isinstance(source, str) and source in cards else []
+    if not ports or (port is not None and port not in ports):
+        return None
+    return Link(source, port or ports[0], target, field)
+
+
+def _note(source: Any, default: Any) -> tuple[str, bool]:
+    if isinstance(source, dict):
+        if "var" in source:
+            return str(source["var"]), True
+        return (f"= {source['expr']}", True) if "expr" in source else ("", False)
+    value = default if source is None else source
+    if isinstance(value, bool):
+        return str(value).lower(), False
+    numbers = value if isinstance(value, list) else [value]
+    return ", ".join(f"{number:.3g}" for number in numbers[:3] if is_number(number)), False
+
+
+def _subtitle(raw: Any) -> str:
+    node_type = node_type_of(raw)
+    if node_type is None:
+        name = value_at(raw, ("type",))
+        return f"unknown: {name}" if isinstance(name, str) else "no type"
+    if is_number(raw.get("start", 0)) and is_number(raw.get("end")):
+        return f"{node_type.title()}  {raw.get('start', 0):.2f}\u2013{raw['end']:.2f} s"
+    names = [value for _, field, value in node_values(raw) if field.kind in (Kind.ASSET, Kind.CLIP) and value]
+    return f"{node_type.title()}  {names[-1]}" if names else node_type.title()
+
+
+def _verdict(problems: list[Problem], help: str) -> tuple[str, str]:
+    if not problems:
+        return "", help
+    lines = [": ".join(filter(None, [field_label(problem.field), problem.cause])) for problem in problems]
+    return "error" if any(problem.severity == "error" for problem in problems) else "warning", "\n".join(lines)
+
+
+def _problems_by_node(scope: str, problems: Sequence[Problem]) -> dict[str, list[Problem]]:
+    """A problem inside a node marks that node."""
+    prefix = join_address(scope, "")
+    marks: dict[str, list[Problem]] = {}
+    for problem in problems:
+        if problem.node is not None and problem.node.startswith(prefix):
+            marks.setdefault(problem.node.removeprefix(prefix).partition("/")[0], []).append(problem)
+        elif problem.subject == "graph" and problem.field[:1] == ("output",) and not scope:
+            marks.setdefault(OUTPUT, []).append(problem)
+    return marks

@@ -1,0 +1,177 @@
+"""Keeping the canvas's items equal to the document, by changing only those that differ."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6 import QtCore
+
+from app.editor.canvas.arrangement import COLUMN, Place, completed, free_place
+from app.editor.canvas.cards import Card, Link, cards_of
+from app.editor.canvas.items import NodeBox, Wire
+from app.editor.canvas.viewer import Viewer
+from app.editor.session import OUTPUT, Session
+from graph_core.api.preview import Probe
+from graph_core.document.conversion import is_number
+from graph_core.document.document import join_address, split_address
+from graph_core.document.fields import Signal
+
+_EMPTY_HINT = "Drop BVH files here, or press Tab to add a node."
+
+
+class Drawing(QtCore.QObject):
+    def __init__(self, session: Session, viewer: Viewer) -> None:
+        super().__init__(viewer)
+        self.session, self.viewer = session, viewer
+        self.boxes: dict[str, NodeBox] = {}
+        self.wires: dict[Link, Wire] = {}
+        self._scope: str | None = None
+        # Places for nodes that have none in the file. They enter it only once the user arranges something.
+        self._guessed: dict[str, Place] = {}
+        self._updating = False
+        session.opened.connect(self._forget)
+        session.changed.connect(self.update)
+        session.selected.connect(self._show_selection)
+        session.renamed.connect(self._follow_rename)
+        viewer.scene().selectionChanged.connect(self._report_selection)
+
+    def address(self, node: str) -> str:
+        return join_address(self.session.scope, node)
+
+    def update(self) -> None:
+        session, is_new = self.session, self._scope != self.session.scope
+        if is_new:
+            self._scope, self._guessed = session.scope, {}
+        cards, links = cards_of(session.document, session.scope, session.graph.problems)
+        self.viewer.cancel_wire()
+        self._updating = True
+        try:
+            self._update_items(cards, links)
+        finally:
+            self._updating = False
+        self._show_selection()
+        if self.viewer.hint != (hint := "" if len(cards) > 1 else _EMPTY_HINT):
+            self.viewer.hint = hint
+            self.viewer.viewport().update()
+        if is_new:
+            self.frame_all()
+
+    def frame_all(self) -> None:
+        area = QtCore.QRectF()
+        for box in self.boxes.values():
+            area |= box.sceneBoundingRect()
+        if len(self.boxes) == 1:
+            area.adjust(-2 * COLUMN, 0, 0, 0)  # room for the nodes to come
+        self.viewer.frame(area)
+
+    def reveal(self, nodes: Sequence[str]) -> None:
+        """Frame everything, unless these nodes are in view already."""
+        visible = self.viewer.visible_area
+        if not all(visible.contains(self.boxes[node].sceneBoundingRect()) for node in nodes if node in self.boxes):
+            self.frame_all()
+
+    def store_places(self, moved: Mapping[str, Place]) -> None:
+        """Within an edit: write these places, and those that were only guessed, so that it reopens as it looks."""
+        document = self.session.document
+        body = document.body_path(self.session.scope)
+        layout = document.section(*body, "layout")
+        guessed = {
+            node: self._guessed[node] for node in self.boxes.keys() & self._guessed.keys() - self._stored().keys()
+        }
+        places = {node: [round(x), round(y)] for node, (x, y) in (dict(sorted(guessed.items())) | dict(moved)).items()}
+        self.session.graph._set((*body, "layout"), layout | places)
+
+    def place_new(self, nodes: Sequence[str], near: Place | None) -> None:
+        """Within an edit: give nodes that were just added a free place, by default in a column of sources."""
+        cards, _ = cards_of(self.session.document, self.session.scope, ())
+        taken = [((box.x(), box.y()), float(box.height)) for box in self.boxes.values()]
+        if near is None:
+            output = self.boxes[OUTPUT]
+            near = min(min(place for place, _ in taken), (output.x() - 2 * COLUMN, output.y() - 130))
+        places = {}
+        for node in nodes:
+            places[node] = free_place(near, cards[node].height, taken)
+            taken.append((places[node], cards[node].height))
+        self.store_places(places)
+
+    def show_probe(self, probe: Probe) -> None:
+        for node, box in self.boxes.items():
+            box.show_phase(probe.phases.get(self.address(node)))
+        for link, wire in self.wires.items():
+            source = self.address(link.source)
+            if wire.signal is not Signal.POSE:
+                value = probe.values.get(source)
+                wire.show_flow(0.25, f"{value:.3g}" if isinstance(value, float) else "")
+                continue
+            if link.target == OUTPUT:
+                weight = probe.nodes.get(source, 0.0)
+            else:
+                weight = probe.wires.get((self.address(link.target), link.field), 0.0)
+            weight = round(min(max(weight, 0), 1), 2)
+            wire.show_flow(weight, f"{weight:.0%}" if weight else "")
+
+    def _stored(self) -> dict[str, Place]:
+        document = self.session.document
+        return {
+            node: (place[0], place[1])
+            for node, place in document.section(*document.body_path(self.session.scope), "layout").items()
+            if isinstance(place, list) and len(place) == 2 and all(map(is_number, place))
+        }
+
+    def _update_items(self, cards: dict[str, Card], links: list[Link]) -> None:
+        stale = {node for node, box in self.boxes.items() if node not in cards or not box.has_ports_of(cards[node])}
+        wanted = set(links)
+        for link in [each for each in self.wires if each not in wanted or {each.source, each.target} & stale]:
+            wire = self.wires.pop(link)
+            wire.delete()
+            wire.input_port.update()
+            wire.output_port.update()
+        for node in stale:
+            self.boxes.pop(node).delete()
+
+        known = {node: place for node, place in (self._guessed | self._stored()).items() if node in cards}
+        for node, place in completed(cards, links, known).items():
+            if node not in known:
+                self._guessed[node] = place
+            if node not in self.boxes:
+                self.boxes[node] = NodeBox(node, cards[node])
+                self.viewer.scene().addItem(self.boxes[node])
+            elif self.boxes[node].card != cards[node]:
+                self.boxes[node].show_card(cards[node])
+            self.boxes[node].setPos(*place)
+        for link in links:
+            if link not in self.wires:
+                self.wires[link] = self._draw_wire(link)
+
+    def _draw_wire(self, link: Link) -> Wire:
+        start = next(port for port in self.boxes[link.source].outputs if port.socket.label == link.port)
+        end = next(port for port in self.boxes[link.target].inputs if port.socket.path == link.field)
+        wire = Wire(start.socket.signal)
+        self.viewer.scene().addItem(wire)
+        wire.set_connections(start, end)
+        wire.draw_path(start, end)
+        start.update()
+        end.update()
+        return wire
+
+    def _forget(self) -> None:
+        self._scope = None
+
+    def _follow_rename(self, subject: str, old: str, new: str) -> None:
+        if subject == "node" and (place := self._guessed.get(split_address(old)[1])):
+            self._guessed[split_address(new)[1]] = place
+
+    def _show_selection(self) -> None:
+        if self._updating:
+            return
+        self._updating = True
+        chosen = set(self.session.selection)
+        for node, box in self.boxes.items():
+            if node != OUTPUT or chosen:
+                box.setSelected(self.address(node) in chosen)
+        self._updating = False
+
+    def _report_selection(self) -> None:
+        if not self._updating:
+            self._updating = True
+            nodes = sorted(box.id for box in self.viewer.selected_nodes() if box.id != OUTPUT)
+            self.session.select([self.address(node) for node in nodes])
+            self._updating = False

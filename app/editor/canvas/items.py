@@ -1,0 +1,187 @@
+"""How nodes, ports and wires are drawn."""
+
+from typing import Any
+
+from NodeGraphQt.constants import PortTypeEnum
+from NodeGraphQt.qgraphics.node_abstract import AbstractNodeItem
+from NodeGraphQt.qgraphics.pipe import PipeItem
+from NodeGraphQt.qgraphics.port import PortItem
+from PySide6 import QtWidgets
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, QPen
+
+from app.editor import theme
+from app.editor.canvas.cards import HEADER, ROW, WIDTH, Card, Socket
+from app.editor.widgets.plain import tip
+from graph_core.document.fields import Signal
+
+_PAD = 11
+_PORT_SIZE = 18
+_LEGIBLE_ZOOM = 0.35
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def _row_top(row: int) -> float:
+    return HEADER + 5 + row * ROW
+
+
+def _write(painter: QPainter, box: QRectF, text: str, color: str, align: Qt.AlignmentFlag = _LEFT) -> float:
+    """Draw one line within `box`, and return its width."""
+    line = painter.fontMetrics().elidedText(
+        text[:200].replace("\n", " "), Qt.TextElideMode.ElideRight, int(box.width())
+    )
+    painter.setPen(QColor(color))
+    painter.drawText(box, align, line)
+    return painter.fontMetrics().horizontalAdvance(line)
+
+
+class Port(PortItem):
+    def __init__(self, node: "NodeBox", socket: Socket, is_input: bool, row: int) -> None:
+        super().__init__(node)
+        self.socket, self.is_input, self.node_id = socket, is_input, node.id
+        self.port_type = (PortTypeEnum.IN if is_input else PortTypeEnum.OUT).value
+        self.setToolTip(tip("Wire a pose here to add an entry" if socket.spare else f"{socket.label}: {socket.signal}"))
+        self.setPos((0 if is_input else WIDTH) - _PORT_SIZE / 2, _row_top(row) + (ROW - _PORT_SIZE) / 2)
+
+    @property
+    def centre(self) -> QPointF:
+        return self.scenePos() + QPointF(_PORT_SIZE / 2, _PORT_SIZE / 2)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, _PORT_SIZE, _PORT_SIZE)
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        color = QColor(theme.SIGNAL_COLORS[self.socket.signal])
+        filled = self.connected_pipes or self.socket.bound or self.hovered
+        painter.setPen(QPen(color.darker(150) if self.socket.spare else color, 1.5))
+        painter.setBrush(color if filled else QColor(theme.CANVAS))
+        radius = 6 if self.hovered else 4.5 if self.socket.signal is Signal.POSE else 3.5
+        painter.drawEllipse(self.boundingRect().center(), radius, radius)
+
+
+class NodeBox(AbstractNodeItem):
+    def __init__(self, node_id: str, card: Card) -> None:
+        super().__init__()
+        self.id = node_id
+        self.inputs: list[Port] = []
+        self.outputs: list[Port] = []
+        # A child of its own, so that the running phase doesn't redraw the node's cached picture.
+        self.phase_bar = QtWidgets.QGraphicsRectItem(self)
+        self.phase_bar.setPen(Qt.PenStyle.NoPen)
+        self.phase_bar.setBrush(QColor(theme.ACCENT))
+        self.show_card(card)
+
+    def has_ports_of(self, card: Card) -> bool:
+        def shape(each: Card) -> list[object]:
+            return [each.first_input_row, each.outputs, [(socket.path, socket.signal) for socket in each.inputs]]
+
+        return shape(card) == shape(self.card)
+
+    def show_card(self, card: Card) -> None:
+        """A card with other ports than the last needs a new box."""
+        self.prepareGeometryChange()
+        self.card = card
+        self.width, self.height = WIDTH, card.height
+        if not self.inputs and not self.outputs:
+            first_output = int(len(card.outputs) > 1)
+            self.inputs = [Port(self, each, True, row) for row, each in enumerate(card.inputs, card.first_input_row)]
+            self.outputs = [Port(self, each, False, row) for row, each in enumerate(card.outputs, first_output)]
+        for port, socket in zip(self.inputs, card.inputs, strict=True):
+            port.socket = socket
+            port.update()
+        self.setToolTip(tip(f"{card.title}\n{card.help}".strip()))
+        self.update()
+
+    def show_phase(self, phase: float | None) -> None:
+        self.phase_bar.setRect(1, HEADER, round((WIDTH - 2) * (phase or 0)), 3)
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        card = self.card
+        outline = QPainterPath()
+        outline.addRoundedRect(self.boundingRect().adjusted(1, 1, -1, -1), 5, 5)
+        painter.fillPath(outline, QColor(theme.RAISED))
+        painter.save()
+        painter.setClipRect(QRectF(0, 0, WIDTH, HEADER))
+        painter.fillPath(outline, QColor(theme.family_color(card.family)))
+        painter.restore()
+        edge = "#ffffff" if self.isSelected() else theme.SEVERITY_COLORS.get(card.severity)
+        painter.strokePath(outline, QPen(QColor(edge or theme.SEAM), 2 if edge else 1))
+        if option.levelOfDetailFromTransform(painter.worldTransform()) < _LEGIBLE_ZOOM:
+            return
+
+        painter.setFont(theme.font(12, bold=True))
+        _write(painter, QRectF(_PAD, 1, WIDTH - 2 * _PAD - 14 * bool(card.severity), HEADER), card.title, "#ffffff")
+        if card.severity:
+            badge = QRectF(WIDTH - 21, 5, 15, 15)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.SEVERITY_COLORS[card.severity]))
+            painter.drawEllipse(badge)
+            _write(painter, badge, "!", theme.SEAM, Qt.AlignmentFlag.AlignCenter)
+        painter.setFont(theme.font(11))
+        _write(painter, self._row_box(0), card.subtitle, theme.MUTED)
+        for row, socket in enumerate(card.outputs if len(card.outputs) > 1 else (), 1):
+            _write(painter, self._row_box(row), socket.label, theme.TEXT, _RIGHT)
+        for row, socket in enumerate(card.inputs, card.first_input_row):
+            box = self._row_box(row)
+            used = _write(painter, box, socket.label, theme.MUTED if socket.spare else theme.TEXT)
+            color = theme.SIGNAL_COLORS[socket.signal] if socket.bound else theme.MUTED
+            _write(painter, box.adjusted(used + 8, 0, 0, 0), socket.note, color, _RIGHT)
+
+    @staticmethod
+    def _row_box(row: int) -> QRectF:
+        return QRectF(_PAD, _row_top(row), WIDTH - 2 * _PAD, ROW)
+
+
+class Wire(PipeItem):
+    """Thick and bright as its weight. One with no ports follows the pointer."""
+
+    def __init__(self, signal: Signal) -> None:
+        self.signal = signal
+        self.weight = 0.0
+        self.figure = ""
+        self._outline, self._bounds, self._middle = QPainterPath(), QRectF(), QPointF()
+        super().__init__()
+        self.setCacheMode(QtWidgets.QGraphicsItem.CacheMode.NoCache)
+        self._dir_pointer.hide()
+
+    def show_flow(self, weight: float, figure: str) -> None:
+        if (weight, figure) != (self.weight, self.figure):
+            self.weight, self.figure = weight, figure
+            self.update()
+
+    def draw_path(self, start_port: Port, end_port: Port | None = None, cursor_pos: QPointF | None = None) -> None:
+        here, there = start_port.centre, end_port.centre if end_port else cursor_pos or start_port.centre
+        start, end = (there, here) if start_port.is_input else (here, there)
+        reach = QPointF(min(max(abs(end.x() - start.x()) / 2, 30), 150), 0)
+        path = QPainterPath(start)
+        path.cubicTo(start + reach, end - reach, end)
+        stroker = QPainterPathStroker()
+        stroker.setWidth(10)
+        self.prepareGeometryChange()
+        self._outline, self._middle = stroker.createStroke(path), path.pointAtPercent(0.5)
+        self._bounds = path.boundingRect().adjusted(-30, -10, 30, 10)
+        self.setPath(path)
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def shape(self) -> QPainterPath:
+        return self._outline
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        color = QColor("#ffffff" if self.isSelected() else theme.SIGNAL_COLORS[self.signal])
+        ink = QColor(color)
+        ink.setAlphaF(1 if self.isSelected() or self.active() else 0.3 + 0.7 * self.weight)
+        painter.strokePath(self.path(), QPen(ink, 1.5 + 4 * self.weight))
+        if self.figure and option.levelOfDetailFromTransform(painter.worldTransform()) >= _LEGIBLE_ZOOM:
+            painter.setFont(theme.font(10))
+            pill = QRectF(0, 0, min(56, painter.fontMetrics().horizontalAdvance(self.figure) + 10), 15)
+            pill.moveCenter(self._middle)
+            painter.setPen(QPen(ink, 1))
+            painter.setBrush(QColor(theme.SEAM))
+            painter.drawRoundedRect(pill, 7, 7)
+            _write(painter, pill, self.figure, color.name(), Qt.AlignmentFlag.AlignCenter)
+
+    def _draw_direction_pointer(self) -> None:
+        """Wires always run from an output on the left, so they need no arrow."""

@@ -1,0 +1,117 @@
+"""The source motion behind clip nodes, and what the editor proposes from it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from app.editor.session import Session
+from graph_core.assets import cached_asset
+from graph_core.document.conversion import is_number
+from graph_core.document.document import Document, join_address, split_address, value_at
+from graph_core.document.wiring import references
+from graph_core.errors import KinetreeError
+from graph_core.motion.asset import Asset
+from graph_core.motion.clip import Clip
+from graph_core.motion.cycles import is_still, propose_cut
+from graph_core.motion.preparation import prepare_clip
+from graph_core.motion.prepared import Cut
+
+TIME_DIGITS = 5
+_STILL_JOINT = 2.0  # degrees
+
+
+class Excerpt(NamedTuple):
+    """The stretch of its source that a clip node plays, in seconds."""
+
+    clip: Clip
+    start: float
+    end: float
+
+    @property
+    def still(self) -> bool:
+        return is_still(*self)
+
+    @property
+    def speed(self) -> float:
+        """Metres a second over the ground."""
+        if self.still:
+            return 0.0
+        prepared = prepare_clip(self.clip, Cut(self.start, self.end), self.clip.skeleton)
+        x, _, z, _ = prepared.path[-1]
+        return float(np.hypot(x, z) / prepared.duration) if prepared.duration else 0.0
+
+    def moving_joints(self) -> dict[str, float]:
+        """A mask: 1 for each joint that turns, 0 for each that stays still."""
+        rotations = self.clip.sample(np.linspace(self.start, self.end, 120)).rotations
+        nearness = np.abs(np.sum(rotations * rotations[0], axis=-1)).min(axis=0)
+        turns = np.degrees(2 * np.arccos(np.minimum(nearness, 1))) > _STILL_JOINT
+        return dict(zip(self.clip.skeleton.joints, map(float, turns), strict=True))
+
+
+def asset_of(document: Document, name: Any) -> Asset | None:
+    """None where it can't be read; the list of problems says why."""
+    entry = document.section("assets", name) if isinstance(name, str) else {}
+    if not isinstance(entry.get("file"), str):
+        return None
+    try:
+        return cached_asset(document.locate(entry["file"]), entry.get("scale"), entry.get("up"))
+    except KinetreeError:
+        return None
+
+
+def character_of(document: Document) -> Asset | None:
+    return asset_of(document, document.at(("character",)))
+
+
+def excerpt_of(document: Document, address: str) -> Excerpt | None:
+    """None for all but a clip node whose source can be read. A cut out of range is held within the source."""
+    raw = document.at(document.entry_path("nodes", address))
+    asset = asset_of(document, value_at(raw, ("asset",))) if value_at(raw, ("type",)) == "clip" else None
+    if asset is None:
+        return None
+    clip = next((clip for name, clip in asset.clips.items() if raw.get("clip") in (None, name)), None)
+    if clip is None:
+        return None
+    start = min(max(raw["start"], 0), clip.duration) if is_number(raw.get("start")) else 0
+    end = min(max(raw["end"], start), clip.duration) if is_number(raw.get("end")) else clip.duration
+    return Excerpt(clip, float(start), float(end))
+
+
+def blend_position(document: Document, address: str) -> float | None:
+    """Where a clip node belongs along a blend by speed."""
+    excerpt = excerpt_of(document, address)
+    return round(playing_speed(excerpt, document.at(document.entry_path("nodes", address))), 2) if excerpt else None
+
+
+def playing_speed(excerpt: Excerpt, raw: dict[str, Any]) -> float:
+    """Metres a second, with the node's own `velocity` and `speed` taken into account."""
+    x, z = (value_at(raw, ("velocity", axis)) for axis in (0, 2))
+    measured = float(np.hypot(x, z)) if is_number(x) and is_number(z) else excerpt.speed
+    return measured * (raw["speed"] if is_number(raw.get("speed")) else 1)
+
+
+def cut_cycle(session: Session, address: str) -> None:
+    with session.edit(f"Cut a cycle of {address}") as graph:
+        excerpt = excerpt_of(session.document, address)
+        proposal = propose_cut(excerpt.clip) if excerpt else None
+        if proposal is None:
+            raise KinetreeError(f'"{address}" has no whole gait cycle or still stretch; set its start and end by hand')
+        old_position = blend_position(session.document, address)
+        graph.set_field(address, "start", round(proposal.start, TIME_DIGITS))
+        graph.set_field(address, "end", round(proposal.end, TIME_DIGITS))
+        markers = [{"name": name, "time": round(time, TIME_DIGITS)} for name, time in proposal.markers]
+        graph.set_field(address, "markers", markers or None)
+        _move_points(session, address, old_position)
+
+
+def _move_points(session: Session, address: str, old_position: float | None) -> None:
+    """A blend's point that stood at the clip's measured speed stays at it."""
+    scope, clip_id = split_address(address)
+    position = blend_position(session.document, address)
+    for node, raw in session.document.section(*session.document.body_path(scope), "nodes").items():
+        for path, reference in references(raw, "node"):
+            points = value_at(raw, path[:-2])
+            if reference["node"] == clip_id and isinstance(points, list) and isinstance(path[-2], int):
+                taken = [value_at(point, ("at",)) for point in points]
+                if taken[path[-2]] == old_position and position not in taken:
+                    session.graph.set_field(join_address(scope, node), (*path[:-1], "at"), position)

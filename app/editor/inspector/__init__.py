@@ -1,0 +1,1 @@
+"""The inspector: forms made from the declarations of nodes, variables and assets."""

@@ -1,0 +1,187 @@
+"""A record's fields as rows of editors. A list's entries are forms in their turn."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6 import QtWidgets
+from PySide6.QtCore import Qt
+
+from app.editor.inspector import inputs, mask  # noqa: F401 (importing them registers their editors)
+from app.editor.inspector.settings import JsonEditor
+from app.editor.inspector.slot import EDITORS, Editor, Slot, edits
+from app.editor.list_entries import new_entry
+from app.editor.widgets.plain import ShortLabel, column, discard, frame, label, row, set_role, tip, tool
+from graph_core.document.fields import Field, Kind
+from graph_core.document.problems import Problem, field_label
+
+_LABEL_WIDTH = 76
+_ONE_LINE_KINDS = {Kind.NUMBER, Kind.TEXT, Kind.POSE}
+_ENTRIES_AT_ONCE = 40
+
+
+def field_help(field: Field) -> str:
+    bounds = {"at least": field.low, "at most": field.high}
+    facts = [f"{words} {bound:g}" for words, bound in bounds.items() if bound is not None]
+    facts += [f"in {field.unit}"] * bool(field.unit) + [f"default {field.default}"] * (field.default not in (None, []))
+    return "\n".join(filter(None, [field.name, field.help, ", ".join(facts)]))
+
+
+class Faults(QtWidgets.QLabel):
+    """Problems, in their colour. It takes no room while there are none."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText, minimumWidth=1)
+        self.hide()
+
+    def show_problems(self, problems: Sequence[Problem], depth: int = 0) -> None:
+        """The first `depth` steps of each one's field go without saying."""
+        lines = [": ".join(filter(None, [field_label(each.field[depth:]), each.cause])) for each in problems[:5]]
+        self.setText("\n".join(lines))
+        set_role(self, "error" if any(each.severity == "error" for each in problems) else "warning")
+        self.setVisible(bool(problems))
+
+
+class Row(QtWidgets.QWidget):
+    def __init__(self, slot: Slot, field: Field) -> None:
+        super().__init__()
+        self.editor = EDITORS.get(field.kind, JsonEditor)(slot, field)
+        self.faults = Faults()
+        name = ShortLabel()
+        name.setText(field.name.replace("_", " "))
+        name.setFixedSize(_LABEL_WIDTH, 22)
+        name.setSizePolicy(QtWidgets.QSizePolicy.Policy.Fixed, QtWidgets.QSizePolicy.Policy.Fixed)
+        self.reset = tool("restore", "Unwire" if field.kind is Kind.POSE else "Reset", lambda: slot.set(None))
+        policy = self.reset.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.reset.setSizePolicy(policy)
+        self.setToolTip(tip(field_help(field)))
+
+        layout, top = column(self, spacing=2), row()
+        layout.addLayout(top)
+        top.addWidget(name, 0, Qt.AlignmentFlag.AlignTop)
+        if isinstance(self.editor, ListEditor):
+            top.addWidget(self.editor.add)
+        if self.editor.wide:
+            top.addStretch()
+            layout.addWidget(self.editor)
+        else:
+            top.addWidget(self.editor, 1)
+        top.addWidget(self.reset, 0, Qt.AlignmentFlag.AlignTop)
+        layout.addWidget(self.faults)
+
+    def refresh(self) -> None:
+        field, value = self.editor.field, self.editor.slot.value
+        self.editor.refresh()
+        self.reset.setVisible(value not in (None, field.default) and (not field.required or field.kind is Kind.POSE))
+
+
+class Form(QtWidgets.QWidget):
+    """Keys that no field declares get rows too, so that they can be mended or removed."""
+
+    def __init__(self, slot: Slot, fields: Sequence[Field], hidden: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.slot = slot
+        self._known = {*hidden, *(field.name for field in fields)}
+        self._layout = column(self, spacing=3)
+        self._faults = Faults()
+        self._layout.addWidget(self._faults)
+        self.rows: dict[str, Row] = {}
+        for field in fields:
+            self._add(field)
+
+    def refresh(self) -> None:
+        raw = self.slot.value
+        strays = [key for key in raw if key not in self._known] if isinstance(raw, dict) else []
+        for key in self.rows.keys() - self._known - set(strays):
+            discard(self.rows.pop(key))
+        for key in strays[:_ENTRIES_AT_ONCE]:
+            if key not in self.rows:
+                self._add(Field(key, Kind.GRAPH, required=False, default=None, help="Kept as the file has it"))
+        for each in self.rows.values():
+            each.refresh()
+
+    def show_problems(self, problems: Sequence[Problem]) -> None:
+        """Each under its row, or at the top where it has none."""
+        for name, each in self.rows.items():
+            each.faults.show_problems([problem for problem in problems if problem.field[:1] == (name,)], 1)
+        shown = {name for name, each in self.rows.items() if not each.isHidden()}
+        self._faults.show_problems([each for each in problems if not each.field or each.field[0] not in shown])
+
+    def _add(self, field: Field) -> None:
+        self.rows[field.name] = Row(self.slot.inner(field.name), field)
+        self._layout.addWidget(self.rows[field.name])
+
+
+class ListEntry(QtWidgets.QFrame):
+    """A short entry takes one line, and a longer one a form."""
+
+    def __init__(self, owner: "ListEditor", index: int) -> None:
+        super().__init__()
+        slot, items = owner.slot.inner(index), owner.field.items
+        self.up = tool("chevron-up", "Move up", lambda: owner.swap(index, index - 1))
+        self.down = tool("chevron-down", "Move down", lambda: owner.swap(index, index + 1))
+        self.remove = tool("close", "Remove", lambda: slot.set(None))
+        buttons = row(self.up, self.down, self.remove)
+        buttons.setSpacing(0)
+        self.parts: Sequence[Editor | Form]
+        if len(items) <= 2 and all(item.kind in _ONE_LINE_KINDS for item in items):
+            self.parts = [EDITORS[item.kind](slot.inner(item.name), item) for item in items]
+            line = row(on=self)
+            line.setContentsMargins(8, 0, 0, 0)
+            for item, part in zip(items, self.parts, strict=True):
+                part.setToolTip(tip(field_help(item)))
+                if item.kind is Kind.NUMBER and not item.unit:
+                    line.addWidget(label(item.name, "hint"))
+                line.addWidget(part, 1)
+            line.addLayout(buttons)
+        else:
+            self.parts = [Form(slot, items)]
+            card = frame("card")
+            row(card, on=self)
+            layout, head = column(card, margin=4, spacing=0), row(label(f"{index + 1}", "hint"), None)
+            head.addLayout(buttons)
+            layout.addLayout(head)
+            layout.addWidget(self.parts[0])
+
+
+@edits(Kind.LIST)
+class ListEditor(Editor):
+    wide = True
+
+    def build(self) -> None:
+        self.entries: list[ListEntry] = []
+        self._values: list[Any] = []
+        self._limit = _ENTRIES_AT_ONCE
+        self.add = tool("plus", "Add an entry", self._append, "Add")
+        self._more = tool("dots-horizontal", "Show more entries", self._show_more, "More")
+        self._layout = column(self, spacing=2)
+        self._layout.addWidget(self._more)
+
+    def display(self, value: Any) -> None:
+        self._values = value if isinstance(value, list) else []
+        count = min(len(self._values), self._limit)
+        while len(self.entries) > count:
+            discard(self.entries.pop())
+        while len(self.entries) < count:
+            self.entries.append(ListEntry(self, len(self.entries)))
+            self._layout.insertWidget(self._layout.count() - 1, self.entries[-1])
+        for index, entry in enumerate(self.entries):
+            entry.up.setEnabled(index > 0)
+            entry.down.setEnabled(index < len(self._values) - 1)
+            for part in entry.parts:
+                part.refresh()
+        self._more.setVisible(count < len(self._values))
+        self.setVisible(count > 0)
+
+    def swap(self, index: int, other: int) -> None:
+        values = list(self._values)
+        values[index], values[other] = values[other], values[index]
+        self.slot.set(values)
+
+    def _append(self) -> None:
+        self._limit += 1
+        self.slot.set([*self._values, new_entry(self.slot.session.document, self.slot.owner, self.field, self._values)])
+
+    def _show_more(self) -> None:
+        self._limit += _ENTRIES_AT_ONCE
+        self.refresh()

@@ -1,0 +1,156 @@
+"""Editors for inputs: a pose's wire, and a value's literal, variable, expression or wire."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+
+from app.editor.inspector.settings import FlagEditor, NumberEditor, NumbersEditor, TextEditor
+from app.editor.inspector.slot import Editor, edits
+from app.editor.variables import declare, type_of, variables_seen
+from app.editor.widgets.plain import Choice, ShortLabel, column, row, tip
+from graph_core.document.conversion import is_number
+from graph_core.document.document import split_address, value_at
+from graph_core.document.entries import VariableType
+from graph_core.document.fields import Kind, Signal
+
+_ZEROS: dict[Signal, Any] = {Signal.FLOAT: 0, Signal.BOOL: False, Signal.VECTOR: [0, 0, 0]}
+_SHAPE_NAMES = {Signal.FLOAT: "Number", Signal.BOOL: "Flag", Signal.VECTOR: "Vector"}
+
+
+def _shape_of(value: Any, otherwise: Signal | None) -> Signal:
+    if isinstance(value, bool | list) or is_number(value):
+        return Signal.BOOL if isinstance(value, bool) else Signal.VECTOR if isinstance(value, list) else Signal.FLOAT
+    return otherwise if otherwise in _ZEROS else Signal.FLOAT
+
+
+@edits(Kind.POSE)
+class PoseEditor(Editor):
+    def build(self) -> None:
+        self.source = ShortLabel("hint")
+        row(self.source, on=self)
+
+    def display(self, value: Any) -> None:
+        node = value_at(value, ("node",))
+        self.source.setText("not wired" if node is None else f"← {node}")
+
+
+class ExpressionEditor(TextEditor):
+    def display(self, value: Any) -> None:
+        super().display(value_at(value, ("expr",)))
+
+    def _enter(self, text: str) -> None:
+        self.slot.set({"expr": text} if text else None)
+
+
+class _Shaped(Editor):
+    """A drop-down, and beside or under it the editor that suits what the field now holds."""
+
+    def build(self) -> None:
+        self.choice = Choice()
+        self.choice.chosen.connect(self._choose)
+        self.number = NumberEditor(self.slot, self.field)
+        self.flag = FlagEditor(self.slot, self.field)
+        self.vector = NumbersEditor(self.slot, self.field)
+        self.expression = ExpressionEditor(self.slot, self.field)
+        self._literals = {Signal.FLOAT: self.number, Signal.BOOL: self.flag, Signal.VECTOR: self.vector}
+        top = row()
+        for widget in (self.number, self.flag, self.choice):
+            top.addWidget(widget, 1 if widget is not self.choice else 2)
+        layout = column(self, spacing=2)
+        layout.addLayout(top)
+        layout.addWidget(self.vector)
+        layout.addWidget(self.expression)
+
+    def _display_in(self, shown: Editor | None, value: Any) -> None:
+        for editor in (*self._literals.values(), self.expression):
+            editor.setVisible(editor is shown)
+        if shown:
+            shown.display(value)
+
+    def _choose(self, choice: Any) -> None:
+        raise NotImplementedError
+
+
+@edits(Kind.LITERAL)
+class LiteralEditor(_Shaped):
+    """Its shape is that of the variable which it belongs to, or else the user's to choose."""
+
+    def display(self, value: Any) -> None:
+        variable = type_of(self.slot.entry) if self.slot.subject == "variable" else None
+        shape = variable.signal if variable else _shape_of(value, None)
+        self.choice.setVisible(variable is None)
+        self.choice.offer([(name, each) for each, name in _SHAPE_NAMES.items()], shape)
+        self.number.box.setPlaceholderText("none")
+        self._display_in(self._literals[shape], value)
+
+    def _choose(self, shape: Signal) -> None:
+        if self.slot.value is None or shape != _shape_of(self.slot.value, None):
+            self.slot.set(_ZEROS[shape])
+
+
+@edits(Kind.VALUE)
+class ValueEditor(_Shaped):
+    """Its options are (source, detail) pairs, such as ("var", "speed")."""
+
+    def build(self) -> None:
+        super().build()
+        self.choice.setToolTip(tip("Where this value comes from"))
+        self.choice.view().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.expression.line.setPlaceholderText("speed > 0.1 and not hurt")
+
+    def display(self, value: Any) -> None:
+        signal = self.field.signal or Signal.ANY
+        shapes = list(_ZEROS) if signal is Signal.ANY else [signal]
+        variables = variables_seen(self.slot.session.document, split_address(self.slot.owner)[0])
+        options: dict[tuple[str, Any], str] = {("literal", shape): _SHAPE_NAMES[shape] for shape in shapes}
+        options |= {("var", name): name for name, type in variables.items() if type and type.signal.feeds(signal)}
+        options |= {("new", None): "New variable", ("expr", None): "Expression"}
+
+        shown: Editor | None = None
+        self._current: tuple[str, Any]
+        if isinstance(value, dict) and "var" in value:
+            self._current = "var", str(value["var"])
+            options.setdefault(self._current, f"{value['var']} (?)")
+        elif isinstance(value, dict) and "node" in value:
+            self._current = "node", None
+            options[self._current] = f"← {value['node']}"
+        elif isinstance(value, dict) and "expr" in value:
+            self._current, shown = ("expr", None), self.expression
+        else:
+            shape = _shape_of(value, signal) if signal is Signal.ANY else signal
+            self._current, shown = ("literal", shape), self._literals[shape]
+        self.choice.offer([(text, key) for key, text in options.items()], self._current)
+        self._display_in(shown, value)
+
+    def _choose(self, choice: tuple[str, Any]) -> None:
+        source, detail = choice
+        if choice == self._current:
+            return
+        if source == "literal":
+            self.slot.set(None if not self.field.required and detail is self.field.signal else _ZEROS[detail])
+        elif source == "var":
+            self.slot.set({"var": detail})
+        elif source == "expr":
+            was = self._current[1] if self._current[0] == "var" else f"{self.number.box.value or 0:g}"
+            self.slot.set({"expr": was})
+            self.expression.line.start_typing()
+        elif source == "new":
+            self._bind_new_variable()
+
+    def _bind_new_variable(self) -> None:
+        """One that starts at the input's present value and covers its range, so that nothing moves."""
+        field, session = self.field, self.slot.session
+        value = field.default if self.slot.value is None else self.slot.value
+        type = VariableType(_shape_of(value, None) if field.signal is Signal.ANY else str(field.signal))
+        fields: dict[str, Any] = {}
+        if field.name == VariableType.PHASE or field.name == VariableType.TRIGGER:
+            type = VariableType(field.name)
+        elif type is VariableType.FLOAT:
+            start = value if is_number(value) else 0
+            low, high = 0 if field.low is None else field.low, 5 if field.high is None else field.high
+            fields = {"default": start, "min": min(low, start), "max": max(high, start)}
+        elif isinstance(value, bool | list):
+            fields = {"default": value}
+        with session.edit("Bind a new variable"):
+            # "value" says nothing as a name, so the type's usual one serves.
+            self.slot.set({"var": declare(session, type, "" if field.name == "value" else field.name, **fields)})

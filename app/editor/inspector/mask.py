@@ -1,0 +1,113 @@
+"""The editor of a mask: the character's joints as a tree, each with a weight."""
+
+from typing import Any
+
+from PySide6 import QtGui, QtWidgets
+from PySide6.QtCore import Qt
+
+from app.editor import theme
+from app.editor.clips import character_of, excerpt_of
+from app.editor.inspector.slot import Editor, edits
+from app.editor.widgets.lines import NumberBox
+from app.editor.widgets.plain import Choice, column, label, push, row, tip
+from graph_core.document.conversion import is_number
+from graph_core.document.document import join_address, split_address, value_at
+from graph_core.document.fields import Kind
+
+
+@edits(Kind.MASK)
+class MaskEditor(Editor):
+    wide = True
+
+    def build(self) -> None:
+        self.items: dict[str, QtWidgets.QTreeWidgetItem] = {}
+        self._parents: dict[str, str | None] = {}
+        self._mask: dict[str, Any] | None = None
+        self.tree = QtWidgets.QTreeWidget(columnCount=2, headerHidden=True, indentation=9, uniformRowHeights=True)
+        self.tree.setFixedHeight(220)
+        self.tree.header().setStretchLastSection(False)
+        self.tree.header().setSectionResizeMode(0, QtWidgets.QHeaderView.ResizeMode.Stretch)
+        self.tree.header().resizeSection(1, 40)
+        self.tree.setToolTip(tip("Tick a joint to take it in, with those under it. Grey weights are inherited."))
+        self.tree.itemChanged.connect(self._tick)
+        self.tree.currentItemChanged.connect(self._show_weight)
+        self.weight = NumberBox("", 0, 1)
+        self.weight.edited.connect(self._set_weight)
+        self.weight.refused.connect(self.slot.session.refused)
+        self.inherit = push("Inherit", "Give this joint its parent's weight", lambda: self._set_weight(None, None))
+        self.proposal = Choice()
+        self.proposal.setToolTip(tip("Joints that stay still in the clip get 0, and the others 1"))
+        self.proposal.chosen.connect(self._propose)
+        layout = column(self)
+        layout.addWidget(self.tree)
+        layout.addLayout(row(label("joint's weight"), self.weight, self.inherit))
+        layout.addWidget(self.proposal)
+
+    def display(self, value: Any) -> None:
+        self._mask = value if isinstance(value, dict) else None
+        self.tree.blockSignals(True)
+        self._grow_tree()
+        for joint, weight in self._weights(self._mask).items():
+            item, is_own = self.items[joint], joint in (self._mask or ())
+            item.setCheckState(0, Qt.CheckState.Checked if weight else Qt.CheckState.Unchecked)
+            item.setText(1, f"{weight:.2g}")
+            item.setForeground(1, QtGui.QColor(theme.ACCENT if is_own else theme.MUTED))
+        self.tree.blockSignals(False)
+        self._show_weight()
+        document, scope = self.slot.session.document, split_address(self.slot.owner)[0]
+        nodes = document.section(*document.body_path(scope), "nodes")
+        clips = [(node, join_address(scope, node)) for node, raw in nodes.items() if value_at(raw, ("type",)) == "clip"]
+        self.proposal.offer([("Take from what moves in a clip…", None), *clips], None)
+
+    def _grow_tree(self) -> None:
+        """Joints that the mask names and the character lacks are listed too, so that they can be removed."""
+        parents: dict[str, str | None] = {}
+        if character := character_of(self.slot.session.document):
+            joints = character.joints
+            parents = {joints[at]: joints[up] if up >= 0 else None for at, up in enumerate(character.skeleton.parents)}
+        parents |= {joint: None for joint in self._mask or () if joint not in parents}
+        if parents == self._parents:
+            return
+        self._parents, self.items = parents, {}
+        self.tree.clear()
+        for joint, parent in parents.items():
+            above = self.tree.invisibleRootItem() if parent is None else self.items[parent]
+            self.items[joint] = QtWidgets.QTreeWidgetItem(above, [joint])
+        self.tree.expandToDepth(5)
+
+    def _weights(self, mask: dict[str, Any] | None) -> dict[str, float]:
+        weights: dict[str, float] = {}
+        for joint, parent in self._parents.items():
+            inherited = float(mask is None) if parent is None else weights[parent]
+            weights[joint] = mask[joint] if mask and is_number(mask.get(joint)) else inherited
+        return weights
+
+    def _show_weight(self) -> None:
+        item = self.tree.currentItem()
+        self.weight.setEnabled(item is not None)
+        self.inherit.setEnabled(item is not None and item.text(0) in (self._mask or ()))
+        self.weight.show_number(self._weights(self._mask)[item.text(0)] if item else None)
+
+    def _tick(self, item: QtWidgets.QTreeWidgetItem) -> None:
+        self._write(item.text(0), float(item.checkState(0) == Qt.CheckState.Checked), None)
+
+    def _set_weight(self, weight: float | None, gesture: object) -> None:
+        if item := self.tree.currentItem():
+            self._write(item.text(0), weight, gesture)
+
+    def _write(self, joint: str, weight: float | None, gesture: object) -> None:
+        # No mask means every joint, which written out is each root at 1.
+        everything = {root: 1.0 for root, parent in self._parents.items() if parent is None}
+        mask = (everything if self._mask is None else self._mask) | {joint: weight}
+        self.slot.set({name: each for name, each in mask.items() if each is not None}, gesture)
+
+    def _propose(self, address: str | None) -> None:
+        if address and (excerpt := excerpt_of(self.slot.session.document, address)):
+            moving = excerpt.moving_joints()
+            changes = {
+                joint: moving.get(joint, 0.0)
+                for joint, parent in self._parents.items()
+                if moving.get(joint, 0.0) != moving.get(parent or "", 0.0)
+            }
+            self.slot.set(changes)
+        self.refresh()

@@ -1,0 +1,81 @@
+"""The inspector: the selected node's page, or with none selected the graph's."""
+
+from collections.abc import Callable
+
+from PySide6 import QtWidgets
+
+from app.editor.inspector.assets import AssetsPage
+from app.editor.inspector.cutter import Cutter
+from app.editor.inspector.form import Form
+from app.editor.inspector.slot import Slot
+from app.editor.playback import Playback
+from app.editor.session import Session
+from app.editor.widgets.lines import TextLine
+from app.editor.widgets.plain import bar, column, discard, label, row, scroller, tip
+from graph_core.document.document import split_address
+from graph_core.document.fields import Field, Kind, fields_of
+from graph_core.document.library import node_type_of, node_types
+
+
+class NodePage(QtWidgets.QWidget):
+    def __init__(self, slot: Slot, playback: Playback) -> None:
+        super().__init__()
+        self.slot = slot
+        self.node_type = node_type = node_type_of(slot.entry)
+        self.title = TextLine("name")
+        self.title.setToolTip(tip("The node's name (F2)"))
+        self.title.show_text(split_address(slot.owner)[1])
+        self.title.entered.connect(lambda name: slot.session.rename("node", slot.owner, name))
+        self.cutter = Cutter(slot, playback)
+        if node_type:
+            self.form = Form(slot, fields_of(node_type), hidden=["type"])
+            summary = label(" ".join(node_type.help().partition("\n\n")[0].split()), "hint", wrap=True)
+            summary.setToolTip(tip(node_type.help()))
+        else:
+            self.form = Form(slot, [Field("type", Kind.CHOICE, True, None, choices=tuple(node_types()))])
+            summary = label("A node of no known type. It is saved as it is.", "hint", wrap=True)
+        layout = column(self, margin=8, spacing=6)
+        layout.addLayout(row(self.title, label(node_type.title() if node_type else "", "hint")))
+        for widget in (summary, self.cutter, self.form):
+            layout.addWidget(widget)
+        layout.addStretch()
+
+    def refresh(self) -> None:
+        self.cutter.refresh()
+        self.form.refresh()
+        self.form.show_problems(self.slot.session.problems_of("node", self.slot.owner))
+
+
+class Inspector(QtWidgets.QWidget):
+    def __init__(self, session: Session, playback: Playback, import_files: Callable[[], None]) -> None:
+        super().__init__()
+        self.session, self.playback, self._import_files = session, playback, import_files
+        self.page: NodePage | AssetsPage | None = None
+        self.scroller = scroller()
+        layout = column(self, spacing=0)
+        layout.addWidget(bar(label("Inspector", "heading"), None))
+        layout.addWidget(self.scroller)
+        self.setMinimumWidth(300)
+        session.changed.connect(self.refresh)
+        session.selected.connect(self.refresh)
+
+    def refresh(self) -> None:
+        selection, page = self.session.selection, self.page
+        if len(selection) == 1:
+            slot = Slot(self.session, "node", selection[0])
+            if not (isinstance(page, NodePage) and page.slot == slot and page.node_type is node_type_of(slot.entry)):
+                page = NodePage(slot, self.playback)
+        elif not isinstance(page, AssetsPage):
+            page = AssetsPage(self.session, self._import_files)
+        if page is not self.page:
+            old, self.page = self.scroller.takeWidget(), page
+            if old:
+                old.setParent(self)  # or Python would free it now, in the middle of its own signal
+                discard(old)
+            self.scroller.setWidget(page)
+        page.refresh()
+
+    def start_renaming(self) -> None:
+        if isinstance(self.page, NodePage):
+            self.scroller.ensureWidgetVisible(self.page.title)
+            self.page.title.start_typing()

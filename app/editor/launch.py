@@ -1,0 +1,75 @@
+"""Starting the editor."""
+
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6 import QtCore, QtGui, QtWidgets
+
+from app.editor.session import Session
+from app.editor.theme import apply_theme
+from app.editor.window import EditorWindow
+from graph_core.errors import KinetreeError
+from graph_core.storage import replacing
+from viewport.widget import surface_format
+
+FIRST_GRAPH = "builtin:humanoid"
+_SETTLING = 1.5  # simulated seconds before a screenshot
+
+
+def run_editor(file: str | None, screenshot: Path | None) -> int:
+    """Show the window until it is closed, or until its picture is saved. Returns the exit status."""
+    if screenshot and screenshot.suffix.lower() != ".png":
+        raise KinetreeError(f'{screenshot}: a screenshot\'s name must end in ".png"')
+    session = Session()
+    session.open(FIRST_GRAPH if file is None else file)
+
+    application = QtWidgets.QApplication.instance()
+    if not isinstance(application, QtWidgets.QApplication):
+        QtGui.QSurfaceFormat.setDefaultFormat(surface_format())
+        application = QtWidgets.QApplication(["kinetree"])
+    apply_theme(application)
+    window = EditorWindow(session)
+    window.show()
+    if screenshot:
+        _photograph(window, screenshot)
+        return 0
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        window.report(error)
+
+    # Ctrl+C in the terminal closes the window, with the usual question about unsaved work.
+    old_handler = signal.signal(signal.SIGINT, lambda *_: QtCore.QTimer.singleShot(0, window, window.close))
+    old_hook, sys.excepthook = sys.excepthook, report
+    try:
+        return application.exec()
+    finally:
+        sys.excepthook = old_hook
+        signal.signal(signal.SIGINT, old_handler)
+
+
+def _photograph(window: EditorWindow, path: Path) -> None:
+    playback = window.playback
+    try:
+        while playback.warming:
+            _wait(50)
+        _wait(100)
+        # Stepped by hand, so that a slow machine shows as much as a fast one.
+        playback.stop()
+        while playback.preview and playback.time < _SETTLING:
+            playback.advance(0.05)
+            playback.advance(0)
+        _wait(50)
+        picture = QtCore.QBuffer()
+        window.grab().save(picture, "PNG")
+        with replacing(path) as scratch:
+            scratch.write_bytes(picture.data().data())
+    finally:
+        window.close()
+
+
+def _wait(milliseconds: int) -> None:
+    loop = QtCore.QEventLoop()
+    QtCore.QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()

@@ -1,0 +1,77 @@
+"""New entries for a node's lists, filled in so that they are valid from the start."""
+
+from typing import Any
+
+from app.editor.clips import blend_position, excerpt_of
+from app.editor.session import Session
+from graph_core.document.conversion import is_number
+from graph_core.document.document import Document, node_values, split_address, value_at
+from graph_core.document.edits import free_name
+from graph_core.document.fields import Field, Kind
+from graph_core.document.problems import FieldPath
+
+_NUDGE = 0.1  # between two points that would otherwise stand in one place
+
+
+def pose_item(field: Field) -> Field | None:
+    """The pose that each entry of a list is there to hold, such as that of a blend's point."""
+    poses = [item for item in field.items if item.kind is Kind.POSE]
+    return next((item for item in poses if item.required or item.name == "pose"), None)
+
+
+def state_names(raw: Any) -> list[str]:
+    states = value_at(raw, ("states",))
+    names = [value_at(state, ("name",)) for state in states] if isinstance(states, list) else []
+    return [name for name in names if isinstance(name, str)]
+
+
+def add_wired_entry(session: Session, source: str, port: str, target: str, path: FieldPath) -> None:
+    """Within an edit: add an entry to the list at `path` of `target`, and wire `source` to it."""
+    raw = session.document.at(session.document.entry_path("nodes", target))
+    field, entries = next((field, value) for at, field, value in node_values(raw) if at == path)
+    entries = entries if isinstance(entries, list) else []
+    pose = pose_item(field)
+    assert pose is not None
+    session.graph.set_field(target, (*path, len(entries)), new_entry(session.document, target, field, entries, source))
+    session.graph.connect(source, target, (*path, len(entries), pose.name), port)
+
+
+def new_entry(document: Document, node: str, field: Field, entries: list[Any], source: str = "") -> dict[str, Any]:
+    """The required fields of one more entry, distinct from `entries`. `source` is the node that will feed it."""
+    states = iter(state_names(document.at(document.entry_path("nodes", node))))
+    entry: dict[str, Any] = {}
+    for item in (item for item in field.items if item.required):
+        taken = [value_at(other, (item.name,)) for other in entries]
+        match item.kind:
+            case Kind.NUMBER if pose_item(field):
+                entry[item.name] = _free_number(blend_position(document, source) if source else None, taken)
+            case Kind.NUMBER:
+                excerpt = excerpt_of(document, node) if item.unit == "s" else None
+                entry[item.name] = excerpt.start if excerpt else item.low or 0
+            case Kind.NUMBERS:
+                firsts = [value_at(numbers, (0,)) for numbers in taken]
+                entry[item.name] = [_free_number(None, firsts)] + [0] * (item.size - 1)
+            case Kind.TEXT:
+                entry[item.name] = free_name(split_address(source)[1] or field.name.removesuffix("s"), taken)
+            case Kind.STATE:
+                entry[item.name] = next(states, "")
+            case Kind.VARIABLE:
+                entry[item.name] = next(iter(document.section("variables")), "")
+            case Kind.CHOICE:
+                entry[item.name] = item.choices[0]
+            case Kind.FLAG:
+                entry[item.name] = False
+            case Kind.VALUE | Kind.LITERAL:
+                entry[item.name] = 0
+            case Kind.LIST | Kind.CHOICES:
+                entry[item.name] = []
+    return entry
+
+
+def _free_number(wanted: float | None, taken: list[Any]) -> float:
+    numbers = list(filter(is_number, taken))
+    if wanted is None or (wanted == 0 and 0 in numbers):
+        return max(numbers, default=-1) + 1
+    while any(abs(wanted - number) < _NUDGE / 2 for number in numbers):
+        wanted = round(wanted + _NUDGE, 2)
+    return wanted

@@ -1,0 +1,54 @@
+"""The list of all that is wrong with the graph."""
+
+from PySide6 import QtCore, QtWidgets
+from PySide6.QtCore import Qt
+
+from app.editor import theme
+from app.editor.session import Session
+from app.editor.widgets.plain import bar, column, label, set_role, tip
+from graph_core.document.problems import Problem
+
+_MOST_LISTED = 200
+
+
+class ProblemsPanel(QtWidgets.QWidget):
+    picked = QtCore.Signal(Problem)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.problems: list[Problem] = []
+        self.list = QtWidgets.QListWidget(wordWrap=True, visible=False)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollMode(QtWidgets.QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.list.setResizeMode(QtWidgets.QListView.ResizeMode.Adjust)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.itemClicked.connect(self._pick)
+        self.list.itemActivated.connect(self._pick)
+        self.count = label("none", "hint")
+        self._hint = label("Nothing is wrong with this graph.", "hint", wrap=True)
+        self._hint.setMargin(8)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        layout = column(self, spacing=0)
+        layout.addWidget(bar(label("Problems", "heading"), None, self.count))
+        layout.addWidget(self.list, 1)
+        layout.addWidget(self._hint, 1)
+        session.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        problems = sorted(self.session.graph.problems, key=lambda problem: problem.severity)
+        if problems == self.problems:
+            return
+        self.problems = problems
+        self.list.clear()
+        for problem in problems[:_MOST_LISTED]:
+            text = ": ".join(filter(None, [problem.place, problem.cause]))
+            mark = theme.icon("alert-circle", theme.SEVERITY_COLORS[problem.severity])
+            QtWidgets.QListWidgetItem(mark, text[:400], self.list).setToolTip(tip(text))
+        self.count.setText(str(len(problems) or "none"))
+        set_role(self.count, problems[0].severity if problems else "hint")
+        self.list.setVisible(bool(problems))
+        self._hint.setVisible(not problems)
+
+    def _pick(self, item: QtWidgets.QListWidgetItem) -> None:
+        self.picked.emit(self.problems[self.list.row(item)])

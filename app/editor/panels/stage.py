@@ -1,0 +1,106 @@
+"""The viewport, with its switches above and the transport below."""
+
+from PySide6 import QtGui, QtWidgets
+from PySide6.QtCore import Qt
+
+from app.editor import theme
+from app.editor.playback import Playback
+from app.editor.widgets.plain import Choice, action_button, bar, column, label, tip
+from viewport.figure import Figure
+from viewport.widget import ViewportWidget
+
+_SPEEDS = (1.0, 0.5, 0.25, 0.1)
+_SWITCHES = {
+    "follow": ("Follow the character", "video-outline"),
+    "show_skeleton": ("Skeleton", "bone"),
+    "show_trail": ("Root trail", "map-marker-path"),
+    "show_grid": ("Grid", "grid"),
+}
+_WARMING = "Compiling the animation kernels. This takes some 20 seconds, and only the first time."
+
+
+class Stage(QtWidgets.QWidget):
+    def __init__(self, playback: Playback) -> None:
+        super().__init__()
+        self.playback = playback
+        self.viewport = ViewportWidget()
+        self.banner = label(role="banner", wrap=True)
+        self.banner.setAlignment(Qt.AlignmentFlag.AlignCenter)
+
+        self.play = self._action("Pause", "pause", "Space")
+        self.play.triggered.connect(lambda: playback.set_playing(not playback.playing))
+        self.step = self._action("Step one frame", "step-forward", ".")
+        self.step.triggered.connect(playback.step_frame)
+        self.restart = self._action("Restart", "skip-backward", "Ctrl+R")
+        self.restart.triggered.connect(playback.restart)
+        self.switches = {name: self._switch(name, *look) for name, look in _SWITCHES.items()}
+        self.reframe = self._action("Frame the character", "image-filter-center-focus")
+        self.reframe.triggered.connect(self.viewport.frame)
+        self.speed = Choice()
+        self.speed.offer([(f"{speed:g}\u00d7", speed) for speed in _SPEEDS], playback.speed)
+        self.speed.setFixedWidth(68)
+        self.speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.speed.setToolTip(tip("Slow motion"))
+        self.speed.chosen.connect(lambda speed: setattr(playback, "speed", speed))
+        self.readout = label(role="hint")
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.readout.setFixedWidth(150)
+
+        # The banner shares the viewport's cell, so that it lies on top and moves nothing.
+        picture = QtWidgets.QGridLayout()
+        picture.addWidget(self.viewport, 0, 0)
+        picture.addWidget(self.banner, 0, 0, Qt.AlignmentFlag.AlignTop)
+        layout = column(self, spacing=0)
+        layout.addWidget(bar(label("Preview", "heading"), None, *map(action_button, self.view_actions)))
+        layout.addLayout(picture, 1)
+        layout.addWidget(bar(*map(action_button, self.transport_actions), self.speed, None, self.readout))
+        self.setMinimumWidth(340)
+
+        playback.stepped.connect(self._show_pose)
+        playback.sampled.connect(self._show_readout)
+        playback.switched.connect(self._show_state)
+        playback.restarted.connect(self._start_over)
+        self._needs_framing = False
+        self._show_state()
+
+    @property
+    def transport_actions(self) -> list[QtGui.QAction]:
+        return [self.restart, self.play, self.step]
+
+    @property
+    def view_actions(self) -> list[QtGui.QAction]:
+        return [*self.switches.values(), self.reframe]
+
+    def _action(self, text: str, icon: str, keys: str = "") -> QtGui.QAction:
+        action = QtGui.QAction(theme.icon(icon), text, self)
+        action.setShortcut(keys)
+        return action
+
+    def _switch(self, name: str, text: str, icon: str) -> QtGui.QAction:
+        action = self._action(text, icon)
+        action.setCheckable(True)
+        action.setChecked(getattr(self.viewport, name))
+        action.toggled.connect(lambda on: setattr(self.viewport, name, on))
+        return action
+
+    def _start_over(self) -> None:
+        self.viewport.clear_trail()
+        self._needs_framing = True
+
+    def _show_pose(self, dt: float) -> None:
+        self.viewport.show_figure(Figure.of(self.playback.preview), dt)
+        if self._needs_framing:
+            self._needs_framing = False
+            self.viewport.frame()
+
+    def _show_readout(self) -> None:
+        if preview := self.playback.preview:
+            x, _, z = preview.velocity
+            self.readout.setText(f"{(x * x + z * z) ** 0.5:.2f} m/s    {self.playback.time:.2f} s")
+
+    def _show_state(self) -> None:
+        playback = self.playback
+        self.play.setText("Pause" if playback.playing else "Play")
+        self.play.setIcon(theme.icon("pause" if playback.playing else "play"))
+        self.banner.setText(_WARMING if playback.warming else f'Previewing "{playback.solo}" alone')
+        self.banner.setVisible(playback.warming or playback.solo is not None)

@@ -1,0 +1,163 @@
+"""The variables panel: each variable's name, its live control and, folded away, its declaration."""
+
+from functools import partial
+from typing import Any
+
+from PySide6 import QtCore, QtWidgets
+from PySide6.QtCore import Qt
+
+from app.editor.inspector.form import Faults, Form
+from app.editor.inspector.slot import Slot
+from app.editor.panels.controls import CONTROLS
+from app.editor.playback import Playback
+from app.editor.session import Session
+from app.editor.variables import declare, type_of
+from app.editor.widgets.lines import TextLine
+from app.editor.widgets.plain import bar, column, discard, label, row, scroller, tip, tool
+from graph_core.document.document import value_at
+from graph_core.document.entries import Variable, VariableType
+from graph_core.document.fields import fields_of
+
+# The fields that mean nothing for a type. They show only where a file has set them.
+_IDLE_FIELDS: dict[VariableType | None, tuple[str, ...]] = {
+    VariableType.BOOL: ("min", "max", "rate"),
+    VariableType.TRIGGER: ("default", "min", "max", "rate"),
+    VariableType.PHASE: ("min", "max"),
+}
+
+
+class VariableRow(QtWidgets.QWidget):
+    def __init__(self, session: Session, playback: Playback, name: str) -> None:
+        super().__init__()
+        self.slot, self.playback, self.name = Slot(session, "variable", name), playback, name
+        self.type = type_of(self.slot.entry)
+        self._default = value_at(self.slot.entry, ("default",))
+        self.title = TextLine("name")
+        self.title.setFixedWidth(84)
+        self.title.show_text(name)
+        self.title.setToolTip(tip(f"{name}: {self.type or 'no type'}. Click to rename."))
+        self.title.entered.connect(lambda new_name: session.rename("variable", name, new_name))
+        self.control = CONTROLS[self.type]()
+        self.control.driven.connect(self._drive)
+        self.control.refused.connect(session.refused)
+        self.glide = tool("chart-bell-curve-cumulative", "Jump to the slider's value, or glide there at the rate")
+        self.glide.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        self.glide.setCheckable(True)
+        self.glide.setFixedSize(46, 22)
+        self.glide.setText("Jump")
+        self.glide.toggled.connect(lambda on: self.glide.setText("Glide" if on else "Jump"))
+        self.unfold = tool("tune-variant", "Type, default, bounds and rate")
+        self.unfold.setCheckable(True)
+        self.unfold.toggled.connect(self.refresh)
+        self.remove = tool("delete-outline", "Remove this variable", self._remove)
+        self.faults = Faults()
+        self.form: Form | None = None  # built when first unfolded
+
+        top = row()
+        for widget in (self.title, self.control, self.glide, self.unfold, self.remove):
+            top.addWidget(widget, widget is self.control, Qt.AlignmentFlag.AlignTop)
+        self.control.setMinimumHeight(22)
+        self._layout = column(self, spacing=2)
+        self._layout.addLayout(top)
+        self._layout.addWidget(self.faults)
+        self.glide.setVisible(self.control.glides)
+
+    def refresh(self) -> None:
+        raw, problems = self.slot.entry, self.slot.session.problems_of("variable", self.name)
+        self.control.declare(raw)
+        self.faults.show_problems(problems)
+        if (default := value_at(raw, ("default",))) != self._default:
+            self._default = default
+            if default is not None and not problems:
+                self.playback.drive(self.name, default)
+        if self.unfold.isChecked() and self.form is None:
+            self.form = Form(self.slot, fields_of(Variable))
+            self.form.setContentsMargins(12, 2, 0, 6)
+            self._layout.addWidget(self.form)
+        if self.form:
+            self.form.setVisible(self.unfold.isChecked())
+            self.form.refresh()
+            for field in (*_IDLE_FIELDS.get(self.type, ()), "fall_back"):
+                self.form.rows[field].setVisible(value_at(raw, (field,)) is not None)
+        self.show_value()
+
+    def show_value(self) -> None:
+        value = self.playback.value(self.name)
+        self.control.setEnabled(value is not None)
+        if value is not None:
+            self.control.display(value)
+
+    def _drive(self, value: Any) -> None:
+        self.playback.drive(self.name, value, self.glide.isChecked())
+        self.show_value()
+
+    def _remove(self) -> None:
+        with self.slot.session.edit(f"Remove {self.name}") as graph:
+            graph.remove_variable(self.name)
+
+
+class VariablesPanel(QtWidgets.QWidget):
+    def __init__(self, session: Session, playback: Playback) -> None:
+        super().__init__()
+        self.session, self.playback = session, playback
+        self.rows: dict[str, VariableRow] = {}
+        self.add_menu = QtWidgets.QMenu(self)
+        for type in VariableType:
+            self.add_menu.addAction(type.capitalize(), partial(self.add, type))
+        self.add_button = tool("plus", "Add a variable", text="Add")
+        self.add_button.clicked.connect(self._open_menu)
+        self._hint = label("No variables yet. Add one, then bind a node's input to it in the inspector.", "hint", True)
+        content = QtWidgets.QWidget()
+        self._rows = column(spacing=4)
+        inner = column(content, margin=6)
+        inner.addWidget(self._hint)
+        inner.addLayout(self._rows)
+        inner.addStretch()
+        self.scroller = scroller()
+        self.scroller.setWidget(content)
+        layout = column(self, spacing=0)
+        layout.addWidget(bar(label("Variables", "heading"), None, self.add_button))
+        layout.addWidget(self.scroller)
+        session.opened.connect(self._clear)
+        session.changed.connect(self.refresh)
+        playback.sampled.connect(self._show_values)
+
+    def add(self, type: VariableType) -> None:
+        with self.session.edit("Add a variable"):
+            name = declare(self.session, type)
+        self.rows[name].title.start_typing()
+        self.reveal(name)
+
+    def reveal(self, name: str) -> None:
+        if shown := self.rows.get(name):
+            # Later, as a new row has no place until the layout has run.
+            QtCore.QTimer.singleShot(30, shown, lambda: self.scroller.ensureWidgetVisible(shown, 0, 10))
+
+    def refresh(self) -> None:
+        declared = self.session.document.section("variables")
+        unfolded = {name for name, each in self.rows.items() if each.unfold.isChecked()}
+        for name, each in list(self.rows.items()):
+            if name not in declared or each.type is not type_of(declared[name]):
+                discard(self.rows.pop(name))
+                self._rows.removeWidget(each)
+        for index, name in enumerate(declared):
+            if name not in self.rows:
+                self.rows[name] = VariableRow(self.session, self.playback, name)
+                self._rows.insertWidget(index, self.rows[name])
+                self.rows[name].show()
+                self.rows[name].unfold.setChecked(name in unfolded)
+            self.rows[name].refresh()
+        self._hint.setVisible(not declared)
+
+    def _open_menu(self) -> None:
+        self.add_menu.popup(self.add_button.mapToGlobal(self.add_button.rect().bottomLeft()))
+
+    def _clear(self) -> None:
+        while self.rows:
+            gone = self.rows.popitem()[1]
+            discard(gone)
+            self._rows.removeWidget(gone)
+
+    def _show_values(self) -> None:
+        for each in self.rows.values():
+            each.show_value()

@@ -1,0 +1,159 @@
+"""Running the open graph against the wall clock."""
+
+import threading
+import time
+from typing import Any
+
+import numpy as np
+from PySide6 import QtCore
+
+from app.editor.clips import excerpt_of
+from app.editor.session import Session, draft_of
+from graph_core.api.graph import Graph
+from graph_core.api.preview import Preview, Probe
+from graph_core.errors import KinetreeError
+from graph_core.runtime.warming import is_warm, warm
+
+FRAME = 1 / 60
+_LONGEST_STEP = 0.1  # seconds; after a stall the motion resumes, and doesn't leap
+_SAMPLE_INTERVAL = 0.05  # seconds between updates of wires, sliders and traces
+
+
+class Playback(QtCore.QObject):
+    stepped = QtCore.Signal(float)  # there is a new pose, this many simulated seconds after the last
+    sampled = QtCore.Signal()  # there is a new `probe`
+    restarted = QtCore.Signal()
+    switched = QtCore.Signal()  # `playing` or `solo` changed, or the preview became ready
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.preview: Preview | None = None  # until the kernels are compiled
+        self.probe = Probe({}, {}, {}, {})
+        self.playing = True
+        self.speed = 1.0
+        self.time = 0.0
+        self.solo: str | None = None  # the clip node that plays alone
+        self._held: tuple[str, float] | None = None  # a clip node and the time of its source that is on show
+        self._carried: dict[str, Any] = {}  # values of variables that are being renamed
+        self._last_tick = self._last_sample = time.perf_counter()
+        self._warming = None if is_warm() else threading.Thread(target=warm, daemon=True)
+        if self._warming:
+            self._warming.start()
+        self._timer = QtCore.QTimer(self, interval=round(1000 * FRAME))
+        self._timer.setTimerType(QtCore.Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+        session.opened.connect(self._drop_preview)
+        session.changed.connect(self._take_up)
+        session.selected.connect(self._follow_selection)
+        session.renamed.connect(self._carry)
+
+    @property
+    def warming(self) -> bool:
+        return self._warming is not None and self._warming.is_alive()
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def set_playing(self, playing: bool) -> None:
+        self.playing = playing
+        self._last_tick = time.perf_counter()
+        self.switched.emit()
+        self.sampled.emit()
+
+    def step_frame(self) -> None:
+        self.set_playing(False)
+        self.advance(FRAME)
+
+    def restart(self) -> None:
+        if self.preview:
+            self.preview.reset()
+            self.time = 0.0
+            self.restarted.emit()
+            self.advance(0)
+
+    def set_solo(self, address: str | None) -> None:
+        self.solo = address
+        self._take_up()
+        self.switched.emit()
+
+    def hold(self, address: str, source_time: float | None) -> None:
+        """Show one frame of a clip node's source in place of the graph, or with None go back to the graph."""
+        self._held = None if source_time is None else (address, source_time)
+        self._take_up()
+
+    def value(self, name: str) -> Any:
+        """A variable's present value, or None if it isn't running."""
+        try:
+            return self.preview.get(name) if self.preview else None
+        except KinetreeError:
+            return None
+
+    def drive(self, name: str, value: Any, glide: bool = False) -> None:
+        """Paused, there is no time to glide in, so it jumps."""
+        if self.preview and self.value(name) is not None:
+            (self.preview.go_to if glide and self.playing else self.preview.set)(name, value)
+            if not self.playing:
+                self.advance(0)
+
+    def advance(self, dt: float) -> None:
+        if self.preview is None:
+            return
+        self.preview.step(dt)
+        self.time += dt
+        self.stepped.emit(dt)
+        now = time.perf_counter()
+        if not self.playing or dt == 0 or now - self._last_sample >= _SAMPLE_INTERVAL:
+            self._last_sample = now
+            self.probe = self.preview.probe()
+            self.sampled.emit()
+
+    def _tick(self) -> None:
+        now = time.perf_counter()
+        elapsed, self._last_tick = now - self._last_tick, now
+        if self._warming and not self.warming:
+            self._warming = None
+            self._take_up()
+        elif self.playing and not self._held:
+            self.advance(min(elapsed, _LONGEST_STEP) * self.speed)
+
+    def _drop_preview(self) -> None:
+        self.preview = self.solo = self._held = None
+
+    def _take_up(self) -> None:
+        if self._warming:
+            return
+        self._follow_selection()
+        if self.preview:
+            self.preview.use(self._graph_on_show())
+        else:
+            self.preview, self.time = Preview(self._graph_on_show()), 0.0
+            self.restarted.emit()
+            self.switched.emit()
+        while self._carried:
+            self.drive(*self._carried.popitem())
+        self.advance(0)
+
+    def _graph_on_show(self) -> Graph:
+        address = self._held[0] if self._held else self.solo
+        if address is None or not self.session.has_node(address):
+            return self.session.graph
+        document = self.session.document
+        node = document.section(*document.entry_path("nodes", address))
+        if self._held:
+            source = {name: node[name] for name in ("type", "asset", "clip", "mirror") if name in node}
+            node = source | {"start": self._held[1], "end": self._held[1]}
+        # The rest of the graph stays, unheard, so that its clocks are there to go back to.
+        alone = address.replace("/", ".")
+        return draft_of(document.setting(("nodes", alone), node).setting(("output",), {"node": alone}))
+
+    def _follow_selection(self) -> None:
+        selection = self.session.selection
+        if self.solo and selection != (self.solo,):
+            is_clip = len(selection) == 1 and excerpt_of(self.session.document, selection[0])
+            self.set_solo(selection[0] if is_clip else None)
+
+    def _carry(self, subject: str, old: str, new: str) -> None:
+        if subject == "variable" and (value := self.value(old)) is not None:
+            self._carried[new] = np.asarray(value).tolist()

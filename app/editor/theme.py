@@ -1,0 +1,74 @@
+"""One dark look for the canvas, the panels and the plots."""
+
+import zlib
+from pathlib import Path
+from string import Template
+
+import qtawesome
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from graph_core.document.fields import Signal
+
+PANEL = "#23262d"
+CANVAS = "#1b1d22"
+RAISED = "#2f333c"
+BORDER = "#3b404b"
+SEAM = "#131418"
+TEXT = "#dde1e8"
+MUTED = "#929aa8"
+ACCENT = "#f0a43c"
+ERROR = "#f2686b"
+WARNING = "#e6c85a"
+
+SEVERITY_COLORS = {"error": ERROR, "warning": WARNING}
+SIGNAL_COLORS = {
+    Signal.POSE: ACCENT,
+    Signal.FLOAT: "#62b6f0",
+    Signal.BOOL: "#e884b8",
+    Signal.VECTOR: "#a794f5",
+    Signal.ANY: "#7fd0c0",
+}
+SERIES_COLORS = (ACCENT, "#62b6f0", "#7fd18a", "#e884b8", "#a794f5", "#e6d96a", "#5fd4cb", "#f08a6c")
+
+_FAMILY_COLORS = {"Sources": "#2f7058", "Blends": "#38619c", "Output": "#8f5f1c", "Unknown": "#555a66"}
+_SPARE_FAMILY_COLORS = ("#6d4d9c", "#94455f", "#2b7080", "#70702f", "#96513a")
+
+
+def family_color(family: str) -> str:
+    spare = _SPARE_FAMILY_COLORS[zlib.crc32(family.encode()) % len(_SPARE_FAMILY_COLORS)]
+    return _FAMILY_COLORS.get(family, spare)
+
+
+def icon(name: str, color: str = TEXT) -> QIcon:
+    """A Material Design icon, in the accent colour while its button is checked."""
+    return qtawesome.icon(f"mdi6.{name}", color=color, color_on=ACCENT, color_disabled="#565c69")
+
+
+def font(pixels: int, bold: bool = False) -> QFont:
+    sized = QApplication.font()
+    sized.setPixelSize(pixels)
+    sized.setBold(bold)
+    return sized
+
+
+def apply_theme(application: QApplication) -> None:
+    colors = {"panel": PANEL, "canvas": CANVAS, "raised": RAISED, "border": BORDER, "seam": SEAM}
+    colors |= {"text": TEXT, "muted": MUTED, "accent": ACCENT, **SEVERITY_COLORS}
+    sheet = Template(Path(__file__).with_name("theme.qss").read_text()).substitute(colors)
+    if application.styleSheet() == sheet:
+        return
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(RAISED), QColor(PANEL))
+    for part in (role.WindowText, role.Text, role.ButtonText, role.ToolTipText):
+        palette.setColor(part, QColor(TEXT))
+        palette.setColor(QPalette.ColorGroup.Disabled, part, QColor(MUTED).darker(130))
+    palette.setColor(role.Base, QColor(CANVAS))
+    palette.setColor(role.AlternateBase, QColor(PANEL))
+    palette.setColor(role.PlaceholderText, QColor(MUTED))
+    palette.setColor(role.Highlight, QColor(ACCENT))
+    palette.setColor(role.HighlightedText, QColor(SEAM))
+    application.setStyle("Fusion")
+    application.setPalette(palette)
+    application.setFont(font(12))
+    application.setStyleSheet(sheet)

@@ -1,0 +1,42 @@
+"""Reading variables as far as they make sense, and declaring new ones that work at once."""
+
+from typing import Any
+
+from app.editor.session import Session
+from graph_core.document.document import Document, split_address, value_at
+from graph_core.document.edits import free_name
+from graph_core.document.entries import VariableType
+
+# The name and fields of a new variable. A first float is nearly always a speed, in metres a second.
+_STARTERS: dict[VariableType, tuple[str, dict[str, Any]]] = {
+    VariableType.FLOAT: ("speed", {"default": 0, "min": 0, "max": 5, "rate": 2}),
+    VariableType.BOOL: ("flag", {"default": False}),
+    VariableType.VECTOR: ("vector", {"default": [0, 0, 0]}),
+    VariableType.TRIGGER: ("trigger", {}),
+    VariableType.PHASE: ("phase", {"rate": 1}),
+}
+
+
+def type_of(raw: Any) -> VariableType | None:
+    return next((each for each in VariableType if each == value_at(raw, ("type",))), None)
+
+
+def variables_seen(document: Document, scope: str) -> dict[str, VariableType | None]:
+    """Those of a scope and of the graphs around it."""
+    outer = variables_seen(document, split_address(scope)[0]) if scope else {}
+    declared = document.section(*document.body_path(scope), "variables")
+    return outer | {name: type_of(raw) for name, raw in declared.items()}
+
+
+def declare(session: Session, type: VariableType, name: str = "", **fields: Any) -> str:
+    """Within an edit: add a variable to the top graph, and return the free name that it got."""
+    usual_name, usual_fields = _STARTERS[type]
+    name = free_name(name or usual_name, session.document.section("variables"))
+    session.graph.add_variable(name, type.value, **usual_fields | fields)
+    return name
+
+
+def retype(session: Session, name: str, type: VariableType) -> None:
+    """Within an edit. The old type's default and bounds would be errors under the new one."""
+    cleared = dict.fromkeys(("default", "min", "max", "rate"))
+    session.graph.set_variable(name, type=type.value, **cleared | _STARTERS[type][1])

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import graph_core as kt
-from graph_core.assets import MOTION_SUFFIXES
+from graph_core.assets import MOTION_SUFFIXES, read_asset
 
 
 def check(
@@ -24,7 +24,7 @@ def _report(file: str) -> bool:
     problems = []
     try:
         if Path(file).suffix.lower() in MOTION_SUFFIXES:
-            kt.read_asset(file)
+            read_asset(file)
         else:
             problems = kt.load(file, strict=False).problems
     except kt.KinetreeError as error:

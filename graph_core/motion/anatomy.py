@@ -143,7 +143,7 @@ def _mismatch(a: Floats, b: Floats) -> float:
 def _leg_pair(shape: _Shape, pairs: list[_Pair]) -> _Pair | None:
     """The first pair that hangs down, at rest or in the clip. Failing that, a body with arms too is lying down."""
     for pair in pairs:
-        if max(shape.drop(pair, shape.at_rest), np.median(shape.drop(pair, shape.positions))) > 0.5:
+        if shape.drop(pair, shape.at_rest) > 0.5 or np.median(shape.drop(pair, shape.positions)) > 0.5:
             return pair if pair is pairs[0] or _reaches_lower(shape, pair, pairs[0]) else pairs[0]
     return pairs[0] if len(pairs) > 1 else None
 
@@ -156,7 +156,7 @@ def _reaches_lower(shape: _Shape, pair: _Pair, other: _Pair) -> bool:
 def _stand_together(shape: _Shape, hind: _Pair, fore: _Pair) -> bool:
     """Whether the rest pose is on all fours. The clip can't tell, since a person may crawl."""
     heights = [shape.at_rest[[limb[-1] for limb in pair.limbs], 1].mean() for pair in (hind, fore)]
-    hanging = min(shape.drop(hind, shape.at_rest), shape.drop(fore, shape.at_rest)) > 0.5
+    hanging = all(shape.drop(pair, shape.at_rest) > 0.5 for pair in (hind, fore))
     return bool(hanging and abs(heights[0] - heights[1]) < 0.15 * hind.length)
 
 

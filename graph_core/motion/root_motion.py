@@ -113,7 +113,7 @@ def moved(skeleton: Skeleton, frames: Transforms, carriers: list[int], move: Pat
     """`frames` with the body turned about the origin and then shifted, as `move` says."""
     translations, rotations = frames.translations.copy(), frames.rotations.copy()
     for joint in carriers:
-        above = np.eye(4)
+        above: Floats = np.eye(4)
         if (parent := int(skeleton.parents[joint])) >= 0:
             ancestors, kept = skeleton.branches_to([parent])
             above = ancestors.matrices(Transforms(*(track[0, kept] for track in frames)))[-1]

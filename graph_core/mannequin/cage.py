@@ -56,6 +56,10 @@ class Cage:
         self._weights.extend([row] * (len(self.points) - first))
         return list(range(first, len(self.points)))
 
+    def move(self, vertices: Loop, points: Floats) -> None:
+        for vertex, point in zip(vertices, points, strict=True):
+            self.points[vertex] = point
+
     def bind(self, vertices: Sequence[int], joint: str, shares: ArrayLike) -> None:
         """Hand a share of each vertex over to `joint`."""
         for vertex, share in zip(vertices, np.broadcast_to(shares, len(vertices)), strict=True):

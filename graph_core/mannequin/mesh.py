@@ -1,10 +1,11 @@
-"""The mannequin's skin: one closed surface from the cage, and two eyeballs."""
+"""The mannequin's skin: one closed surface from the cage, and the eyes and ears."""
 
 import numpy as np
 
 from graph_core.mannequin.cage import Cage, Surface, Tone
+from graph_core.mannequin.face import features
 from graph_core.mannequin.limbs import add_arm, add_leg
-from graph_core.mannequin.skeleton import HEIGHT, INDEX, JOINTS, PLACES, SIDES, TIPS
+from graph_core.mannequin.skeleton import HEIGHT
 from graph_core.mannequin.subdivision import subdivide, summed
 from graph_core.mannequin.trunk import add_trunk
 from graph_core.motion.arrays import Floats, Indices
@@ -12,9 +13,6 @@ from graph_core.motion.asset import Mesh
 
 _COLORS = np.array([(0.74, 0.71, 0.66), (0.045, 0.26, 0.33), (0.008, 0.018, 0.025)])  # linear RGB, by Tone
 _INFLUENCES = 4
-# An eyeball's rings: degrees from the line of sight, and the tone of the band inside each.
-_EYE_RINGS = {13: Tone.DARK, 28: Tone.TRIM, 60: Tone.DARK, 110: Tone.DARK}
-_EYE_COLUMNS = 10
 
 
 def build_mesh(height: float = HEIGHT) -> Mesh:
@@ -25,7 +23,7 @@ def build_mesh(height: float = HEIGHT) -> Mesh:
     skin = subdivide(cage.whole())
     # Smoothing rounds the soles and the crown; this sets them flat on the ground and at the full height.
     skin.points[:, 1] = np.clip(skin.points[:, 1], 0, HEIGHT)
-    points, weights, quads, tones = _joined([skin, *(_eyeball(f"{side}_eye") for side in SIDES)])
+    points, weights, quads, tones = _joined([skin, *features()])
 
     triangles = quads[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
     joints = np.argsort(-weights, axis=1, kind="stable")[:, :_INFLUENCES]
@@ -42,27 +40,6 @@ def build_mesh(height: float = HEIGHT) -> Mesh:
         weights=(shares / shares.sum(axis=1, keepdims=True))[source].astype(np.float32),
         colors=_COLORS[tone].astype(np.float32),
     )
-
-
-def _eyeball(joint: str) -> Surface:
-    centre = PLACES[joint]
-    radius = np.linalg.norm(TIPS[joint] - centre)
-    polar = np.radians(list(_EYE_RINGS))[:, None]
-    around = np.linspace(0, 2 * np.pi, _EYE_COLUMNS, endpoint=False)
-    rings = np.stack(np.broadcast_arrays(np.sin(polar) * np.cos(around), np.sin(polar) * np.sin(around), np.cos(polar)))
-    points = centre + radius * np.vstack([rings.reshape(3, -1).T, (0, 0, 1), (0, 0, -1)])
-
-    grid = np.arange(len(points) - 2).reshape(-1, _EYE_COLUMNS)
-    onward = np.roll(grid, -1, axis=1)
-    bands = np.stack([grid[:-1], grid[1:], onward[1:], onward[:-1]], axis=-1).reshape(-1, 4)
-    pupil, rear = (
-        np.array([(pole, *np.roll(ring, -k)[:3]) for k in range(0, _EYE_COLUMNS, 2)])
-        for pole, ring in ((grid.size, grid[0]), (grid.size + 1, grid[-1, ::-1]))
-    )
-    inner, *outer = _EYE_RINGS.values()
-    tones = np.concatenate([[inner] * len(pupil), np.repeat(outer, _EYE_COLUMNS), [outer[-1]] * len(rear)])
-    weights = np.tile(np.eye(len(JOINTS))[INDEX[joint]], (len(points), 1))
-    return Surface(points, weights, np.vstack([pupil, bands, rear]), tones)
 
 
 def _joined(surfaces: list[Surface]) -> Surface:

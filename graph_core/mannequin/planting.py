@@ -16,6 +16,8 @@ from graph_core.motion.quaternions import IDENTITY, about_y, inverse, multiply, 
 # A knee or elbow straighter than this would snap, as its angle then changes without bound with its reach.
 _LEAST_BEND = np.radians(4)
 _DIP_SECONDS = 0.05
+# The share of its keyed speed that a limb sheds before it lands. Shedding all of it takes a whip of the knee.
+_SOFT_LANDING = 0.3
 
 
 class Limb(NamedTuple):
@@ -74,6 +76,9 @@ def plant(hips: Floats, rotations: Floats, holds: Mapping[str, Hold], frame_time
         keyed = rotations[:, joints]
         solved = _solve(limb, keyed, parent, goal - hips - root, *turns)
         change = _carried_over(to_vectors(multiply(solved, inverse(keyed))), hold.planted, release / frame_time)
+        # Carrying on from a fast push-off could otherwise take a knee past straight.
+        past_straight = np.minimum(_bend(limb, keyed) + change[:, 1] @ limb.hinge, 0)
+        change[:, 1] -= past_straight[:, None] * limb.hinge
         rotations[:, joints] = multiply(from_vectors(change), keyed)
 
 
@@ -111,13 +116,17 @@ def _envelope(values: Floats, radius: int) -> Floats:
     return np.convolve(peaks, window / window.sum(), mode="valid")
 
 
+def _bend(limb: Limb, rotations: Floats) -> Floats:
+    """(F,) radians at the knee or elbow, from the (F, N, 4) local rotations of the limb's joints."""
+    return 2 * np.arctan2(rotations[:, 1, :3] @ limb.hinge, rotations[:, 1, 3])
+
+
 def _solve(limb: Limb, keyed: Floats, parent: Floats, reach: Floats, end: Floats, digits: Floats) -> Floats:
     """Local rotations that reach the goal, with the knee or elbow pointing as nearly as it can the way it was keyed."""
     upper_bone, lower_bone = limb.bones
     a, b = np.linalg.norm(limb.bones, axis=1)
     bend = np.arccos(np.clip((np.sum(reach**2, axis=1) - a * a - b * b) / (2 * a * b), -1, 1))
-    keyed_bend = 2 * np.arctan2(keyed[:, 1, :3] @ limb.hinge, keyed[:, 1, 3])
-    lower = multiply(from_vectors((bend - keyed_bend)[:, None] * limb.hinge), keyed[:, 1])
+    lower = multiply(from_vectors((bend - _bend(limb, keyed))[:, None] * limb.hinge), keyed[:, 1])
     have = rotate(keyed[:, 0], upper_bone + rotate(lower, lower_bone))
     want = rotate(inverse(parent), reach)
     lengths = np.linalg.norm(have, axis=1) * np.linalg.norm(want, axis=1)
@@ -130,7 +139,7 @@ def _solve(limb: Limb, keyed: Floats, parent: Floats, reach: Floats, end: Floats
 def _carried_over(change: Floats, planted: Flags, release: float) -> Floats:
     """Keep (F, N, 3) changes where planted. In each gap, let them die away over `release` frames from both ends.
 
-    They leave at the rate that they had, so a foot neither jerks off the ground nor skids onto it.
+    They leave at the rate that they had, so that a foot doesn't jerk off the ground.
     """
     carried = change * planted[:, None, None]
     for held, run in groupby(range(len(planted)), key=planted.__getitem__):
@@ -138,9 +147,9 @@ def _carried_over(change: Floats, planted: Flags, release: float) -> Floats:
             continue
         gap = np.array(list(run))
         span = min(release, len(gap) + 1)
-        for edge, inward in ((gap[0] - 1, -1), (gap[-1] + 1, 1)):
+        for edge, inward, share in ((gap[0] - 1, -1, 1), (gap[-1] + 1, 1, _SOFT_LANDING)):
             if 0 <= edge + inward < len(planted):
-                slope = (change[edge] - change[edge + inward]) * planted[edge + inward]
+                slope = share * (change[edge] - change[edge + inward]) * planted[edge + inward]
                 progress = np.minimum(np.abs(gap - edge) / span, 1)
                 carried[gap] += settle(change[edge], slope * span, progress[:, None, None])
     return carried

@@ -26,7 +26,7 @@ _CHAINS: list[tuple[str | None, dict[str, Point], Point | None]] = [
         (0, HEIGHT, -0.005),
     ),
     ("head", {"jaw": (0, 1.60, 0.015)}, (0, 1.535, 0.09)),
-    ("head", {"left_eye": (0.031, 1.641, 0.069)}, (0.031, 1.641, 0.087)),
+    ("head", {"left_eye": (0.031, 1.641, 0.063)}, (0.031, 1.641, 0.083)),
     (
         "upper_chest",
         {

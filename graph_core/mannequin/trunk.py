@@ -22,50 +22,59 @@ class Row(NamedTuple):
 
 
 _TORSO = {
-    "groin": Row((0.868, 0.066), (0.955, 0.166), (0.865, -0.088), 0.25, "hips", 1),
-    "seat": Row((0.935, 0.088), (0.990, 0.158), (0.935, -0.112), 0.25, "hips", 1),
-    "belt": Row((1.000, 0.096), (1.035, 0.146), (1.025, -0.092), 0.2, "spine", 0.2),
-    "waist": Row((1.085, 0.097), (1.095, 0.131), (1.095, -0.076), 0.2, "spine", 0.8, TRIM),
-    "ribs": Row((1.205, 0.106), (1.150, 0.138), (1.165, -0.086), 0.2, "chest", 0.55, TRIM),
-    "chest": Row((1.265, 0.117), (1.245, 0.154), (1.250, -0.106), 0.3, "upper_chest", 0.3),
-    "armpit": Row((1.315, 0.122), (1.340, 0.166), (1.325, -0.118), 0.4, "upper_chest", 0.8),
-    "breast": Row((1.370, 0.109), (1.392, 0.180), (1.385, -0.119), 0.4, "upper_chest", 1),
-    "collar": Row((1.420, 0.082), (1.445, 0.180), (1.440, -0.106), 0.35, "upper_chest", 1),
-    "yoke": Row((1.445, 0.063), (1.477, 0.160), (1.475, -0.090), 0.15, "upper_chest", 1),
-    "nape": Row((1.462, 0.048), (1.503, 0.072), (1.505, -0.075), 0.0, "neck", 0.25),
-    "neck": Row((1.495, 0.039), (1.528, 0.053), (1.537, -0.064), 0.0, "neck", 0.9, TRIM),
+    "groin": Row((0.862, 0.064), (0.965, 0.163), (0.862, -0.088), 0.25, "hips", 1),
+    "seat": Row((0.930, 0.084), (1.000, 0.155), (0.935, -0.110), 0.25, "hips", 1),
+    "belt": Row((0.995, 0.091), (1.040, 0.143), (1.025, -0.090), 0.2, "spine", 0.2),
+    "waist": Row((1.085, 0.093), (1.095, 0.128), (1.095, -0.075), 0.2, "spine", 0.8, TRIM),
+    "ribs": Row((1.215, 0.104), (1.145, 0.135), (1.175, -0.088), 0.2, "chest", 0.55, TRIM),
+    "chest": Row((1.270, 0.113), (1.250, 0.153), (1.255, -0.106), 0.3, "upper_chest", 0.3),
+    "armpit": Row((1.308, 0.123), (1.345, 0.162), (1.325, -0.118), 0.3, "upper_chest", 0.8),
+    "breast": Row((1.368, 0.112), (1.395, 0.172), (1.385, -0.119), 0.3, "upper_chest", 1),
+    "collar": Row((1.420, 0.083), (1.445, 0.170), (1.440, -0.106), 0.3, "upper_chest", 1),
+    "yoke": Row((1.442, 0.065), (1.480, 0.128), (1.475, -0.090), 0.15, "upper_chest", 1),
+    "nape": Row((1.458, 0.050), (1.500, 0.070), (1.503, -0.075), 0.0, "neck", 0.25),
+    "neck": Row((1.495, 0.039), (1.526, 0.052), (1.535, -0.063), 0.0, "neck", 0.9, TRIM),
 }
 _HEAD = {
-    "throat": Row((1.528, 0.044), (1.563, 0.054), (1.575, -0.064), 0.0, "head", 0.6, TRIM),
-    "jaw": Row((1.524, 0.088), (1.575, 0.062), (1.588, -0.071), 0.0, "head", 1),
-    "chin": Row((1.548, 0.097), (1.588, 0.067), (1.599, -0.078), 0.05, "head", 1),
-    "lower_lip": Row((1.570, 0.099), (1.598, 0.069), (1.608, -0.083), 0.1, "head", 1),
-    "upper_lip": Row((1.573, 0.100), (1.604, 0.070), (1.615, -0.087), 0.1, "head", 1),
-    "nostril": Row((1.592, 0.099), (1.612, 0.072), (1.623, -0.090), 0.1, "head", 1),
-    "nose": Row((1.606, 0.098), (1.623, 0.074), (1.632, -0.093), 0.15, "head", 1),
+    "throat": Row((1.530, 0.043), (1.566, 0.052), (1.580, -0.064), 0.0, "head", 0.6, TRIM),
+    "jaw": Row((1.529, 0.084), (1.572, 0.057), (1.590, -0.071), 0.05, "head", 1),
+    "chin": Row((1.548, 0.095), (1.580, 0.063), (1.598, -0.077), 0.08, "head", 1),
+    "lower_lip": Row((1.5725, 0.096), (1.591, 0.066), (1.606, -0.082), 0.1, "head", 1),
+    "upper_lip": Row((1.574, 0.096), (1.599, 0.068), (1.613, -0.086), 0.1, "head", 1),
+    "nostril": Row((1.594, 0.096), (1.609, 0.070), (1.621, -0.089), 0.12, "head", 1),
+    "nose": Row((1.607, 0.096), (1.620, 0.072), (1.630, -0.092), 0.14, "head", 1),
     "eye": Row((1.641, 0.094), (1.643, 0.075), (1.648, -0.097), 0.15, "head", 1),
-    "brow": Row((1.662, 0.097), (1.664, 0.076), (1.667, -0.098), 0.2, "head", 1),
-    "forehead": Row((1.705, 0.086), (1.705, 0.071), (1.703, -0.088), 0.1, "head", 1),
-    "crown": Row((1.738, 0.050), (1.738, 0.044), (1.736, -0.056), 0.0, "head", 1),
+    "brow": Row((1.665, 0.096), (1.666, 0.076), (1.668, -0.098), 0.17, "head", 1),
+    "forehead": Row((1.704, 0.085), (1.704, 0.070), (1.703, -0.088), 0.08, "head", 1),
+    "crown": Row((1.737, 0.050), (1.737, 0.044), (1.736, -0.056), 0.0, "head", 1),
 }
-_TORSO_COLUMNS = np.linspace(0, 180, 9)
-_HEAD_COLUMNS = np.array([0, 10, 25, 45, 70, 95, 122, 150, 180])  # closer together on the face
+
+
+class Columns(NamedTuple):
+    degrees: tuple[float, ...]  # round from the front
+    # Each column's height: 0 is that of the row's front, 1 of its side and 2 of its back.
+    levels: tuple[float, ...]
+
+
+_TORSO_COLUMNS = Columns((0, 22.5, 45, 67.5, 90, 112.5, 135, 157.5, 180), (0, 0.22, 0.58, 0.9, 1, 1.12, 1.5, 1.88, 2))
+_HEAD_COLUMNS = Columns((0, 10, 21, 43, 70, 95, 122, 150, 180), (0, 0.02, 0.1, 0.32, 0.65, 1, 1.45, 1.85, 2))
 
 # Relief: how far forward each vertex of a row is pushed, in millimetres, from the front midline round.
 _RELIEF = {
-    "groin": (0, 0, 0, 0, 0, -4, -14, -18, 4),
+    "groin": (0, 2, 6, 4, 0, -4, -12, -16, 4),
     "seat": (0, 0, 0, 0, 0, -2, -6, -10, 6),
     "waist": (0, 0, 0, 0, 0, 0, 0, -3, 5),
     "ribs": (0, 0, 0, 0, 0, 0, 0, -3, 6),
-    "chest": (-4, -2, -2, 0, 0, 0, 0, -2, 7),
-    "armpit": (-5, 6, 2, 0, 0, 0, 0, -2, 7),
-    "breast": (-4, 4, 0, 0, 0, 0, 0, -3, 6),
-    "jaw": (0, 0, -3, -5),
-    "lower_lip": (2, 1, -2, -2),
-    "upper_lip": (3, 2, -2, -2),
-    "nostril": (3, 0, -3, -1),
-    "nose": (20, 4, -2, 1),
-    "eye": (3, -7, -11, -4),
+    "chest": (-2, -3, -2, 0, 0, 0, 0, -2, 7),
+    "armpit": (-6, 6, 2, 0, 0, 0, 0, -2, 7),
+    "breast": (-5, 4, 0, 0, 0, 0, 0, -3, 6),
+    "jaw": (0, -1, -4, -9, -5),
+    "chin": (0, 0, -4, -8, -4),
+    "lower_lip": (3, 2, -2, -5, -2),
+    "upper_lip": (4, 3, -2, -4, -1),
+    "nostril": (4, 2, -3, -2),
+    "nose": (20, 7, -3, -1),
+    "eye": (3, -5, -13, -6),
     "brow": (0, 1, 1, 0),
 }
 
@@ -86,7 +95,7 @@ _PULLS = [
 _SOCKET_ROWS = ("armpit", "breast", "collar", "yoke")
 _SOCKET_FRONT, _SOCKET_SIDE, _SOCKET_BACK = 3, 4, 5
 _MOUTH_CORNER = 2
-_CROTCH = [(0, 0.838, -0.048), (0, 0.828, -0.008), (0, 0.838, 0.034)]
+_CROTCH = [(0, 0.836, -0.048), (0, 0.826, -0.008), (0, 0.834, 0.034)]
 
 
 def add_trunk(cage: Cage) -> tuple[Loop, Loop]:
@@ -112,11 +121,10 @@ def add_trunk(cage: Cage) -> tuple[Loop, Loop]:
     return arm, rows["groin"] + cage.add(_CROTCH, hinged("left_upper_leg", 0.25))
 
 
-def _add_row(cage: Cage, name: str, row: Row, columns: np.ndarray) -> Loop:
-    ahead, aside = oval(columns, row.squareness)
+def _add_row(cage: Cage, name: str, row: Row, columns: Columns) -> Loop:
+    ahead, aside = oval(columns.degrees, row.squareness)
     (front_y, front_z), (side_y, side_x), (back_y, back_z) = row.front, row.side, row.back
-    # Rising in step with the angle gives a V at the midline, which subdivision rounds.
-    y = np.interp(columns, [0, 75, 105, 180], [front_y, side_y, side_y, back_y])
+    y = np.interp(columns.levels, range(3), [front_y, side_y, back_y])
     z = (front_z + back_z) / 2 + ahead * (front_z - back_z) / 2
     relief = _RELIEF.get(name, ())
     z[: len(relief)] += np.array(relief) / 1000

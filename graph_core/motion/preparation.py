@@ -33,7 +33,9 @@ def prepare_clip(clip: Clip, cut: Cut, skeleton: Skeleton) -> PreparedClip:
     frames, curves = resample(clip, cut.start, cut.end, seams.FEWEST_INTERVALS if closes else 1)
 
     bearing = follow(skeleton, anatomy, frames)
-    body, supplied = root_motion.find_path(bearing, anatomy, cut, seams.gaps(frames))
+    body, supplied = root_motion.find_path(
+        bearing, anatomy, cut, seams.gaps(frames), root_motion.net_speed(clip, anatomy)
+    )
     if clip.stepped is not None and clip.stepped[skeleton.lineage(anatomy.hips), :2].any():
         # A path is always played smoothly, so a body that moves in steps keeps them in its pose.
         body = body.held()

@@ -8,10 +8,14 @@ from graph_core.motion.arrays import Floats, frozen
 IDENTITY = frozen(np.array([0.0, 0.0, 0.0, 1.0]))
 
 
+def _components(rotation: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    return rotation[..., 0], rotation[..., 1], rotation[..., 2], rotation[..., 3]
+
+
 def multiply(a: Floats, b: Floats) -> Floats:
     """The rotation that does `b`, then `a`."""
-    ax, ay, az, aw = np.moveaxis(a, -1, 0)
-    bx, by, bz, bw = np.moveaxis(b, -1, 0)
+    ax, ay, az, aw = _components(a)
+    bx, by, bz, bw = _components(b)
     return np.stack(
         [
             aw * bx + ax * bw + ay * bz - az * by,
@@ -52,7 +56,13 @@ def slerp(a: Floats, b: Floats, fraction: Floats) -> Floats:
 
 def matrices(rotation: Floats) -> Floats:
     """(..., 3, 3) matrices that act on column vectors."""
-    return np.swapaxes(rotate(rotation[..., None, :], np.eye(3)), -1, -2)
+    x, y, z, w = _components(rotation)
+    halves = [
+        *(0.5 - y * y - z * z, x * y - z * w, x * z + y * w),
+        *(x * y + z * w, 0.5 - x * x - z * z, y * z - x * w),
+        *(x * z - y * w, y * z + x * w, 0.5 - x * x - y * y),
+    ]
+    return 2 * np.stack(halves, axis=-1).reshape(*x.shape, 3, 3)
 
 
 def to_vectors(rotation: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The path that a body follows, and its poses relative to that path."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from graph_core.motion import footing, quaternions
 from graph_core.motion.anatomy import Anatomy
 from graph_core.motion.arrays import Floats, unit
-from graph_core.motion.bearing import Bearing, Ground, in_space, on_ground
+from graph_core.motion.bearing import Bearing, Ground, follow, in_space, on_ground
+from graph_core.motion.clip import Clip
 from graph_core.motion.prepared import Cut
 from graph_core.motion.skeleton import Skeleton, Transforms
 
@@ -54,10 +56,11 @@ class Path(NamedTuple):
         )
 
 
-def find_path(bearing: Bearing, anatomy: Anatomy, cut: Cut, gaps: Floats) -> tuple[Path, complex]:
+def find_path(bearing: Bearing, anatomy: Anatomy, cut: Cut, gaps: Floats, take_speed: float) -> tuple[Path, complex]:
     """The path under the body, in model space, and the velocity to add to it if the clip was made on the spot.
 
     `gaps` (J,) is how far, in radians, each joint ends from where it began: noise that a turn must exceed.
+    `take_speed` is that of the whole source: in a take that travels, a foot that slides is only sliding.
     """
     hips, height = on_ground(bearing.hips), bearing.hips[:, 1] - bearing.hips[0, 1]
     if "height" not in cut.root_motion:
@@ -84,10 +87,17 @@ def find_path(bearing: Bearing, anatomy: Anatomy, cut: Cut, gaps: Floats) -> tup
 
     velocity = np.sum(np.diff(ground) * np.exp(-0.5j * (heading[1:] + heading[:-1]))) / duration
     supplied = footing.velocity_on_the_spot(bearing.feet, heading, duration / (len(hips) - 1), size)
-    if abs(supplied) < 2 * abs(velocity):
+    if abs(supplied) < 2 * max(abs(velocity), take_speed):
         supplied = 0j
     skew = _skew(velocity + supplied) if abs(velocity + supplied) > footing.SLOWEST_GAIT * size else 0.0
     return Path(ground, height, heading + skew), supplied * np.exp(-1j * skew)
+
+
+@lru_cache(maxsize=128)
+def net_speed(clip: Clip, anatomy: Anatomy) -> float:
+    """From where the hips start to where they end, in m/s over the ground."""
+    ends = follow(clip.skeleton, anatomy, clip.sample([0, clip.duration])).hips
+    return float(abs(on_ground(ends[1] - ends[0]))) / max(clip.duration, clip.frame_time)
 
 
 def integrate(velocity: complex, heading: Floats, duration: float) -> Ground:

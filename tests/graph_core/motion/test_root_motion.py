@@ -162,3 +162,10 @@ def test_the_heading_holds_through_a_somersault():
     share = np.linspace(0, 1, clip.frame_count)
     flip = Rotation.from_rotvec(np.outer(share, [2 * np.pi, 0, 0])).as_quat()
     assert np.abs(prepare(with_track(clip, 0, rotations=flip), loop=False).path[:, 3]).max() < 0.1
+
+
+def test_a_foot_that_shuffles_in_a_captured_take_gives_no_speed(data):
+    clip = take(data, "accad/crawl")
+    prepared = prepare(clip, 271, 286, loop=False)
+    source = clip.skeleton.positions(clip.sample(np.linspace(271, 286, len(prepared.path)) * clip.frame_time))
+    assert rigid_misfit(play(prepared, clip.skeleton), source) < 1e-9

@@ -129,7 +129,7 @@ def moved(skeleton: Skeleton, frames: Transforms, carriers: list[int], move: Pat
             above = ancestors.matrices(Transforms(*(track[0, kept] for track in frames)))[-1]
         to_model, origin = above[:3, :3], above[:3, 3]
         to_parent = np.linalg.pinv(to_model)
-        place = translations[:, joint] @ to_model.T + origin
+        place: Floats = translations[:, joint] @ to_model.T + origin
         place = in_space(on_ground(place) * np.exp(1j * move.heading) + move.ground, place[:, 1] + move.height)
         translations[:, joint] = (place - origin) @ to_parent.T
         # Under a mirrored parent, a turn in the parent's frame is the opposite turn in the world.

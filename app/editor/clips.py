@@ -106,7 +106,7 @@ def cut_cycle(session: Session, address: str) -> None:
 
 def _move_points(session: Session, address: str, old_position: float | None) -> None:
     """A blend's point that stood at the clip's measured speed stays at it."""
-    scope, clip_id = split_address(address)
+    scope, clip_id = session.scope, split_address(address)[1]
     position = blend_position(session.document, address)
     for node, raw in session.document.section(*session.document.body_path(scope), "nodes").items():
         for path, reference in references(raw, "node"):

@@ -31,7 +31,9 @@ def run_editor(file: str | None, screenshot: Path | None) -> int:
         application = QtWidgets.QApplication(["kinetree"])
     apply_theme(application)
     window = EditorWindow(session)
-    window.show()
+    # A window as large as the screen would have its title bar push its foot off the edge.
+    fills_screen = window.height() == window.screen().availableSize().height()
+    window.showMaximized() if fills_screen else window.show()
     if screenshot:
         _photograph(window, screenshot)
         return 0

@@ -8,7 +8,7 @@ from PySide6 import QtCore
 
 from graph_core.api.graph import Graph, load
 from graph_core.assets import MOTION_SUFFIXES
-from graph_core.document.document import BUILTIN, Document, join_address, split_address
+from graph_core.document.document import BUILTIN, Document, join_address
 from graph_core.document.history import History
 from graph_core.document.problems import Problem, Subject
 from graph_core.errors import KinetreeError
@@ -47,7 +47,7 @@ class Session(QtCore.QObject):
 
     @property
     def modified(self) -> bool:
-        return self.document != self._on_disk
+        return not self.document.same_as(self._on_disk)
 
     @property
     def undo_label(self) -> str | None:
@@ -103,7 +103,7 @@ class Session(QtCore.QObject):
         with self.edit(f"Rename {name}") as graph:
             rename = {"node": graph.rename_node, "variable": graph.rename_variable, "asset": graph.rename_asset}
             rename[subject](name, new_name)
-            address = join_address(split_address(name)[0], new_name)
+            address = join_address(self.scope if subject == "node" else "", new_name)
             if subject == "node":
                 self.selection = tuple(address if each == name else each for each in self.selection)
             self.renamed.emit(subject, name, address)

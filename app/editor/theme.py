@@ -40,9 +40,9 @@ def family_color(family: str) -> str:
     return _FAMILY_COLORS.get(family, spare)
 
 
-def icon(name: str, color: str = TEXT) -> QIcon:
-    """A Material Design icon, in the accent colour while its button is checked."""
-    return qtawesome.icon(f"mdi6.{name}", color=color, color_on=ACCENT, color_disabled="#565c69")
+def icon(name: str, color: str | None = None) -> QIcon:
+    """A Material Design icon. With no colour of its own, it takes the accent while its button is checked."""
+    return qtawesome.icon(f"mdi6.{name}", color=color or TEXT, color_on=color or ACCENT, color_disabled="#565c69")
 
 
 def font(pixels: int, bold: bool = False) -> QFont:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
+from app.editor import theme
 from app.editor.canvas.canvas import Canvas
 from app.editor.commands import Commands
 from app.editor.files import FileCommands
@@ -50,6 +51,7 @@ class EditorWindow(QtWidgets.QMainWindow):
             )
         )
         self.setAcceptDrops(True)
+        self.setWindowIcon(theme.icon("run", theme.ACCENT))
         self.resize(_SIZE.boundedTo(self.screen().availableSize()))
         self.canvas.viewer.setFocus()
 

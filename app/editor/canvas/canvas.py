@@ -6,7 +6,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QPoint, QPointF
 
 from app.editor.canvas.arrangement import Place, layered
-from app.editor.canvas.cards import WIDTH, Socket, cards_of
+from app.editor.canvas.cards import WIDTH, Socket
 from app.editor.canvas.drawing import Drawing
 from app.editor.canvas.items import NodeBox, Port
 from app.editor.canvas.search import Offer, SearchPopup, offers
@@ -62,7 +62,7 @@ class Canvas(QtCore.QObject):
 
     def tidy(self) -> None:
         with self.session.edit("Tidy the layout"):
-            self.drawing.store_places(layered(*cards_of(self.session.document, self.session.scope, ())))
+            self.drawing.store_places(layered(*self.drawing.cards()))
         self.drawing.frame_all()
 
     def go_to(self, address: str) -> None:
@@ -89,7 +89,7 @@ class Canvas(QtCore.QObject):
         with session.edit(f"Add {node}") as graph:
             graph.add_node(offer.type, self.drawing.address(node), **offer.fields)
             self.drawing.place_new([node], place)
-            card = cards_of(session.document, session.scope, ())[0][node]
+            card = self.drawing.cards()[0][node]
             if port and port.is_input and card.outputs and card.outputs[0].signal.feeds(port.socket.signal):
                 self._wire(node, card.outputs[0], port.node_id, port.socket)
             elif port and not port.is_input:

@@ -10,7 +10,7 @@ from graph_core.document.document import Document, join_address, node_values, va
 from graph_core.document.fields import Kind, Signal
 from graph_core.document.library import node_type_of
 from graph_core.document.problems import FieldPath, Problem, field_label
-from graph_core.document.wiring import inputs_of, outputs_of
+from graph_core.document.wiring import Input, inputs_of, outputs_of
 
 WIDTH = 156
 HEADER = 24
@@ -52,37 +52,46 @@ class Link(NamedTuple):
     field: FieldPath
 
 
-def cards_of(document: Document, scope: str, problems: Sequence[Problem]) -> tuple[dict[str, Card], list[Link]]:
-    """The nodes of one scope by id, the Output node among them, and the wires that have both their ends."""
-    body = document.body_path(scope)
-    marks = _problems_by_node(scope, problems)
-    cards: dict[str, Card] = {}
-    sources: list[tuple[str, FieldPath, Any]] = [(OUTPUT, (), document.at((*body, "output")))]
-    for node, raw in document.section(*body, "nodes").items():
-        address = join_address(scope, node)
-        if node == OUTPUT or (scope and "/" in node):
-            continue  # no address leads to it; it stays in the file and in the list of problems
-        inputs = inputs_of(document, address)
-        sources.extend((node, port.path, port.source) for port in inputs)
-        defaults = {path: field.default for path, field, _ in node_values(raw)}
-        sockets = [
-            Socket(port.path, port.label, port.signal, *_note(port.source, defaults.get(port.path))) for port in inputs
-        ]
-        outputs = tuple(Socket((name,), name, signal) for name, signal in outputs_of(document, address).items())
-        node_type = node_type_of(raw)
-        cards[node] = Card(
-            node,
-            _subtitle(raw),
-            node_type.family if node_type else "Unknown",
-            (*sockets, *_spares(raw)),
-            outputs,
-            *_verdict(marks.get(node, []), node_type.help() if node_type else ""),
-        )
-    pose = Socket((), "pose", Signal.POSE)
-    cards[OUTPUT] = Card(
-        "Output", "", "Output", (pose,), (), *_verdict(marks.get(OUTPUT, []), "The graph's final pose")
-    )
-    return cards, [link for target, path, source in sources if (link := _link(cards, target, path, source))]
+_OUTPUT_CARD = Card("Output", "", "Output", (Socket((), "pose", Signal.POSE),), (), "", "The graph's final pose")
+
+
+class CardReader:
+    """Reads again only the nodes that have changed. An edit leaves the others' JSON the very same objects."""
+
+    def __init__(self) -> None:
+        self._read: dict[str, tuple[Any, Card, list[Input]]] = {}
+
+    def read(
+        self, document: Document, scope: str, problems: Sequence[Problem] = ()
+    ) -> tuple[dict[str, Card], list[Link]]:
+        """The nodes of one scope by id, the Output node among them, and the wires that have both their ends."""
+        body, before = document.body_path(scope), self._read
+        self._read = {}
+        for node, raw in document.section(*body, "nodes").items():
+            if node in before and before[node][0] is raw:
+                self._read[node] = before[node]
+            elif not scope or "/" not in node:  # otherwise no address leads to it
+                self._read[node] = raw, *_card(document, join_address(scope, node), node, raw)
+        output = document.at((*body, "output"))
+        self._read[OUTPUT] = output, _OUTPUT_CARD, [Input((), "pose", Signal.POSE, output)]
+
+        cards = {node: card for node, (_, card, _) in self._read.items()}
+        for node, faults in _problems_by_node(scope, problems).items():
+            if node in cards:
+                cards[node] = _marked(cards[node], faults)
+        wired = ((node, port) for node, (*_, inputs) in self._read.items() for port in inputs if port.source)
+        return cards, [link for node, port in wired if (link := _link(cards, node, port.path, port.source))]
+
+
+def _card(document: Document, address: str, title: str, raw: Any) -> tuple[Card, list[Input]]:
+    inputs, node_type = inputs_of(document, address), node_type_of(raw)
+    defaults = {path: field.default for path, field, _ in node_values(raw)}
+    sockets = [
+        Socket(port.path, port.label, port.signal, *_note(port.source, defaults.get(port.path))) for port in inputs
+    ]
+    outputs = tuple(Socket((name,), name, signal) for name, signal in outputs_of(document, address).items())
+    family, help = (node_type.family, node_type.help()) if node_type else ("Unknown", "")
+    return Card(title, _subtitle(raw), family, (*sockets, *_spares(raw)), outputs, "", help), inputs
 
 
 def _spares(raw: Any) -> Iterator[Socket]:
@@ -117,16 +126,15 @@ def _subtitle(raw: Any) -> str:
         name = value_at(raw, ("type",))
         return f"unknown: {name}" if isinstance(name, str) else "no type"
     if is_number(raw.get("start", 0)) and is_number(raw.get("end")):
-        return f"{node_type.title()}  {raw.get('start', 0):.2f}\u2013{raw['end']:.2f} s"
+        return f"{node_type.title()} · {raw.get('start', 0):.2f}\u2013{raw['end']:.2f} s"
     names = [value for _, field, value in node_values(raw) if field.kind in (Kind.ASSET, Kind.CLIP) and value]
-    return f"{node_type.title()}  {names[-1]}" if names else node_type.title()
+    return f"{node_type.title()} · {names[-1]}" if names else node_type.title()
 
 
-def _verdict(problems: list[Problem], help: str) -> tuple[str, str]:
-    if not problems:
-        return "", help
+def _marked(card: Card, problems: list[Problem]) -> Card:
     lines = [": ".join(filter(None, [field_label(problem.field), problem.cause])) for problem in problems]
-    return "error" if any(problem.severity == "error" for problem in problems) else "warning", "\n".join(lines)
+    severity = "error" if any(problem.severity == "error" for problem in problems) else "warning"
+    return card._replace(severity=severity, help="\n".join(lines))
 
 
 def _problems_by_node(scope: str, problems: Sequence[Problem]) -> dict[str, list[Problem]]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6 import QtCore
 
 from app.editor.canvas.arrangement import COLUMN, Place, completed, free_place
-from app.editor.canvas.cards import Card, Link, cards_of
+from app.editor.canvas.cards import Card, CardReader, Link
 from app.editor.canvas.items import NodeBox, Wire
 from app.editor.canvas.viewer import Viewer
 from app.editor.session import OUTPUT, Session
@@ -23,30 +23,30 @@ class Drawing(QtCore.QObject):
         self.session, self.viewer = session, viewer
         self.boxes: dict[str, NodeBox] = {}
         self.wires: dict[Link, Wire] = {}
+        self._reader = CardReader()
         self._scope: str | None = None
         # Places for nodes that have none in the file. They enter it only once the user arranges something.
         self._guessed: dict[str, Place] = {}
-        self._updating = False
         session.opened.connect(self._forget)
         session.changed.connect(self.update)
         session.selected.connect(self._show_selection)
         session.renamed.connect(self._follow_rename)
-        viewer.scene().selectionChanged.connect(self._report_selection)
+        viewer.selection_settled.connect(self._report_selection)
 
     def address(self, node: str) -> str:
         return join_address(self.session.scope, node)
+
+    def cards(self) -> tuple[dict[str, Card], list[Link]]:
+        """As the document is now, which within an edit is ahead of what is drawn."""
+        return self._reader.read(self.session.document, self.session.scope)
 
     def update(self) -> None:
         session, is_new = self.session, self._scope != self.session.scope
         if is_new:
             self._scope, self._guessed = session.scope, {}
-        cards, links = cards_of(session.document, session.scope, session.graph.problems)
+        cards, links = self._reader.read(session.document, session.scope, session.graph.problems)
         self.viewer.cancel_wire()
-        self._updating = True
-        try:
-            self._update_items(cards, links)
-        finally:
-            self._updating = False
+        self._update_items(cards, links)
         self._show_selection()
         if self.viewer.hint != (hint := "" if len(cards) > 1 else _EMPTY_HINT):
             self.viewer.hint = hint
@@ -81,7 +81,7 @@ class Drawing(QtCore.QObject):
 
     def place_new(self, nodes: Sequence[str], near: Place | None) -> None:
         """Within an edit: give nodes that were just added a free place, by default in a column of sources."""
-        cards, _ = cards_of(self.session.document, self.session.scope, ())
+        cards, _ = self.cards()
         taken = [((box.x(), box.y()), float(box.height)) for box in self.boxes.values()]
         if near is None:
             output = self.boxes[OUTPUT]
@@ -160,18 +160,10 @@ class Drawing(QtCore.QObject):
             self._guessed[split_address(new)[1]] = place
 
     def _show_selection(self) -> None:
-        if self._updating:
-            return
-        self._updating = True
         chosen = set(self.session.selection)
         for node, box in self.boxes.items():
-            if node != OUTPUT or chosen:
+            if node != OUTPUT:  # the session can't hold it, so it stays as the mouse left it
                 box.setSelected(self.address(node) in chosen)
-        self._updating = False
 
     def _report_selection(self) -> None:
-        if not self._updating:
-            self._updating = True
-            nodes = sorted(box.id for box in self.viewer.selected_nodes() if box.id != OUTPUT)
-            self.session.select([self.address(node) for node in nodes])
-            self._updating = False
+        self.session.select(sorted(self.address(box.id) for box in self.viewer.selected_nodes() if box.id != OUTPUT))

@@ -70,13 +70,14 @@ class NodeBox(AbstractNodeItem):
         self.phase_bar = QtWidgets.QGraphicsRectItem(self)
         self.phase_bar.setPen(Qt.PenStyle.NoPen)
         self.phase_bar.setBrush(QColor(theme.ACCENT))
+        self._phase: float | None = None
         self.show_card(card)
 
     def has_ports_of(self, card: Card) -> bool:
         def shape(each: Card) -> list[object]:
             return [each.first_input_row, each.outputs, [(socket.path, socket.signal) for socket in each.inputs]]
 
-        return shape(card) == shape(self.card)
+        return card is self.card or shape(card) == shape(self.card)
 
     def show_card(self, card: Card) -> None:
         """A card with other ports than the last needs a new box."""
@@ -94,7 +95,9 @@ class NodeBox(AbstractNodeItem):
         self.update()
 
     def show_phase(self, phase: float | None) -> None:
-        self.phase_bar.setRect(1, HEADER, round((WIDTH - 2) * (phase or 0)), 3)
+        if phase != self._phase:
+            self._phase = phase
+            self.phase_bar.setRect(1, HEADER, round((WIDTH - 2) * (phase or 0)), 3)
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         card = self.card

@@ -10,6 +10,7 @@ from app.editor import theme
 from app.editor.clips import asset_of
 from app.editor.widgets.plain import column, label, tip
 from graph_core.document.document import Document
+from graph_core.document.fields import Kind, fields_of
 from graph_core.document.library import node_types
 
 
@@ -25,14 +26,17 @@ class Offer(NamedTuple):
 def offers(document: Document) -> Iterator[Offer]:
     """Every type of node, then every clip of every asset."""
     for name, node_type in node_types().items():
-        yield Offer(node_type.title(), node_type.family, node_type.help(), name, name, {})
+        needs = [field.name for field in fields_of(node_type) if field.kind is Kind.ASSET and field.required]
+        fields = dict.fromkeys(needs, document.at(("character",)))
+        yield Offer(node_type.title(), node_type.family, node_type.help(), name, name, fields)
     for name in document.section("assets"):
         clips = list(asset.clips) if (asset := asset_of(document, name)) else []
         for clip in clips:
             fields = {"asset": name, "clip": clip} if len(clips) > 1 else {"asset": name}
             node = (clip if len(clips) > 1 else name).replace("/", "_")
             help = f'Play the clip "{clip}" of "{name}".'
-            yield Offer(f"{clip}  ({name} clip)", node_types()["clip"].family, help, "clip", node, fields)
+            title = f"{clip}  (clip)" if clip == name else f"{clip}  (clip of {name})"
+            yield Offer(title, node_types()["clip"].family, help, "clip", node, fields)
 
 
 def matching(every: list[Offer], query: str) -> list[Offer]:

@@ -19,6 +19,7 @@ class Viewer(NodeViewer):
     # The port that it was drawn from; the port, node or canvas point where it ended; the input it was lifted off.
     wire_dropped: Any = QtCore.Signal(object, object, object)
     menu_asked = QtCore.Signal(QPoint)
+    selection_settled = QtCore.Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -85,7 +86,11 @@ class Viewer(NodeViewer):
             self._right_press = point
         elif event.button() == Qt.MouseButton.LeftButton:
             port = None if self.ALT_state else self.port_at(point)
-            self._start_wire(port) if port else super().mousePressEvent(event)
+            if port:
+                self._start_wire(port)
+            else:
+                super().mousePressEvent(event)
+                self._node_positions = {box: box.xy_pos for box in self.selected_nodes()}
 
     def mouseDoubleClickEvent(self, event: QtGui.QMouseEvent) -> None:
         node = self.node_at(event.position().toPoint())
@@ -118,7 +123,13 @@ class Viewer(NodeViewer):
                     start, self.port_at(point) or self.node_at(point) or self.mapToScene(point), lifted
                 )
         elif event.button() == Qt.MouseButton.LeftButton:
+            if clicked:  # a shaky click is no move
+                for box, place in self._node_positions.items():
+                    box.xy_pos = place
+            # A move is an edit, which redraws the selection. A click may change it once more as it ends.
+            self.selection_settled.emit()
             super().mouseReleaseEvent(event)
+            self.selection_settled.emit()
         elif event.button() == Qt.MouseButton.RightButton and clicked:
             self.menu_asked.emit(point)
 
@@ -129,6 +140,11 @@ class Viewer(NodeViewer):
         zoom = min(max(self.zoom * 1.0012 ** event.angleDelta().y(), _LEAST_ZOOM), _MOST_ZOOM)
         pivot = self.mapToScene(event.position().toPoint())
         self.look_at(pivot + (self._scene_range.center() - pivot) * (self.zoom / zoom), zoom)
+
+    def enterEvent(self, event: QtGui.QEnterEvent) -> None:
+        """Keys go to the canvas while the pointer is over it, unless the user is typing."""
+        if not isinstance(self.window().focusWidget(), QtWidgets.QLineEdit):
+            self.setFocus()
 
     def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

@@ -48,7 +48,7 @@ class Row(QtWidgets.QWidget):
         self.faults = Faults()
         name = ShortLabel()
         name.setText(field.name.replace("_", " "))
-        name.setFixedSize(_LABEL_WIDTH, 22)
+        name.setFixedSize(_LABEL_WIDTH, 24)
         name.setSizePolicy(QtWidgets.QSizePolicy.Policy.Fixed, QtWidgets.QSizePolicy.Policy.Fixed)
         self.reset = tool("restore", "Unwire" if field.kind is Kind.POSE else "Reset", lambda: slot.set(None))
         policy = self.reset.sizePolicy()

@@ -9,7 +9,7 @@ from app.editor.inspector.slot import Editor, edits
 from app.editor.variables import declare, type_of, variables_seen
 from app.editor.widgets.plain import Choice, ShortLabel, column, row, tip
 from graph_core.document.conversion import is_number
-from graph_core.document.document import split_address, value_at
+from graph_core.document.document import value_at
 from graph_core.document.entries import VariableType
 from graph_core.document.fields import Kind, Signal
 
@@ -101,7 +101,7 @@ class ValueEditor(_Shaped):
     def display(self, value: Any) -> None:
         signal = self.field.signal or Signal.ANY
         shapes = list(_ZEROS) if signal is Signal.ANY else [signal]
-        variables = variables_seen(self.slot.session.document, split_address(self.slot.owner)[0])
+        variables = variables_seen(self.slot.session.document, self.slot.scope)
         options: dict[tuple[str, Any], str] = {("literal", shape): _SHAPE_NAMES[shape] for shape in shapes}
         options |= {("var", name): name for name, type in variables.items() if type and type.signal.feeds(signal)}
         options |= {("new", None): "New variable", ("expr", None): "Expression"}

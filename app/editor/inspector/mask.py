@@ -11,7 +11,7 @@ from app.editor.inspector.slot import Editor, edits
 from app.editor.widgets.lines import NumberBox
 from app.editor.widgets.plain import Choice, column, label, push, row, tip
 from graph_core.document.conversion import is_number
-from graph_core.document.document import join_address, split_address, value_at
+from graph_core.document.document import join_address, value_at
 from graph_core.document.fields import Kind
 
 
@@ -54,7 +54,7 @@ class MaskEditor(Editor):
             item.setForeground(1, QtGui.QColor(theme.ACCENT if is_own else theme.MUTED))
         self.tree.blockSignals(False)
         self._show_weight()
-        document, scope = self.slot.session.document, split_address(self.slot.owner)[0]
+        document, scope = self.slot.session.document, self.slot.scope
         nodes = document.section(*document.body_path(scope), "nodes")
         clips = [(node, join_address(scope, node)) for node, raw in nodes.items() if value_at(raw, ("type",)) == "clip"]
         self.proposal.offer([("Take from what moves in a clip…", None), *clips], None)
@@ -90,6 +90,7 @@ class MaskEditor(Editor):
 
     def _tick(self, item: QtWidgets.QTreeWidgetItem) -> None:
         self._write(item.text(0), float(item.checkState(0) == Qt.CheckState.Checked), None)
+        self.tree.setCurrentItem(item)
 
     def _set_weight(self, weight: float | None, gesture: object) -> None:
         if item := self.tree.currentItem():

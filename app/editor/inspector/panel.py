@@ -12,7 +12,7 @@ from app.editor.playback import Playback
 from app.editor.session import Session
 from app.editor.widgets.lines import TextLine
 from app.editor.widgets.plain import bar, column, discard, label, row, scroller, tip
-from graph_core.document.document import split_address
+from graph_core.document.document import join_address
 from graph_core.document.fields import Field, Kind, fields_of
 from graph_core.document.library import node_type_of, node_types
 
@@ -24,7 +24,7 @@ class NodePage(QtWidgets.QWidget):
         self.node_type = node_type = node_type_of(slot.entry)
         self.title = TextLine("name")
         self.title.setToolTip(tip("The node's name (F2)"))
-        self.title.show_text(split_address(slot.owner)[1])
+        self.title.show_text(slot.owner.removeprefix(join_address(slot.scope, "")))
         self.title.entered.connect(lambda name: slot.session.rename("node", slot.owner, name))
         self.cutter = Cutter(slot, playback)
         if node_type:
@@ -49,9 +49,11 @@ class NodePage(QtWidgets.QWidget):
 class Inspector(QtWidgets.QWidget):
     def __init__(self, session: Session, playback: Playback, import_files: Callable[[], None]) -> None:
         super().__init__()
-        self.session, self.playback, self._import_files = session, playback, import_files
-        self.page: NodePage | AssetsPage | None = None
+        self.session, self.playback = session, playback
+        self._assets = AssetsPage(session, import_files)
+        self.page: NodePage | AssetsPage = self._assets
         self.scroller = scroller()
+        self.scroller.setWidget(self.page)
         layout = column(self, spacing=0)
         layout.addWidget(bar(label("Inspector", "heading"), None))
         layout.addWidget(self.scroller)
@@ -65,12 +67,13 @@ class Inspector(QtWidgets.QWidget):
             slot = Slot(self.session, "node", selection[0])
             if not (isinstance(page, NodePage) and page.slot == slot and page.node_type is node_type_of(slot.entry)):
                 page = NodePage(slot, self.playback)
-        elif not isinstance(page, AssetsPage):
-            page = AssetsPage(self.session, self._import_files)
+        else:
+            page = self._assets
         if page is not self.page:
-            old, self.page = self.scroller.takeWidget(), page
-            if old:
-                old.setParent(self)  # or Python would free it now, in the middle of its own signal
+            old, self.page = self.page, page
+            self.scroller.takeWidget()
+            old.setParent(self)  # hides it, and keeps Python from freeing it in the middle of its own signal
+            if old is not self._assets:
                 discard(old)
             self.scroller.setWidget(page)
         page.refresh()

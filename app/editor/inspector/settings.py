@@ -13,7 +13,7 @@ from app.editor.widgets.choosing import MOTION_FILES, choose_files
 from app.editor.widgets.lines import NumberBox, TextLine
 from app.editor.widgets.plain import Choice, caption, row, tip, tool
 from graph_core.document.conversion import is_number
-from graph_core.document.document import split_address, value_at
+from graph_core.document.document import value_at
 from graph_core.document.fields import Kind
 
 
@@ -157,7 +157,7 @@ class VariableEditor(ChoiceEditor):
     unset = "none"
 
     def names(self) -> list[str]:
-        return list(variables_seen(self.slot.session.document, split_address(self.slot.owner)[0]))
+        return list(variables_seen(self.slot.session.document, self.slot.scope))
 
 
 @edits(Kind.STATE)

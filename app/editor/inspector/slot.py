@@ -26,6 +26,10 @@ class Slot:
         return replace(self, path=(*self.path, *steps))
 
     @property
+    def scope(self) -> str:
+        return self.session.scope if self.subject == "node" else ""
+
+    @property
     def entry(self) -> Any:
         """The owner's raw JSON, or None once it is gone."""
         document = self.session.document

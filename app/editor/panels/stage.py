@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from app.editor import theme
 from app.editor.playback import Playback
 from app.editor.widgets.plain import Choice, action_button, bar, column, label, tip
+from graph_core.runtime.warming import MESSAGE
 from viewport.figure import Figure
 from viewport.widget import ViewportWidget
 
@@ -16,7 +17,6 @@ _SWITCHES = {
     "show_trail": ("Root trail", "map-marker-path"),
     "show_grid": ("Grid", "grid"),
 }
-_WARMING = "Compiling the animation kernels. This takes some 20 seconds, and only the first time."
 
 
 class Stage(QtWidgets.QWidget):
@@ -102,5 +102,5 @@ class Stage(QtWidgets.QWidget):
         playback = self.playback
         self.play.setText("Pause" if playback.playing else "Play")
         self.play.setIcon(theme.icon("pause" if playback.playing else "play"))
-        self.banner.setText(_WARMING if playback.warming else f'Previewing "{playback.solo}" alone')
+        self.banner.setText(MESSAGE if playback.warming else f'Previewing "{playback.solo}" alone')
         self.banner.setVisible(playback.warming or playback.solo is not None)

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import Qt
 
@@ -83,8 +84,10 @@ class VariableRow(QtWidgets.QWidget):
 
     def show_value(self) -> None:
         value = self.playback.value(self.name)
-        self.control.setEnabled(value is not None)
-        if value is not None:
+        # The preview takes up a change of type a moment before this row is replaced.
+        is_live = value is not None and np.ndim(value) == (self.type is VariableType.VECTOR)
+        self.control.setEnabled(is_live)
+        if is_live:
             self.control.display(value)
 
     def _drive(self, value: Any) -> None:

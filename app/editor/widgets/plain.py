@@ -156,6 +156,7 @@ class Choice(QtWidgets.QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(3)
+        self.setMaxVisibleItems(20)
         self.setSizePolicy(QtWidgets.QSizePolicy.Policy.Expanding, QtWidgets.QSizePolicy.Policy.Fixed)
         self.activated.connect(self._choose)
 
@@ -169,6 +170,10 @@ class Choice(QtWidgets.QComboBox):
             self.clear()
             self.addItems([text for text, _ in offered])
         self.setCurrentIndex([value for _, value in offered].index(current))
+
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
+        super().paintEvent(event)
+        theme.icon("menu-down", theme.MUTED).paint(QtGui.QPainter(self), self.width() - 18, 0, 16, self.height())
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(400, self.view().sizeHintForColumn(0) + 36))

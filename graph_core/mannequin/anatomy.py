@@ -29,7 +29,7 @@ def _curl(finger: str, gain: float) -> Action:
     return {f"left_{finger}_{bone}": -gain * share * Z for bone, share in ((1, 0.9), (2, 1.1), (3, 0.7))}
 
 
-_CENTRAL = {
+_CENTRAL: dict[str, Action] = {
     **_spinal("pelvis", {"hips": 1}),
     **_spinal("back", {"spine": 0.3, "chest": 0.35, "upper_chest": 0.35}),
     **_spinal("chest", {"upper_chest": 1}),
@@ -67,7 +67,7 @@ _LEFT: dict[str, Action] = {
 PAIRED = tuple(_LEFT)
 
 # On each joint, a channel listed later turns about axes that the earlier ones have carried along.
-ACTIONS = {
+ACTIONS: dict[str, Action] = {
     **_CENTRAL,
     **{f"left_{name}": action for name, action in _LEFT.items()},
     **{

@@ -13,8 +13,14 @@ _EYE = PLACES["left_eye"]
 _EYE_RADIUS = float(np.linalg.norm(TIPS["left_eye"] - _EYE))
 
 # Each ring: degrees from the line of sight, sideways and upward; distance over the eye's radius; the tone inside it.
-_EYEBALL = [(12, 12, 1, DARK), (24, 24, 1, TRIM), (44, 44, 1, DARK), (80, 80, 1, DARK)]
-_EYELIDS = [(44, 17, 0.8, DARK), (44, 17, 1.02, DARK), (52, 25, 1.06, SHELL), (85, 80, 1.1, SHELL)]
+_EYEBALL = [(12, 12, 1.0, DARK), (24, 24, 1.0, TRIM), (44, 44, 1.0, DARK), (80, 80, 1.0, DARK)]
+_EYELIDS = [
+    (44, 17, 0.8, DARK),
+    (44, 17, 1.02, DARK),
+    (52, 25, 1.06, SHELL),
+    (64, 48, 1.06, SHELL),
+    (85, 80, 1.06, SHELL),
+]
 
 # Each ring: x, half its depth and half its height, from the hollow over the rim and in to the head.
 _EAR = [(0.075, 0.005, 0.012), (0.081, 0.010, 0.021), (0.079, 0.014, 0.026), (0.066, 0.011, 0.022)]
@@ -54,6 +60,6 @@ def _closed(rings: Floats, tones: np.ndarray, joint: str) -> Surface:
         np.array([(pole, *np.roll(ring, -k)[:3]) for k in range(0, len(ring), 2)])
         for pole, ring in ((grid.size, grid[0]), (grid.size + 1, grid[-1, ::-1]))
     )
-    counts = [len(front), *[grid.shape[1]] * (len(rings) - 1), len(rear)]
+    counts = [len(front), *[len(_AROUND)] * (len(rings) - 1), len(rear)]
     weights = np.tile(np.eye(len(JOINTS))[INDEX[joint]], (len(points), 1))
     return Surface(points, weights, np.vstack([front, bands, rear]), np.repeat([*tones, tones[-1]], counts))

@@ -10,7 +10,8 @@ from graph_core.motion.arrays import Floats
 
 SHELL, TRIM, DARK = Tone
 
-# x at the top and at the bottom; then from the bone: up, down, forward, back; squareness, joint, share, tone.
+# Loops round the arm: x at the top and at the bottom; distances from the bone up, down, forward and back; squareness;
+# then a joint, its share against its parent, and the tone of the band that leads to the loop.
 _SOCKET = (0.142, 0.160, 0.060, 0.075, 0.070, 0.072, 0.0)
 _ARM = [
     (0.180, 0.186, 0.066, 0.056, 0.062, 0.062, 0.0, "left_upper_arm", 0.55, TRIM),
@@ -29,7 +30,8 @@ _SOCKET_SHARES = (0.05, 0.08, 0.12, 0.15, 0.12, 0.12, 0.12, 0.15, 0.12, 0.08)
 _THUMB_COLUMN = 2
 _FINGER_RADII = (0.0098, 0.0100, 0.0095, 0.0085)
 
-# y and z of the front, which becomes the instep, and of the back, which becomes the sole; x inside and outside.
+# Loops round the leg: y and z of the front, which becomes the instep, and of the back, which becomes the sole;
+# x inside and outside; then as for the arm, from squareness on.
 _LEG = [
     ((0.785, 0.083), (0.785, -0.086), 0.012, 0.175, 0.0, "left_upper_leg", 0.97, SHELL),
     ((0.700, 0.083), (0.700, -0.072), 0.019, 0.168, 0.0, "left_upper_leg", 1, SHELL),

@@ -38,8 +38,8 @@ _TORSO = {
 _HEAD = {
     "throat": Row((1.530, 0.043), (1.566, 0.052), (1.580, -0.064), 0.0, "head", 0.6, TRIM),
     "jaw": Row((1.529, 0.084), (1.572, 0.057), (1.590, -0.071), 0.05, "head", 1),
-    "chin": Row((1.548, 0.095), (1.580, 0.063), (1.598, -0.077), 0.08, "head", 1),
-    "lower_lip": Row((1.5725, 0.096), (1.591, 0.066), (1.606, -0.082), 0.1, "head", 1),
+    "chin": Row((1.548, 0.095), (1.580, 0.062), (1.598, -0.077), 0.08, "head", 1),
+    "lower_lip": Row((1.5725, 0.096), (1.589, 0.0655), (1.606, -0.082), 0.1, "head", 1),
     "upper_lip": Row((1.574, 0.096), (1.599, 0.068), (1.613, -0.086), 0.1, "head", 1),
     "nostril": Row((1.594, 0.096), (1.609, 0.070), (1.621, -0.089), 0.12, "head", 1),
     "nose": Row((1.607, 0.096), (1.620, 0.072), (1.630, -0.092), 0.14, "head", 1),
@@ -72,8 +72,8 @@ _RELIEF = {
     "chin": (0, 0, -4, -8, -4),
     "lower_lip": (3, 2, -2, -5, -2),
     "upper_lip": (4, 3, -2, -4, -1),
-    "nostril": (4, 2, -3, -2),
-    "nose": (20, 7, -3, -1),
+    "nostril": (4, 2, -3, -3),
+    "nose": (20, 7, -4, -3),
     "eye": (3, -5, -13, -6),
     "brow": (0, 1, 1, 0),
 }
@@ -106,7 +106,7 @@ def add_trunk(cage: Cage) -> tuple[Loop, Loop]:
         cage.bind(rows[name][: len(shares)], joint, shares)
 
     tones = {name: [row.tone] * 8 for name, row in (_TORSO | _HEAD).items()}
-    tones["upper_lip"][:_MOUTH_CORNER] = [TRIM] * _MOUTH_CORNER
+    tones["upper_lip"][:_MOUTH_CORNER] = [DARK] * _MOUTH_CORNER
     for below, above in pairwise(rows):
         for column, tone in enumerate(tones[above]):
             if not (above in _SOCKET_ROWS[1:] and _SOCKET_FRONT <= column < _SOCKET_BACK):

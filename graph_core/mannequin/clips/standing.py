@@ -18,7 +18,7 @@ IDLE = Script(
     seconds=7.0,
     curves={
         "pelvis.left": alternating({0.17: 0.02, 0.33: 0.024}),
-        "pelvis.up": each_step({0.0: -0.0035, 0.25: -0.005}),
+        "pelvis.up": each_step({0.0: -0.004, 0.25: -0.006}),
         "pelvis.ahead": {0.1: 0.018, 0.45: 0.024, 0.7: 0.016},
         "pelvis.lean": alternating({0.19: -1.8, 0.35: -2.2}),
         "pelvis.turn": alternating({0.3: 1.5}),

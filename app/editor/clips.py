@@ -29,13 +29,15 @@ class Excerpt(NamedTuple):
 
     @property
     def still(self) -> bool:
-        return is_still(*self)
+        """An uncut take of someone standing counts, though they may step into place at its ends."""
+        if is_still(*self):
+            return True
+        proposal = propose_cut(self.clip) if (self.start, self.end) == (0, self.clip.duration) else None
+        return proposal is not None and proposal.still
 
     @property
     def speed(self) -> float:
         """Metres a second over the ground."""
-        if self.still:
-            return 0.0
         prepared = prepare_clip(self.clip, Cut(self.start, self.end), self.clip.skeleton)
         x, _, z, _ = prepared.path[-1]
         return float(np.hypot(x, z) / prepared.duration) if prepared.duration else 0.0
@@ -79,8 +81,10 @@ def excerpt_of(document: Document, address: str) -> Excerpt | None:
 
 def blend_position(document: Document, address: str) -> float | None:
     """Where a clip node belongs along a blend by speed."""
-    excerpt = excerpt_of(document, address)
-    return round(playing_speed(excerpt, document.at(document.entry_path("nodes", address))), 2) if excerpt else None
+    excerpt, raw = excerpt_of(document, address), document.at(document.entry_path("nodes", address))
+    if excerpt is None:
+        return None
+    return 0.0 if excerpt.still and "velocity" not in raw else round(playing_speed(excerpt, raw), 2)
 
 
 def playing_speed(excerpt: Excerpt, raw: dict[str, Any]) -> float:

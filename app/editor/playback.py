@@ -1,5 +1,6 @@
 """Running the open graph against the wall clock."""
 
+import dataclasses
 import threading
 import time
 from typing import Any
@@ -29,7 +30,7 @@ class Playback(QtCore.QObject):
         super().__init__()
         self.session = session
         self.preview: Preview | None = None  # until the kernels are compiled
-        self.probe = Probe({}, {}, {}, {})
+        self.probe = Probe(*({} for _ in dataclasses.fields(Probe)))
         self.playing = True
         self.speed = 1.0
         self.time = 0.0

@@ -133,6 +133,7 @@ class Canvas(QtCore.QObject):
             graph.connect(address(source), port=output.label)
         elif socket.spare:
             add_wired_entry(self.session, address(source), output.label, address(target), socket.path)
+            self.drawing.make_room(target)
         else:
             graph.connect(address(source), address(target), socket.path, output.label)
 

@@ -92,6 +92,22 @@ class Drawing(QtCore.QObject):
             taken.append((places[node], cards[node].height))
         self.store_places(places)
 
+    def make_room(self, node: str) -> None:
+        """Within an edit: push down the nodes that this one has grown over, and those that they then cover."""
+        cards, _ = self.cards()
+        if node not in self.boxes:
+            return
+        top = self.boxes[node].y()
+        pushing = [((self.boxes[node].x(), top), float(cards[node].height))]
+        moved = {}
+        for box in sorted((box for box in self.boxes.values() if box.y() > top), key=NodeBox.y):
+            place = free_place((box.x(), box.y()), box.height, pushing)
+            if place[1] > box.y() + 1:
+                moved[box.id] = place
+                pushing.append((place, box.height))
+        if moved:
+            self.store_places(moved)
+
     def show_probe(self, probe: Probe) -> None:
         for node, box in self.boxes.items():
             box.show_phase(probe.phases.get(self.address(node)))

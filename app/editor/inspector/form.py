@@ -124,7 +124,7 @@ class ListEntry(QtWidgets.QFrame):
         buttons = row(self.up, self.down, self.remove)
         buttons.setSpacing(0)
         self.parts: Sequence[Editor | Form]
-        if len(items) <= 2 and all(item.kind in _ONE_LINE_KINDS for item in items):
+        if len(items) <= 3 and all(item.kind in _ONE_LINE_KINDS for item in items):
             self.parts = [EDITORS[item.kind](slot.inner(item.name), item) for item in items]
             line = row(on=self)
             line.setContentsMargins(8, 0, 0, 0)

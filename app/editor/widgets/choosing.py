@@ -24,6 +24,7 @@ def choose_new_file(parent: QWidget, suggested: Path, kinds: str) -> Path | None
 
 
 def _run(dialog: QFileDialog) -> list[Path]:
+    dialog.setViewMode(QFileDialog.ViewMode.List)
     chosen = dialog.selectedFiles() if dialog.exec() else []
     dialog.deleteLater()
     return [Path(file) for file in chosen]

@@ -1,0 +1,40 @@
+import pytest
+from PySide6 import QtCore
+
+from app.editor.session import Session
+from app.editor.theme import apply_theme
+from app.editor.window import EditorWindow
+from graph_core.runtime.warming import warm
+from tests.app.editor.designer import Designer
+
+
+@pytest.fixture(scope="module")
+def window(qapp):
+    """One for a module, as making an OpenGL context and its shaders takes longer than most tests."""
+    warm()
+    apply_theme(qapp)
+    window = EditorWindow(Session())
+    window.playback.stop()
+    window.resize(1366, 768)
+    yield window
+    window.hide()
+    window.deleteLater()
+    qapp.sendPostedEvents(None, QtCore.QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def designer(qtbot, window, tmp_path):
+    """At an empty graph in a 1366x768 window. Time passes only in `play`."""
+    window.session.new()
+    window.playback.set_playing(True)
+    window.playback.speed = 1.0
+    window.toast.hide()
+    with qtbot.waitExposed(window):
+        window.show()
+    designer = Designer(qtbot, window, tmp_path)
+    designer.settle()
+    window.canvas.viewer.setFocus()
+    yield designer
+    if window.failure:
+        window.failure.close()
+    designer.leave()

@@ -1,5 +1,12 @@
 """Kinetree's headless API. Only the names listed here are public."""
 
+from graph_core.api.character import Character
+from graph_core.api.clips import make_clip
+from graph_core.api.crowd import Crowd
+from graph_core.api.graph import Graph, load
+from graph_core.assets import read_asset
 from graph_core.errors import KinetreeError
+from graph_core.motion.clip import Clip
+from graph_core.runtime.simulation import Event
 
-__all__ = ["KinetreeError"]
+__all__ = ["Character", "Clip", "Crowd", "Event", "Graph", "KinetreeError", "load", "make_clip", "read_asset"]

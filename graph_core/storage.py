@@ -31,6 +31,15 @@ def read_file(path: Path, limit: int) -> bytes:
         raise KinetreeError(f"{path}: can't be read: {getattr(error, 'strerror', None) or error}") from None
 
 
+def file_version(path: str | Path) -> tuple[int, ...] | None:
+    """Something that changes when the file does. None if there is no such file."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, which takes the place of `path` once the block has written it."""

@@ -1,0 +1,288 @@
+"""What `Character` and `Crowd` have in common: one simulation, and the verbs that work on any of its rows."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from graph_core.api.graph import Graph
+from graph_core.compiler.compilation import Compilation, compile_document
+from graph_core.compiler.handed import Handed
+from graph_core.errors import KinetreeError, listing, unknown
+from graph_core.motion.arrays import Floats, Indices
+from graph_core.motion.asset import Mesh
+from graph_core.motion.clip import Clip
+from graph_core.motion.preparation import prepare_clip
+from graph_core.motion.prepared import Cut
+from graph_core.motion.skeleton import Skeleton
+from graph_core.runtime import records, routes
+from graph_core.runtime.carrying import carry
+from graph_core.runtime.controls import Controls, numbers
+from graph_core.runtime.program import column
+from graph_core.runtime.simulation import Event, Simulation
+
+LONGEST_STEP = 86_400.0  # seconds
+_SHORTEST_STEP = 1e-12  # anything less only poses
+_SPARE_CLIPS = 16  # that a slot keeps after they have played, since handing one over again then costs nothing
+
+
+class RootDelta(NamedTuple):
+    travel: Floats  # metres, in the frame that the character had before the step: (3,), or (N, 3) for a crowd
+    turn: Any  # degrees
+
+
+class StateInfo(NamedTuple):
+    """Where a state machine is. For a crowd, each field is an (N,) array."""
+
+    name: Any
+    progress: Any  # through its heaviest clip, 0 to 1
+    time_left: Any  # seconds until that clip ends or loops
+    transition: Any  # how far the fade or the transition clip into it has come; 1 once it is over
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Snapshot:
+    """All the state of a character or crowd, for `restore`. It has no public parts."""
+
+    _compilation: Compilation
+    _lineage: uuid.UUID
+    _rows: Floats
+    _poses: Floats
+
+
+class Cast:
+    def __init__(self, graph: Graph, count: int, seed: int, threads: int) -> None:
+        self._compilation = self._compile(_a_graph(graph))
+        self._seed = whole_number("seed", seed, -(2**62), 2**62)
+        self._controls = Controls()
+        self._lineage = uuid.uuid4()  # lets it restore a snapshot from before a change of graph
+        self._simulation = Simulation.unposed(self._compilation.program, count, threads)
+        self._reset(self._simulation.everyone)
+
+    @property
+    def joints(self) -> list[str]:
+        """Parents come before their children."""
+        return list(self._skeleton.joints)
+
+    @property
+    def parents(self) -> Indices:
+        """(J,) each joint's parent, or -1 for a root."""
+        return self._skeleton.parents
+
+    @property
+    def meshes(self) -> tuple[Mesh, ...]:
+        return self._simulation.program.meshes
+
+    def use(self, graph: Graph) -> None:
+        """Swap the graph without a restart. Variables, clocks and states carry over by name."""
+        self._adopt(self._compile(_a_graph(graph)))
+
+    @staticmethod
+    def _compile(graph: Graph) -> Compilation:
+        return graph._runnable()
+
+    @property
+    def _skeleton(self) -> Skeleton:
+        return self._simulation.program.skeleton
+
+    def _adopt(self, compilation: Compilation) -> None:
+        old = self._simulation
+        rows, poses = carry(old.program, old.rows, old.poses, compilation.program)
+        self._compilation, self._simulation = compilation, Simulation(compilation.program, rows, poses, old.threads)
+        self._controls.forget_missing(compilation.program)
+        self._repose(self._simulation.everyone)
+
+    def _repose(self, chosen: Indices) -> None:
+        """A step of no time that leaves the last step's root delta as it was."""
+        bodies, moves = self._simulation.bodies, ["moved_x", "moved_y", "moved_z", "turned"]
+        kept = [bodies[move][chosen] for move in moves]
+        self._simulation.step(0.0, chosen)
+        for move, values in zip(moves, kept, strict=True):
+            bodies[move][chosen] = values
+
+    def _step(self, dt: float, chosen: Indices) -> list[Event]:
+        if type(dt) is not float or not _SHORTEST_STEP <= dt <= LONGEST_STEP:
+            if not isinstance(dt, Real) or isinstance(dt, bool) or not 0 <= dt <= LONGEST_STEP:
+                raise KinetreeError(f"a step lasts from 0 to {LONGEST_STEP:.0f} seconds, not {dt!r:.80}")
+            dt = float(dt) if dt >= _SHORTEST_STEP else 0.0
+        if not self._controls.bindings:
+            return self._simulation.step(dt, chosen)
+        pulled = self._controls.pull(self._simulation)
+        events = self._simulation.step(dt, chosen)
+        self._controls.push(self._simulation, pulled)
+        return events
+
+    def _reset(self, chosen: Indices) -> None:
+        simulation = self._simulation
+        anchored = simulation.bodies["anchored"][chosen]
+        simulation.rows[chosen], simulation.poses[chosen] = simulation.program.first_row, 0
+        simulation.bodies["seed"][chosen], simulation.bodies["anchored"][chosen] = self._seed + chosen, anchored
+        simulation.step(0.0, chosen)
+
+    def _place(self, position: Any, heading: Any, chosen: Indices) -> None:
+        places = None if position is None else numbers("a position", position, len(chosen), 3)
+        headings = None if heading is None else numbers("a heading", heading, len(chosen))[:, 0]
+        bodies = self._simulation.bodies
+        if places is not None:
+            bodies["x"][chosen], bodies["y"][chosen], bodies["z"][chosen] = places.T
+        if headings is not None:
+            bodies["heading"][chosen] = np.radians(_half_turn(headings))
+        self._simulation.readings = {}
+
+    def _snapshot(self, chosen: Indices) -> Snapshot:
+        return Snapshot(self._compilation, self._lineage, self._simulation.rows[chosen], self._simulation.poses[chosen])
+
+    def _restore(self, snapshot: Snapshot, chosen: Indices) -> None:
+        if not isinstance(snapshot, Snapshot):
+            raise KinetreeError(f"restore takes what snapshot returned, not {snapshot!r:.80}")
+        saved, mine = snapshot._compilation, self._compilation
+        same_graph = saved is mine or (
+            saved.document.data == mine.document.data and saved.program.skeleton.joints == mine.program.skeleton.joints
+        )
+        if not same_graph and snapshot._lineage != self._lineage:
+            raise KinetreeError("this snapshot is of a character with another graph")
+        if len(snapshot._rows) not in (1, len(chosen)):
+            raise KinetreeError(f"this snapshot is of {len(snapshot._rows)} characters, not {len(chosen)}")
+        if same_graph and saved is not mine and len(chosen) == len(self._simulation.rows):
+            self._adopt(saved)
+        simulation, rows, poses = self._simulation, snapshot._rows, snapshot._poses
+        anchored = simulation.bodies["anchored"][chosen]
+        if saved is not self._compilation:
+            rows, poses = carry(saved.program, rows, poses, simulation.program)
+        simulation.rows[chosen], simulation.poses[chosen], simulation.readings = rows, poses, {}
+        simulation.bodies["anchored"][chosen] = anchored
+        if saved is not self._compilation:
+            self._repose(chosen)
+
+    def _play(self, names: Any, chosen: Indices) -> None:
+        if isinstance(names, str) or not isinstance(names, Sequence | np.ndarray):
+            groups = {names: chosen} if isinstance(names, str) else {None: chosen}
+        elif len(names) == len(chosen):
+            each = np.array([str(name) for name in names])
+            groups = {str(name): chosen[each == name] for name in np.unique(each)}
+        else:
+            raise KinetreeError(f"play takes one state or {len(chosen)}, not {len(names)}")
+        program = self._simulation.program
+        routes.play(self._simulation, [(*routes.find_state(program, name), rows) for name, rows in groups.items()])  # type: ignore[arg-type]
+
+    def _state(self, node: str | None, chosen: Indices) -> StateInfo:
+        machine = routes.find_machine(self._simulation.program, node)
+        state = column(self._simulation.rows, machine.state, records.MachineState)[chosen]
+        return StateInfo(
+            np.array(machine.states)[state["state"]], state["progress"], state["time_left"], state["transition"]
+        )
+
+    def _play_clip(
+        self,
+        clip: Clip,
+        slot: str | None,
+        start: float,
+        end: float | None,
+        loop: bool,
+        speed: float,
+        fade: float | None,
+        chosen: Indices,
+    ) -> None:
+        slot = self._find_slot(slot)
+        if not isinstance(clip, Clip):
+            raise KinetreeError(f"a slot plays a clip from read_asset or make_clip, not {clip!r:.80}")
+        start, end, speed, seconds = (
+            float(numbers(what, value, 1)[0, 0])
+            for what, value in [
+                ("start", start),
+                ("end", clip.duration if end is None else end),
+                ("speed", speed),
+                ("fade", fade or 0),
+            ]
+        )
+        if seconds < 0:
+            raise KinetreeError(f"a fade can't last {seconds:g} seconds")
+        wanted = Handed(clip, Cut(start, end, bool(loop)), speed, None if fade is None else seconds)
+        prepare_clip(clip, wanted.cut, self._skeleton)
+        handed = list(self._compilation.handed.get(slot, ()))
+        known = next((each for each in handed if each._replace(state="") == wanted), None)
+        if known is None:
+            known = wanted._replace(state=uuid.uuid4().hex)
+            old = self._compilation
+            kept = {**old.handed, slot: [*self._worth_keeping(slot, handed), known]}
+            self._adopt(compile_document(old.document, old.name, old.sources, kept))
+        machine = self._simulation.program.machines[slot]
+        routes.play(self._simulation, [(machine, machine.states.index(known.state), chosen)])
+
+    def _stop_clip(self, slot: str | None, chosen: Indices) -> None:
+        routes.play(self._simulation, [(self._simulation.program.machines[self._find_slot(slot)], 0, chosen)])
+
+    def _find_slot(self, slot: str | None) -> str:
+        slots = self._compilation.slots
+        if slot is None and len(slots) != 1:
+            raise KinetreeError(f"name one of the slots {listing(slots)}" if slots else "the graph has no slot node")
+        if slot is not None and slot not in slots:
+            raise KinetreeError(unknown("slot", slot, slots))
+        return slot or slots[0]
+
+    def _worth_keeping(self, slot: str, handed: list[Handed]) -> list[Handed]:
+        machine = self._simulation.program.machines[slot]
+        state = column(self._simulation.rows, machine.state, records.MachineState)
+        live = {machine.slots[n] for field in ("state", "fading", "goal") for n in np.unique(state[field]) if n >= 0}
+        recent = handed[-_SPARE_CLIPS:]
+        return [each for each in handed if each.state in live or each in recent]
+
+    def _skinning_matrices(self) -> Floats:
+        simulation = self._simulation
+        world = simulation.read("frame_joints", 16).reshape(len(simulation.rows), len(self.parents), 4, 4)
+        return world @ simulation.program.inverse_binds
+
+    def _curves(self) -> dict[str, Floats]:
+        program = self._simulation.program
+        values = self._simulation.poses[:, program.plan.blocks * records.BLOCK :]
+        return {name: values[:, index].astype(float) for index, name in enumerate(program.curves)}
+
+    def _weights(self) -> dict[str, Floats]:
+        simulation, clocks = self._simulation, list(self._simulation.program.clocks.values())
+        starts = np.array([clock.state for clock in clocks], int)
+        shares = simulation.rows[:, starts + records.Clock.word("share")]
+        current = (
+            simulation.rows[:, starts + records.Clock.word("posed")].view(np.int64)
+            == simulation.bodies["posed"][:, None]
+        )
+        shares = np.where(current & (shares >= records.FAINTEST - 1e-9), shares, 0)
+        weights: dict[str, Floats] = {}
+        for index in np.flatnonzero(shares.any(axis=0)).tolist():
+            weights[clocks[index].node] = weights.get(clocks[index].node, 0) + shares[:, index]
+        return weights
+
+    def _vectors(self, prefix: str) -> Floats:
+        first = records.Body.word(prefix + "x")
+        return self._simulation.rows[:, first : first + 3].copy()
+
+    def _headings(self) -> Floats:
+        return _half_turn(np.degrees(self._simulation.bodies["heading"]))
+
+    def _velocities(self) -> Floats:
+        velocity, heading = self._vectors("velocity_"), self._simulation.bodies["heading"]
+        ground = (velocity[:, 2] + 1j * velocity[:, 0]) * np.exp(1j * heading)
+        velocity[:, 0], velocity[:, 2] = ground.imag, ground.real
+        return velocity
+
+    def _root_deltas(self) -> RootDelta:
+        return RootDelta(self._vectors("moved_"), np.degrees(self._simulation.bodies["turned"]))
+
+
+def whole_number(what: str, value: Any, low: int, high: int) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or not low <= int(value) <= high:
+        raise KinetreeError(f"{what} must be a whole number from {low} to {high}, not {value!r:.80}")
+    return int(value)
+
+
+def _a_graph(graph: object) -> Graph:
+    if not isinstance(graph, Graph):
+        raise KinetreeError(f"expected a graph from load, not {graph!r:.80}")
+    return graph
+
+
+def _half_turn(degrees: Floats) -> Floats:
+    """Into (-180, 180], leaving untouched what is there already."""
+    return np.where((degrees > -180) & (degrees <= 180), degrees, 180 - (180 - degrees) % 360 % 360)

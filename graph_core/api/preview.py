@@ -1,0 +1,113 @@
+"""A character for the editor: it plays whatever part of a graph works, and shows what is going on inside."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from graph_core.api.character import Character
+from graph_core.api.graph import Graph
+from graph_core.compiler.compilation import Compilation
+from graph_core.compiler.ops import ClipOp, Op
+from graph_core.compiler.scalars import Constant, Scalar, Stored
+from graph_core.document.problems import FieldPath
+from graph_core.runtime import records
+from graph_core.runtime.program import MachineInfo, column
+from graph_core.runtime.records import NONE
+from graph_core.runtime.simulation import Simulation
+
+
+class MachineProbe(NamedTuple):
+    state: str
+    progress: float  # through that state's heaviest clip
+    rule: int | None  # the transition in progress; for a state machine node, its place in `transitions`
+    transition: float  # how far that has come, 0 to 1
+    fading: str | None  # the state that is fading out
+    goal: str | None  # where `play` is taking it
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The inside of a graph at one moment, by node address. What is silent is left out."""
+
+    nodes: dict[str, float]  # each pose node's weight in the final pose, at the joint where it counts most
+    wires: dict[tuple[str, FieldPath], float]  # the same for each pose input: (consumer, field)
+    phases: dict[str, float]  # how far each clip is through its cut, 0 to 1
+    values: dict[str, float | tuple[float, ...]]  # each value node's output
+    machines: dict[str, MachineProbe]
+    shares: dict[tuple[str, FieldPath], float]  # each pose input's part of its own node's weight
+
+
+class Preview(Character):
+    """`use(graph)` takes up every edit without restarting the motion, whatever problems the graph has."""
+
+    @staticmethod
+    def _compile(graph: Graph) -> Compilation:
+        return graph._compilation()
+
+    def probe(self) -> Probe:
+        """Poses a copy, and reads what that leaves in the work buffer."""
+        compilation, live = self._compilation, self._simulation
+        copy = Simulation(live.program, live.rows.copy(), live.poses.copy(), 1)
+        copy.step(0.0, copy.everyone)
+        scratch, plan, numbers = copy.scratches[0], live.program.plan, compilation.linked.op_numbers
+        run = scratch.table(records.Run, 0, 1)[0]
+        visits, flows = (
+            scratch.table(records.Visit, plan.visits, len(numbers)),
+            scratch.table(records.Flow, plan.flows, run["flows"]),
+        )
+        active = scratch.table(records.Entry, plan.active, run["active"])["op"].tolist()
+        gains = dict(zip(active, visits["gain"][active].tolist(), strict=True))
+
+        probe = Probe({}, {}, {}, {}, {}, {})
+        for number in active:
+            first, count = visits[number]["flows"], visits[number]["flow_count"]
+            for edge, child, influence in flows[["edge", "child", "influence"]][first : first + count].tolist():
+                if (wire := compilation.linked.wires.get(edge)) and child in gains:
+                    probe.shares[wire] = min(probe.shares.get(wire, 0) + influence, 1)
+                    probe.wires[wire] = min(probe.wires.get(wire, 0) + gains[number] * influence, 1)
+        # A wire into a sub-graph has no edge of its own.
+        drawn = set(compilation.linked.wires.values())
+        for wire, op in compilation.wires.items():
+            if (
+                wire not in drawn
+                and numbers.get(op) in gains
+                and numbers.get(compilation.outputs.get(wire[0])) in gains
+            ):
+                probe.wires[wire] = min(gains[numbers[op]], 1)
+
+        for address, output in compilation.outputs.items():
+            if not isinstance(output, Op):
+                values = [self._value(copy, value) for value in output]
+                if None not in values:
+                    probe.values[address] = values[0] if len(values) == 1 else tuple(values)  # type: ignore[assignment,arg-type]
+            elif numbers.get(output) in gains:
+                probe.nodes[address] = min(gains[numbers[output]], 1)
+                if isinstance(output, ClipOp):
+                    time = float(visits[numbers[output]]["time"])
+                    probe.phases[address] = min(max(time / output.duration, 0), 1) if output.duration else 0.0
+                elif address in live.program.machines:
+                    probe.machines[address] = _machine(copy, live.program.machines[address])
+        return probe
+
+    def _value(self, simulation: Simulation, value: Scalar) -> float | None:
+        """None for what the output doesn't need, and so is never worked out."""
+        if isinstance(value, Constant):
+            return value.value
+        if isinstance(value, Stored):
+            part = simulation.program.states.get(value.key)
+            return float(simulation.rows[0, part.start + value.record.word(value.field)]) if part else None
+        word = self._compilation.linked.instructions.get(value)
+        return None if word is None else float(simulation.rows[0, word])
+
+
+def _machine(simulation: Simulation, machine: MachineInfo) -> MachineProbe:
+    state = column(simulation.rows, machine.state, records.MachineState)[0]
+    names = dict(enumerate(machine.states))
+    rule = None if state["rule"] == NONE else int(state["rule"])
+    return MachineProbe(
+        names[state["state"]],
+        float(state["progress"]),
+        rule,
+        float(state["transition"]),
+        names.get(state["fading"]),
+        names.get(state["goal"]),
+    )

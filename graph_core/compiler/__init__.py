@@ -1,0 +1,1 @@
+"""Lowering a document to a program. It takes milliseconds, and never starts numba."""

@@ -1,0 +1,72 @@
+"""Compiling a whole document. It always gives a program: what is wrong is listed, and left out."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from graph_core.compiler.builder import Output
+from graph_core.compiler.handed import Handed
+from graph_core.compiler.linking import Linked, link
+from graph_core.compiler.ops import Feed, Op
+from graph_core.compiler.scope import Scope, TooLargeError, Unit
+from graph_core.compiler.sources import Assets, Sources
+from graph_core.document.document import MANNEQUIN, Document, header_faults
+from graph_core.document.problems import FieldPath, Problem
+from graph_core.errors import KinetreeError
+from graph_core.motion.asset import Asset
+from graph_core.runtime.program import Program
+
+
+@dataclass(frozen=True, eq=False)
+class Compilation:
+    document: Document
+    name: str  # of its file, for messages
+    sources: Sources
+    handed: Mapping[str, Sequence[Handed]]
+    problems: tuple[Problem, ...]
+    slots: tuple[str, ...]
+    linked: Linked
+    outputs: Mapping[str, Output]  # each node's, by address
+    wires: Mapping[tuple[str, FieldPath], Op]
+
+    @property
+    def program(self) -> Program:
+        return self.linked.program
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Ops nest as deep as the graph does, which pickle can't follow; and compiling takes milliseconds.
+        return compile_document, (self.document, self.name, self.sources, self.handed)
+
+
+def compile_document(
+    document: Document, name: str, sources: Sources | None = None, handed: Mapping[str, Sequence[Handed]] | None = None
+) -> Compilation:
+    sources, handed = sources or Sources(), handed or {}
+    problems = [Problem(fault.cause, field=fault.field) for fault in header_faults(document)]
+    assets = Assets(document, "", sources, problems)
+    unit = Unit(_character(document, assets, problems), sources, handed, problems)
+    try:
+        output = Scope(unit, "", document.data, assets, (document.file,)).lower()
+    except TooLargeError as error:
+        problems.append(Problem(f"the graph is too large: {error}"))
+        output = Feed(Op(node=""))
+    linked = link(output, unit.character, unit.variables, problems)
+    ranked = sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")
+    named = tuple(dataclasses.replace(problem, file=name) for problem in ranked)
+    slots = tuple(slot for slot in unit.slots if slot in linked.program.machines)
+    return Compilation(document, name, sources, handed, named, slots, linked, unit.outputs, unit.wires)
+
+
+def _character(document: Document, assets: Assets, problems: list[Problem]) -> Asset:
+    """The asset that the document names; failing that, any that can be read; failing that, the mannequin."""
+    name = document.at(("character",))
+    try:
+        if not isinstance(name, str):
+            raise KinetreeError("it should name the asset that gives the skeleton")
+        character = assets.find(name)
+    except KinetreeError as error:
+        problems.append(Problem(str(error), field=("character",)))
+        character = None
+    character = character or next(filter(None, assets.by_name.values()), None) or assets.find(MANNEQUIN)
+    assert character is not None
+    return character

@@ -1,0 +1,206 @@
+"""From the ops that the nodes lowered to, to a program. What doesn't feed the output is left out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from graph_core.compiler import packing
+from graph_core.compiler.assembler import Assembler
+from graph_core.compiler.groups import find_groups
+from graph_core.compiler.machines import MachineOp, Rule
+from graph_core.compiler.ops import ZERO, ClipOp, Edge, Feed, InertiaOp, Op, OutputOp, RetimeOp
+from graph_core.compiler.scalars import Computed, Scalar, VariableSpec
+from graph_core.document.problems import FieldPath, Problem
+from graph_core.motion.asset import Asset
+from graph_core.runtime import records
+from graph_core.runtime.program import Program, VariableInfo
+from graph_core.runtime.records import NONE, OpKind, VariableKind
+
+_EVENT_ROOM = 1024  # how many events gather before a kernel hands them over
+_MOST_CORNERS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Linked:
+    program: Program
+    op_numbers: Mapping[object, int]
+    wires: Mapping[int, tuple[str, FieldPath]]  # by the offset of the edge
+    instructions: Mapping[Scalar, int]  # where each result lies in the row
+
+
+def link(
+    output: Feed, character: Asset, fall_backs: Mapping[VariableSpec, Op | None], warnings: list[Problem]
+) -> Linked:
+    """`fall_backs` has every variable."""
+    ops = _with_output(output)
+    clips = [op for op in ops if isinstance(op, ClipOp)]
+    curves = tuple(sorted({name for op in clips for name in op.clip.curves}))
+    restless = {v for v, op in fall_backs.items() if op or v.kind in (VariableKind.PHASE, VariableKind.TRIGGER)}
+    variables = sorted(fall_backs, key=lambda variable: variable not in restless)
+    out = Assembler(character.skeleton, curves, variables)
+    out.op_numbers = {op: number for number, op in enumerate(ops)}
+    rest = out.frames(packing.pack_rest_and_stance(character, len(curves)))
+    plan = records.Plan(
+        joints=len(character.skeleton.joints),
+        blocks=packing.blocks_for(len(character.skeleton.joints)),
+        pose_size=out.pose_size,
+        parents=out.raw(packing.parent_words(character.skeleton)),
+        rest=rest,
+        stance=rest + out.pose_size,
+        variables=out.add(*[_variable(out, variable, fall_backs[variable]) for variable in variables]),
+        variable_count=len(variables),
+        restless_count=len(restless),
+        remembers=any(op.kind is OpKind.INERTIA for op in ops),
+    )
+    instructions = _write_instructions(out, ops, plan)
+    _note_nesting(ops)
+    wires = _write_ops(out, ops, plan, warnings)
+    plan.windows, plan.window_count = out.integers(out.windows), len(out.windows)
+    work_words = _lay_out_work(ops, plan, out.events_a_tick)
+    out.words[: len(plan.pack())] = plan.pack()
+
+    finished = sum(op.kind >= OpKind.OUTPUT for op in ops) + records.SPARE_POSES
+    program = Program(
+        skeleton=character.skeleton,
+        meshes=character.meshes,
+        curves=curves,
+        plan=plan,
+        words=np.frombuffer(out.words).copy(),
+        frames=packing.join(*out.chunks),
+        first_row=np.frombuffer(out.row).copy(),
+        pose_floats=out.pose_floats,
+        work_words=work_words,
+        scratch_floats=max(finished * out.pose_size, (plan.joints + records.LANES) * records.MATRIX),
+        labels=tuple(out.labels),
+        variables={
+            v.name: VariableInfo(v.name, v.kind, out.states[v.key].start, v.rate, v.low, v.high) for v in fall_backs
+        },
+        clocks=out.clocks,
+        machines=out.machines,
+        states=out.states,
+        memories=out.memories,
+    )
+    return Linked(program, out.op_numbers, wires, instructions)
+
+
+def _with_output(output: Feed) -> list[Op]:
+    """The ops in tree order, except that each comes after all that it feeds."""
+    finished: list[Op] = []
+    seen, waiting = {output.op}, [(output.op, list(output.op.edges))]
+    while waiting:
+        op, edges = waiting[-1]
+        if not edges:
+            finished.append(waiting.pop()[0])
+        elif (child := edges.pop().feed.op) not in seen:
+            seen.add(child)
+            waiting.append((child, list(child.edges)))
+    # What asks for inertialization gets it at the output, unless a node on the way has given it.
+    if any(isinstance(op, MachineOp) or (isinstance(op, RetimeOp) and op.fade > 0) for op in finished):
+        finished.append(InertiaOp(node="", edges=[Edge(output)]))
+        output = Feed(finished[-1])
+    return [OutputOp(node="", edges=[Edge(output)]), *reversed(finished)]
+
+
+def _variable(out: Assembler, variable: VariableSpec, fall_back: Op | None) -> records.Variable:
+    x, y, z = (*variable.default, 0.0, 0.0)[:3]
+    axes = [records.Axis(*axis) for axis in zip(variable.default, variable.low, variable.high, strict=True)]
+    plays = fall_back is not None and fall_back in out.op_numbers
+    clips = [out.op_numbers[clip] for clip in fall_back.clips() if not clip.loop] if fall_back and plays else []
+    return records.Variable(
+        state=out.state(variable.key, records.VariableState(x, y, z)),
+        kind=variable.kind,
+        rate=variable.rate,
+        axes=out.add(*axes, *[records.Axis(0, 0, 0)] * (3 - len(axes))),
+        arrived=out.label("arrived", variable.name, None),
+        fall_back=out.op_numbers[fall_back] if plays else NONE,
+        fall_back_clips=out.integers(clips),
+        fall_back_count=len(clips),
+    )
+
+
+def _write_instructions(out: Assembler, ops: Sequence[Op], plan: records.Plan) -> dict[Scalar, int]:
+    """An instruction that one op or rule alone needs runs only with it. The rest make up the prologue."""
+    readers: list[Op | Rule] = [*ops, *(rule for op in ops if isinstance(op, MachineOp) for rule in op.rules)]
+    owners: dict[Computed, object] = {}
+    waiting: list[tuple[Scalar, object]] = [(value, reader) for reader in readers for value in reader.operands()]
+    while waiting:
+        value, reader = waiting.pop()
+        if isinstance(value, Computed):
+            owner = reader if value.key is None and owners.get(value, reader) is reader else None
+            if value not in owners or owners[value] is not owner:
+                owners[value] = owner
+                waiting += [(operand, owner) for operand in value.operands]
+
+    blocks: dict[object, list[Computed]] = {None: []}
+    for value in sorted(owners, key=lambda value: value.serial):
+        blocks.setdefault(owners[value], []).append(value)
+    instructions: list[records.Instruction] = []
+    for owner, values in blocks.items():
+        out.code[owner] = len(instructions), len(values)
+        for value in values:
+            a, b, c = map(out.operand, (*value.operands, ZERO, ZERO)[:3])
+            table = out.add(*(records.Key(*key) for key in value.keys)) if value.keys else value.salt
+            instructions.append(records.Instruction(value.code, out.operand(value), a, b, c, table, len(value.keys)))
+    plan.instructions, plan.prologue = out.add(*instructions), len(blocks[None])
+    return {value: out.operand(value) for value in owners}
+
+
+def _note_nesting(ops: Sequence[Op]) -> None:
+    """Tell each machine which states of the nearest public machines above hold it, for `play`."""
+    if not any(isinstance(op, MachineOp) and op.public for op in ops):
+        return
+    holders: dict[Op, set[tuple[str, int] | None]] = {op: set() for op in ops}
+    holders[ops[0]].add(None)
+    for op in ops:
+        here = holders.pop(op)
+        if isinstance(op, MachineOp) and None not in here:
+            pairs = sorted(filter(None, here))
+            op.inside = {node: frozenset(state for other, state in pairs if other == node) for node, _ in pairs}
+        for number, edge in enumerate(op.edges):
+            holds = isinstance(op, MachineOp) and op.public and number < len(op.states)
+            holders[edge.feed.op] |= {(op.node, number)} if holds else here
+
+
+def _write_ops(
+    out: Assembler, ops: Sequence[Op], plan: records.Plan, warnings: list[Problem]
+) -> dict[int, tuple[str, FieldPath]]:
+    groups, opened = find_groups(ops, warnings)
+    plan.groups = out.integers([out.state(group.key, records.GroupState()) for group in groups])
+    numbers = {group: number for number, group in enumerate(groups)}
+    table, wires, edge_words = [], {}, records.Edge.words()
+    for op in ops:
+        edges = out.add(*[edge.record(out) for edge in op.edges])
+        wires |= {edges + n * edge_words: edge.feed.wire for n, edge in enumerate(op.edges) if edge.feed.wire}
+        group = opened.get(op)
+        code = out.code.get(op, (0, 0))
+        sync = (numbers[group], group.named) if group else (NONE, False)
+        table.append(records.Op(op.kind, op.emit(out), edges, len(op.edges), *code, *sync))
+    plan.ops = out.add(*table)
+    return wires
+
+
+def _lay_out_work(ops: Sequence[Op], plan: records.Plan, events_a_tick: int) -> int:
+    """Give each table of the work buffer room for the most that a tick can put in it."""
+    reach: dict[Op, int] = {}
+    terms = 0
+    for op in reversed(ops):
+        below = [reach[edge.feed.op] for edge in op.edges]
+        reach[op] = min(sum(below), len(ops)) if OpKind.CLIP < op.kind < OpKind.OUTPUT else 1
+        terms += sum(below) if op.kind >= OpKind.OUTPUT else 0
+    plan.event_limit = _EVENT_ROOM
+    tables: dict[str, tuple[type[records.Record], int]] = {
+        "visits": (records.Visit, len(ops)),
+        "active": (records.Entry, len(ops)),
+        "clips": (records.Entry, len(ops)),
+        "pending": (records.Entry, len(ops)),
+        "flows": (records.Flow, sum(max(len(op.edges), _MOST_CORNERS) for op in ops if op.edges)),
+        "tallies": (records.Tally, len(ops)),
+        "events": (records.Event, _EVENT_ROOM + events_a_tick),
+        "terms": (records.Term, terms),
+    }
+    size = records.Run.words()
+    for name, (record, count) in tables.items():
+        setattr(plan, name, size)
+        size += record.words() * count
+    return size

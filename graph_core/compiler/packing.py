@@ -1,0 +1,89 @@
+"""Poses, clips and masks in the kernels' layout: float32, in blocks of eight joints."""
+
+import functools
+
+import numpy as np
+
+from graph_core.motion.arrays import Floats
+from graph_core.motion.asset import Asset
+from graph_core.motion.caching import Same, kept_while_used
+from graph_core.motion.masks import joint_weights
+from graph_core.motion.preparation import standing_pose
+from graph_core.motion.prepared import PreparedClip
+from graph_core.motion.skeleton import Skeleton, Transforms
+from graph_core.runtime.records import BLOCK, COMPONENTS, LANES
+
+_STILL_JOINT = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1], np.float32)
+
+
+def blocks_for(count: int) -> int:
+    return -(-count // LANES)
+
+
+def pose_size(joints: int, curves: int) -> int:
+    return blocks_for(joints) * BLOCK + blocks_for(curves) * LANES
+
+
+@kept_while_used(recent=8)
+def pack_clip(clip: PreparedClip, curves: tuple[str, ...]) -> Floats:
+    """Its frames; then, if any track is stepped, a pose that has 0 for those and 1 for the rest."""
+    translations, rotations, scales = clip.frames
+    flips = np.sum(rotations[1:] * rotations[:-1], axis=-1) < 0
+    signs = np.concatenate([np.ones((1, rotations.shape[1])), np.cumprod(1 - 2 * flips, axis=0)])
+    joints = np.concatenate([translations, rotations * signs[..., None], scales], axis=-1)
+    values = np.zeros((len(joints), len(curves)))
+    for index, name in enumerate(curves):
+        values[:, index] = clip.curves.get(name, 0)
+    if has_steps(clip):
+        stepped = np.zeros((joints.shape[1], 3), bool) if clip.stepped is None else clip.stepped
+        joints = np.concatenate([joints, np.repeat(~stepped, [3, 4, 3], axis=1)[None]])
+        values = np.concatenate([values, [[name not in clip.stepped_curves for name in curves]]])
+    return _pack(joints, values)
+
+
+def has_steps(clip: PreparedClip) -> bool:
+    return bool(clip.stepped_curves) or (clip.stepped is not None and bool(clip.stepped.any()))
+
+
+@kept_while_used(recent=8)
+def pack_rest_and_stance(character: Asset, curves: int) -> Floats:
+    """Two poses. Like a clip's, the rest pose stands over the origin, wherever its file puts it."""
+    rest, roots = character.skeleton.rest, character.skeleton.parents < 0
+    grounded = rest.translations - roots[:, None] * rest.translations[0] * [1, 0, 1]
+    poses = Transforms(grounded, rest.rotations, rest.scales), standing_pose(character)
+    return _pack(np.stack([np.concatenate(pose, axis=-1) for pose in poses]), np.zeros((2, curves)))
+
+
+@kept_while_used(recent=64)
+def pack_mask(skeleton: Skeleton, curves: tuple[str, ...], entries: tuple[tuple[str, float], ...] | None) -> Floats:
+    """The joints' weights, then the curves'. A curve that the mask doesn't name goes with the root."""
+    mask = None if entries is None else dict(entries)
+    joints = joint_weights(skeleton, mask)
+    values = [(mask or {}).get(name, joints[0]) for name in curves]
+    parts = [np.pad(part, (0, -len(part) % LANES), mode="edge") for part in (joints, values) if len(part)]
+    return np.concatenate(parts).astype(np.float32)
+
+
+@kept_while_used(recent=1)
+def join(*chunks: Same[Floats]) -> Floats:
+    """One array that starts on a cache line. Most edits leave every chunk as it was, and so copy nothing."""
+    total, line = sum(chunk.thing.size for chunk in chunks), 16
+    room = np.empty(total + line, np.float32)
+    start = -room.ctypes.data // room.itemsize % line
+    return np.concatenate([chunk.thing for chunk in chunks], out=room[start : start + total])
+
+
+@functools.lru_cache(maxsize=16)
+def parent_words(skeleton: Skeleton) -> bytes:
+    return skeleton.parents.astype(np.int64).tobytes()
+
+
+def _pack(joints: Floats, curves: Floats) -> Floats:
+    """(F, J, 10) and (F, C) as F poses, flat."""
+    count, blocks = len(joints), blocks_for(joints.shape[1])
+    padded = np.tile(_STILL_JOINT, (count, blocks * LANES, 1))
+    padded[:, : joints.shape[1]] = joints
+    poses = np.zeros((count, pose_size(joints.shape[1], curves.shape[1])), np.float32)
+    poses[:, : blocks * BLOCK] = padded.reshape(count, blocks, LANES, COMPONENTS).swapaxes(2, 3).reshape(count, -1)
+    poses[:, blocks * BLOCK :][:, : curves.shape[1]] = curves
+    return poses.ravel()

@@ -1,0 +1,73 @@
+"""Nodes as the compiler takes them: typed, with their inputs listed, and in an order that puts sources first."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from graph_core.document.conversion import convert_node
+from graph_core.document.entries import Node
+from graph_core.document.fields import Field, Kind, Record, fields_of
+from graph_core.document.problems import FieldError, FieldPath
+from graph_core.document.wiring import references
+
+_MOST_REMEMBERED = 50_000
+
+
+class Parsed(NamedTuple):
+    raw: Any
+    node: Node | None
+    faults: list[FieldError]
+    inputs: list[tuple[FieldPath, Field, Any]]  # each pose and value input, with its literal, its Ref or None
+    sources: list[tuple[FieldPath, str]]  # the nodes that are wired into it
+
+
+# By the identity of the raw JSON, which an edit shares for all that it didn't touch. Each entry keeps its own alive.
+_parsed: dict[int, Parsed] = {}
+
+
+def parse_node(raw: Any) -> Parsed:
+    parsed = _parsed.get(id(raw))
+    if parsed is None:
+        if len(_parsed) > _MOST_REMEMBERED:
+            _parsed.clear()
+        node, faults = convert_node(raw)
+        sources = [(path, wire["node"]) for path, wire in references(raw, "node")]
+        parsed = _parsed[id(raw)] = Parsed(raw, node, faults, list(_inputs(node, ())) if node else [], sources)
+    return parsed
+
+
+def sources_first(nodes: Mapping[str, Parsed]) -> tuple[list[str], list[tuple[FieldPath, list[str]]]]:
+    """An order to lower in; and for each wire that closes a cycle, its field and the cycle from its consumer on."""
+    order: list[str] = []
+    cycles = []
+    done: dict[str, bool] = {}
+    for start in nodes:
+        if start in done:
+            continue
+        done[start] = False
+        trail = [(start, iter(nodes[start].sources))]
+        while trail:
+            node_id, wires = trail[-1]
+            for path, source in wires:
+                if source in nodes and source not in done:
+                    done[source] = False
+                    trail.append((source, iter(nodes[source].sources)))
+                    break
+                if done.get(source) is False:
+                    ids = [step for step, _ in trail]
+                    cycles.append((path, [*reversed(ids[ids.index(source) :]), node_id]))
+            else:
+                done[node_id] = True
+                order.append(trail.pop()[0])
+    return order, cycles
+
+
+def _inputs(record: Record, path: FieldPath) -> Iterator[tuple[FieldPath, Field, Any]]:
+    for field, attribute in zip(fields_of(type(record)), record.__struct_fields__, strict=True):
+        value = getattr(record, attribute)
+        if field.kind in (Kind.POSE, Kind.VALUE):
+            yield (*path, field.name), field, value
+        elif field.kind is Kind.INPUTS:
+            yield from (((*path, field.name, name), field, source) for name, source in (value or {}).items())
+        elif field.kind is Kind.LIST:
+            for index, item in enumerate(value or ()):
+                yield from _inputs(item, (*path, field.name, index))

@@ -1,0 +1,287 @@
+"""Lowering the nodes of one graph, the top one or an instance of a sub-graph, and listing their problems."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from graph_core.compiler.arithmetic import lower_expression
+from graph_core.compiler.builder import Output, ProgramBuilder
+from graph_core.compiler.handed import Handed
+from graph_core.compiler.ops import Feed, Op
+from graph_core.compiler.parsing import Parsed, parse_node, sources_first
+from graph_core.compiler.scalars import Constant, Values, VariableSpec
+from graph_core.compiler.sources import Assets, Sources
+from graph_core.compiler.variables import Binding, specify
+from graph_core.document.conversion import convert, faults_in
+from graph_core.document.document import BODY_KEYS, Json, header_faults, join_address, value_at
+from graph_core.document.entries import Variable
+from graph_core.document.fields import Field, Kind, Ref, Signal
+from graph_core.document.problems import FieldError, FieldPath, Problem, Severity, Subject, field_label
+from graph_core.document.wiring import references
+from graph_core.errors import KinetreeError, unknown
+from graph_core.motion.asset import Asset
+
+MOST_NODES = 20_000  # with every instance of a sub-graph counted
+DEEPEST_SUBGRAPH = 32
+_MOST_SUGGESTIONS = 100  # each searches every name, so past this many problems they would take quadratic time
+_OUTPUT = Field("output", Kind.POSE, True, None, signal=Signal.POSE)
+
+
+class TooLargeError(Exception):
+    """A graph is past a limit, and compiling it stops at once."""
+
+
+@dataclass
+class Unit:
+    """What all the scopes of one compilation share."""
+
+    character: Asset
+    sources: Sources
+    handed: Mapping[str, Sequence[Handed]]
+    problems: list[Problem]
+    variables: dict[VariableSpec, Op | None] = field(default_factory=dict)  # each with what it falls back after
+    outputs: dict[str, Output] = field(default_factory=dict)  # each node's, by address
+    wires: dict[tuple[str, FieldPath], Op] = field(default_factory=dict)
+    slots: list[str] = field(default_factory=list)
+    node_count: int = 0
+    frame_floats: dict[object, int] = field(default_factory=dict)
+
+
+class Scope:
+    def __init__(
+        self,
+        unit: Unit,
+        address: str,
+        body: Json,
+        assets: Assets,
+        files: tuple[str, ...],
+        outer: "Scope | None" = None,
+        given: Mapping[str, Binding | Feed] | None = None,
+        used: bool = True,
+    ) -> None:
+        """`files` are those that lead here. `given` feeds its variables and replaces its nodes, by name."""
+        self.unit, self.address, self.body, self.assets, self.files = unit, address, body, assets, files
+        self.outer, self.given = outer, given or {}
+        # An inline graph sees the variables around it.
+        self.variables: dict[str, Binding | None] = dict(outer.variables) if outer and outer.assets is assets else {}
+        self.outputs: dict[str, Output | None] = {}
+        raw_nodes = self._section("nodes")
+        unit.node_count += len(raw_nodes) + 1
+        if unit.node_count > MOST_NODES:
+            raise TooLargeError(f"it has over {MOST_NODES} nodes, with every instance of a sub-graph counted")
+        self.nodes = {node_id: parse_node(raw) for node_id, raw in raw_nodes.items()}
+        self.used = self._feeding_the_output() if used else set()
+
+    def lower(self) -> Feed:
+        declared = self._declare_variables()
+        self._section("layout")
+        order, cycles = sources_first(self.nodes)
+        for path, cycle in cycles:
+            self.report("node", cycle[0], path, f"this wire makes a cycle: {' → '.join(cycle)}")
+        for node_id in order:
+            output = self.outputs[node_id] = self._lower_node(node_id, self.nodes[node_id])
+            if output is not None:
+                self.unit.outputs[join_address(self.address, node_id)] = output
+        for name, (variable, fall_back) in declared.items():
+            self._fall_back(name, variable, fall_back)
+        return self._output()
+
+    def report(self, subject: Subject, name: str, path: FieldPath, cause: str, severity: Severity = "error") -> None:
+        """A problem with a sub-graph as a whole is its node's."""
+        if subject == "graph" and self.address:
+            self.unit.problems.append(
+                Problem(f"in its graph, {field_label(path)}: {cause}", "node", self.address, (), severity)
+            )
+        else:
+            self.unit.problems.append(Problem(cause, subject, join_address(self.address, name), path, severity))
+
+    def binding(self, name: str) -> Binding:
+        if name not in self.variables:
+            raise KinetreeError(self._unknown("variable", name, self.variables))
+        return self.variables[name] or Binding(())
+
+    def values(self, name: str) -> Values:
+        return self.binding(name).values or (Constant(0.0),)
+
+    def machine(self, name: str) -> tuple[str, Sequence[str]]:
+        node = self.nodes[name].node if name in self.nodes else None
+        if node is None or node.state_names() is None:
+            machines = [key for key, parsed in self.nodes.items() if parsed.node and parsed.node.state_names()]
+            raise KinetreeError(unknown("state machine", name, machines))
+        return join_address(self.address, name), node.state_names() or ()
+
+    def include(self, node_id: str, file: str | None, body: Json | None, given: Mapping[str, Binding | Feed]) -> Feed:
+        """Lower an instance of a sub-graph. Raises FieldError."""
+        address, assets, files = join_address(self.address, node_id), self.assets, self.files
+        if address.count("/") >= DEEPEST_SUBGRAPH:
+            raise TooLargeError(f"its sub-graphs are nested more than {DEEPEST_SUBGRAPH} deep")
+        known: Sequence[str] = BODY_KEYS
+        if file is not None:
+            located = assets.document.identify(file)
+            if located in files:
+                raise FieldError(
+                    "file", f"this graph includes itself: {' → '.join([*files[files.index(located) :], located])}"
+                )
+            try:
+                document = self.unit.sources.document(located)
+            except KinetreeError as error:
+                raise FieldError("file", str(error)) from None
+            for fault in header_faults(document):
+                raise FieldError("file", f"{located}: {field_label(fault.field)}: {fault.cause}")
+            assets = Assets(document, address, self.unit.sources, self.unit.problems)
+            body, files, known = document.data, (*files, located), list(document.data)
+        assert body is not None
+        deeper = {key[len(node_id) + 1 :]: value for key, value in self.given.items() if key.startswith(node_id + "/")}
+        inner = Scope(self.unit, address, body, assets, files, self, {**given, **deeper}, node_id in self.used)
+        for key in body.keys() - set(known):
+            inner.report("graph", "", (key,), unknown("field", key, known))
+        for name, value in inner.given.items():
+            is_pose = isinstance(value, Feed)
+            names = [*inner.nodes] if is_pose else [*inner._section("variables")]
+            if name not in names and name.partition("/")[0] not in inner.nodes.keys() - {name}:
+                cause = unknown("node" if is_pose else "variable", name, names)
+                self.report("node", node_id, ("inputs", name), f"its graph has {cause}")
+        return inner.lower()
+
+    def _section(self, key: str) -> Json:
+        section = self.body.get(key)
+        if section is not None and not isinstance(section, dict):
+            self.report("graph", "", (key,), "expected an object, in curly brackets")
+        return section if isinstance(section, dict) else {}
+
+    def _unknown(self, what: str, name: str, known: Mapping[str, Any]) -> str:
+        return unknown(what, name, known) if len(self.unit.problems) < _MOST_SUGGESTIONS else f'no {what} "{name}"'
+
+    def _feeding_the_output(self) -> set[str]:
+        waiting = [wire["node"] for _, wire in references(self.body.get("output"), "node")]
+        used: set[str] = set()
+        while waiting:
+            node_id = waiting.pop()
+            if node_id in self.nodes and node_id not in used and not isinstance(self.given.get(node_id), Feed):
+                used.add(node_id)
+                waiting += [source for _, source in self.nodes[node_id].sources]
+        return used
+
+    def _declare_variables(self) -> dict[str, tuple[VariableSpec, Ref]]:
+        """A sub-graph's variable takes what its node gives it, else its namesake outside, else storage of its own."""
+        falling = {}
+        for name, raw in self._section("variables").items():
+            declared, faults = convert(Variable, raw)
+            self.variables[name] = None
+            try:
+                if declared is not None:
+                    variable = specify(join_address(self.address, name), declared)
+                    binding = self.variables[name] = self._bind(name, variable)
+                    if declared.fall_back and binding.variable:
+                        falling[name] = binding.variable, declared.fall_back
+            except FieldError as fault:
+                faults.append(fault)
+            for each in faults:
+                self.report("variable", name, each.field, each.cause)
+        return falling
+
+    def _bind(self, name: str, variable: VariableSpec) -> Binding:
+        given = self.given.get(name)
+        if isinstance(given, Binding):
+            if len(given.values) != len(variable.default):
+                raise FieldError("type", f"it is a {variable.kind.name.lower()}, and its node's input is not")
+            return given
+        namesake = self.outer.variables.get(name) if self.outer else None
+        if namesake and len(namesake.values) == len(variable.default):
+            return namesake
+        self.unit.variables[variable] = None
+        return Binding.of(variable)
+
+    def _fall_back(self, name: str, variable: VariableSpec, wire: Ref) -> None:
+        try:
+            source = self._resolve(wire, Signal.POSE)
+            if isinstance(source, Op):
+                if all(clip.loop for clip in source.clips()):
+                    raise KinetreeError(f'"{wire.node}" has no clip that ends; turn off a clip\'s loop')
+                self.unit.variables[variable] = source
+        except KinetreeError as error:
+            self.report("variable", name, ("fall_back",), str(error))
+
+    def _lower_node(self, node_id: str, parsed: Parsed) -> Output | None:
+        if isinstance(replacement := self.given.get(node_id), Feed):
+            return replacement.op
+        if "/" in node_id or not node_id:
+            self.report("node", node_id, (), 'an id can\'t be empty or hold "/"')
+        for fault in parsed.faults:
+            self.report("node", node_id, fault.field, fault.cause)
+        if parsed.node is None:
+            return None
+        address = join_address(self.address, node_id)
+        inputs: dict[int, Binding | Feed] = {}
+        for path, declared, value in parsed.inputs:
+            if isinstance(value, Ref) or isinstance(value, tuple) != (declared.signal is Signal.VECTOR):
+                inputs[id(value)] = self._input(node_id, address, path, declared, value)
+            elif value is None and declared.required:
+                severity: Severity = "error" if node_id in self.used else "warning"
+                self.report("node", node_id, path, "nothing is wired in", severity)
+        try:
+            return parsed.node.lower(ProgramBuilder(self, node_id, address, inputs))
+        except FieldError as fault:
+            self.report(
+                "node",
+                node_id,
+                fault.field,
+                fault.cause,
+                "error" if node_id in self.used or not fault.unfinished else "warning",
+            )
+            return None
+
+    def _input(self, node_id: str, address: str, path: FieldPath, declared: Field, value: Any) -> Binding | Feed:
+        """An input that is wrong is reported, and stands at its default so that the rest can play."""
+        source = None
+        try:
+            source = self._resolve(value, declared.signal)
+        except KinetreeError as error:
+            self.report("node", node_id, path, str(error))
+        if isinstance(source, Op):
+            self.unit.wires[address, path] = source
+            return Feed(source, (address, path))
+        if source is not None and source.values:
+            return source
+        if declared.signal is Signal.POSE:
+            return Feed(Op(node=""))
+        return Binding((Constant(float(declared.default or 0)),) * (3 if declared.signal is Signal.VECTOR else 1))
+
+    def _resolve(self, value: Any, taken: Signal | None) -> Binding | Op | None:
+        """None for a source that has a problem of its own."""
+        source: Binding | Op
+        if not isinstance(value, Ref):
+            what, source = "the literal", Binding(tuple(map(Constant, value if isinstance(value, tuple) else [value])))
+        elif value.var is not None:
+            what, source = f'variable "{value.var}"', self.binding(value.var)
+        elif value.expr is not None:
+            what, source = "the expression", Binding(lower_expression(value.expr, self))
+        else:
+            assert value.node is not None
+            if value.node not in self.nodes:
+                raise KinetreeError(self._unknown("node", value.node, self.nodes))
+            node, output = self.nodes[value.node].node, self.outputs.get(value.node)
+            if node and value.port is not None and value.port not in node.outputs:
+                raise KinetreeError(f'"{value.node}" has {unknown("output", value.port, node.outputs)}')
+            if output is None:
+                return None
+            what, source = f'"{value.node}"', output if isinstance(output, Op) else Binding(output)
+        if isinstance(source, Binding) and not source.values:
+            return None
+        given = Signal.POSE if isinstance(source, Op) else Signal.VECTOR if len(source.values) == 3 else Signal.FLOAT
+        if taken is not None and not given.feeds(taken):
+            raise KinetreeError(f"{what} gives a {given}, but this takes a {taken}")
+        return source
+
+    def _output(self) -> Feed:
+        raw = value_at(self.body, ("output",))
+        try:
+            if raw is None:
+                raise KinetreeError("nothing is wired to it")
+            for fault in faults_in(_OUTPUT, raw, ()):
+                raise KinetreeError(fault.cause)
+            source = self._resolve(Ref(**raw), Signal.POSE)
+        except KinetreeError as error:
+            self.report("graph", "", ("output",), str(error))
+            source = None
+        return Feed(source if isinstance(source, Op) else Op(node=""))

@@ -1,0 +1,62 @@
+"""The files that a graph draws on: its assets, and the graphs that it includes."""
+
+from graph_core.assets import cached_asset
+from graph_core.document.conversion import convert
+from graph_core.document.document import BUILTIN, EMBEDDED, Document, join_address
+from graph_core.document.entries import AssetEntry
+from graph_core.document.files import cached_document
+from graph_core.document.problems import Problem
+from graph_core.errors import KinetreeError, unknown
+from graph_core.formats.embedded import read_embedded
+from graph_core.motion.asset import Asset
+from graph_core.motion.caching import Same, kept_while_used
+
+
+@kept_while_used(recent=8)
+def _embedded(raw: Same[object]) -> Asset:
+    return read_embedded(raw.thing)
+
+
+class Sources:
+    """Each file as it was first read, so that compiling the same document again gives the same result."""
+
+    def __init__(self) -> None:
+        self._assets: dict[tuple[object, ...], Asset] = {}
+        self._documents: dict[str, Document] = {}
+
+    def asset(self, file: str, entry: AssetEntry) -> Asset:
+        key = file, entry.scale, entry.up
+        if key not in self._assets:
+            self._assets[key] = cached_asset(file, entry.scale, entry.up and entry.up.value)  # type: ignore[arg-type]
+        return self._assets[key]
+
+    def document(self, file: str) -> Document:
+        if file not in self._documents:
+            self._documents[file] = cached_document(file)
+        return self._documents[file]
+
+
+class Assets:
+    """One document's assets by name. One that can't be read is None, and is listed as a problem."""
+
+    def __init__(self, document: Document, scope: str, sources: Sources, problems: list[Problem]) -> None:
+        self.document, self._sources = document, sources
+        self.by_name: dict[str, Asset | None] = {}
+        for name, raw in document.section("assets").items():
+            self.by_name[name] = None
+            try:
+                if isinstance(raw, dict) and raw.keys() == {EMBEDDED}:
+                    self.by_name[name] = _embedded(Same(raw[EMBEDDED]))
+                    continue
+                entry, faults = convert(AssetEntry, raw)
+                problems += [Problem(fault.cause, "asset", join_address(scope, name), fault.field) for fault in faults]
+                self.by_name[name] = entry and sources.asset(document.locate(entry.file), entry)
+            except KinetreeError as error:
+                problems.append(Problem(str(error), "asset", join_address(scope, name)))
+
+    def find(self, name: str) -> Asset | None:
+        if name in self.by_name:
+            return self.by_name[name]
+        if name.startswith(BUILTIN):
+            return self._sources.asset(name, AssetEntry(file=name))
+        raise KinetreeError(unknown("asset", name, self.by_name))

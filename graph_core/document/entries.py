@@ -1,0 +1,85 @@
+"""The declarations of a graph's entries: its nodes, variables and assets."""
+
+import enum
+import inspect
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar
+
+from graph_core.document.fields import Help, Kind, Literal, Pose, Range, Record, Signal, Unit
+
+
+class Node(Record, frozen=True, kw_only=True, tag_field="type"):
+    """A type of node. Its `tag` is its name in files, and its docstring is its help."""
+
+    family: ClassVar[str] = "Other"  # its group in the palette
+    outputs: ClassVar[Mapping[str, Signal]] = {}  # a wire that names no port takes the first
+    is_port: ClassVar[bool] = False  # whether the sub-graph node around it shows it as an input
+
+    @classmethod
+    def type_name(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    @classmethod
+    def title(cls) -> str:
+        words = cls.type_name().capitalize().split("_")
+        return " ".join(word.upper() if word[0].isdigit() else word for word in words)
+
+    @classmethod
+    def help(cls) -> str:
+        return inspect.cleandoc(cls.__doc__ or "")
+
+    def state_names(self) -> Sequence[str] | None:
+        """Those that an expression may compare its `state` with, if it is a machine."""
+        return None
+
+    def lower(self, program: Any) -> Any:
+        """Add this node's instructions to a `ProgramBuilder`, and return its output."""
+        raise NotImplementedError
+
+
+class PoseNode(Node, frozen=True, kw_only=True):
+    outputs: ClassVar[Mapping[str, Signal]] = {"pose": Signal.POSE}
+
+
+class ValueNode(Node, frozen=True, kw_only=True):
+    family: ClassVar[str] = "Values"
+    outputs: ClassVar[Mapping[str, Signal]] = {"value": Signal.ANY}
+
+
+class VariableType(enum.StrEnum):
+    FLOAT = "float"
+    BOOL = "bool"
+    VECTOR = "vector"
+    TRIGGER = "trigger"
+    PHASE = "phase"
+
+    @property
+    def signal(self) -> Signal:
+        return {"vector": Signal.VECTOR, "bool": Signal.BOOL, "trigger": Signal.BOOL}.get(self, Signal.FLOAT)
+
+
+class Variable(Record, frozen=True, kw_only=True):
+    """A value that a program or a slider controls."""
+
+    type: VariableType
+    default: Annotated[Literal | None, Kind.LITERAL, Help("Its value at the start; 0 or false if left out")] = None
+    min: Annotated[Literal | None, Kind.LITERAL, Help("The least that it can be; for a vector, on each axis")] = None
+    max: Annotated[Literal | None, Kind.LITERAL, Help("The most that it can be; for a vector, on each axis")] = None
+    rate: Annotated[float, Unit("/s"), Help("How fast it glides; for a phase, its cycles a second")] = 1.0
+    fall_back: Annotated[
+        Pose,
+        Help("A node whose clips start when this leaves its default. It returns to its default when they end"),
+    ] = None
+
+
+class Up(enum.StrEnum):
+    Y = "y"
+    Z = "z"
+
+
+class AssetEntry(Record, frozen=True, kw_only=True):
+    """A motion or model file that the graph uses."""
+
+    file: Annotated[str, Kind.FILE, Help("A path from the graph's folder, or builtin:mannequin")]
+    scale: Annotated[float | None, Unit("m"), Range(1e-9, 1e6), Help("Metres per file unit; found if left out")] = None
+    up: Annotated[Up | None, Help("The file's up axis; found if left out")] = None

@@ -1,0 +1,1 @@
+"""Programs, their state, and the kernels that step them."""

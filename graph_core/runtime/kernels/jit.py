@@ -1,0 +1,38 @@
+"""How kernels are compiled and cached."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+
+from graph_core.runtime.warming import cache_folder
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so numba's reference counting is turned off: it would cost more than their own work.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def part(function: _Function) -> _Function:
+    """A function that only kernels call."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def inline(function: _Function) -> _Function:
+    """A part that is hot enough to be copied into its callers."""
+    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+
+
+def kernel(function: _Function) -> _Function:
+    """A function that Python calls. It releases the GIL, and is kept on disk where a cache can be written."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    folder = cache_folder()
+    if os.access(folder, os.W_OK):
+        # numba reads this setting here and never again, so the user's own kernels keep theirs.
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            compiled.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = theirs
+    return compiled

@@ -1,0 +1,120 @@
+"""Typed views of the records in the three buffers, which cost no more than a pointer."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numba
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from graph_core.motion.arrays import Floats
+from graph_core.runtime import records
+from graph_core.runtime.kernels.jit import inline
+
+_Record = TypeVar("_Record", bound=records.Record)
+
+
+class Tick(NamedTuple):
+    """The buffers, in the order of `records.Home`."""
+
+    program: Floats
+    row: Floats
+    work: Floats
+
+
+def pointer(context: Any, builder: Any, array_type: Any, value: Any, offset: Any, count: int) -> Any:
+    """The address of `count` items of an array, checked as numba checks its own indexing."""
+    array = context.make_array(array_type)(context, builder, value)
+    if context.enable_boundscheck:
+        end = builder.add(offset, offset.type(count))
+        outside = builder.or_(
+            builder.icmp_signed("<", offset, offset.type(0)), builder.icmp_signed(">", end, array.nitems)
+        )
+        with cgutils.if_unlikely(builder, outside):
+            context.call_conv.return_user_exc(builder, IndexError, ("a kernel reached outside a buffer",))
+    return builder.gep(array.data, [offset])
+
+
+def _view(record: type[_Record], table: str | None = None) -> Callable[..., _Record]:
+    """Make `view(t, offset=0, index=0)`; or `view(t, index)` for a table whose offset is a field of the plan."""
+    record_type = numba.from_dtype(record.dtype())
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        buffers, word = signature.args[0], context.get_value_type(types.int64)
+        places = cgutils.unpack_tuple(builder, arguments[1])
+        numbers = [
+            context.cast(builder, n, kind, types.int64) for n, kind in zip(places, signature.args[1], strict=True)
+        ]
+        if table:
+            program = builder.extract_value(arguments[0], int(records.Home.PROGRAM))
+            field = pointer(context, builder, buffers[0], program, word(records.Plan.word(table)), 1)
+            numbers.insert(0, builder.bitcast(builder.load(field), word))
+        offset, index = [*numbers, word(0), word(0)][:2]
+        offset = builder.add(offset, builder.mul(index, word(record.words())))
+        buffer = builder.extract_value(arguments[0], int(record.home))
+        address = pointer(context, builder, buffers[record.home], buffer, offset, record.words())
+        return builder.bitcast(address, context.get_value_type(record_type))
+
+    @intrinsic
+    def view(typing_context, t, *places):  # type: ignore[no-untyped-def]
+        return record_type(t, types.StarArgTuple.from_types(places)), generate
+
+    return view
+
+
+plan_of = _view(records.Plan)
+number_at = _view(records.Number)
+integer_at = _view(records.Integer)
+instruction_of = _view(records.Instruction, "instructions")
+key_at = _view(records.Key)
+variable_of = _view(records.Variable, "variables")
+axis_at = _view(records.Axis)
+op_of = _view(records.Op, "ops")
+edge_at = _view(records.Edge)
+clip_at = _view(records.Clip)
+place_at = _view(records.Place)
+member_at = _view(records.Member)
+cue_at = _view(records.Cue)
+line_at = _view(records.Line)
+space_at = _view(records.Space)
+cell_at = _view(records.Cell)
+corner_at = _view(records.Corner)
+layer_at = _view(records.Layer)
+retime_at = _view(records.Retime)
+inertia_at = _view(records.Inertia)
+machine_at = _view(records.Machine)
+slot_at = _view(records.Slot)
+rule_at = _view(records.Rule)
+mark_at = _view(records.Mark)
+action_at = _view(records.Action)
+
+body_of = _view(records.Body)
+value_at = _view(records.Value)
+index_at = _view(records.Index)
+variable_state_at = _view(records.VariableState)
+memory_at = _view(records.Memory)
+clock_at = _view(records.Clock)
+window_at = _view(records.Window)
+group_state_at = _view(records.GroupState)
+inertia_state_at = _view(records.InertiaState)
+machine_state_at = _view(records.MachineState)
+
+run_of = _view(records.Run)
+visit_of = _view(records.Visit, "visits")
+active_of = _view(records.Entry, "active")
+playing_of = _view(records.Entry, "clips")
+pending_of = _view(records.Entry, "pending")
+flow_of = _view(records.Flow, "flows")
+term_of = _view(records.Term, "terms")
+tally_of = _view(records.Tally, "tallies")
+event_of = _view(records.Event, "events")
+
+
+@inline
+def read(t: Tick, operand: int) -> float:
+    return value_at(t, operand).value if operand >= 0 else number_at(t, -operand).value
+
+
+@inline
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value

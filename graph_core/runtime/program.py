@@ -1,0 +1,88 @@
+"""A compiled graph: flat tables for the kernels, and the names by which Python finds its way in them."""
+
+import functools
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from graph_core.motion.arrays import Floats
+from graph_core.motion.asset import Mesh
+from graph_core.motion.skeleton import Skeleton
+from graph_core.runtime import records
+
+
+class Label(NamedTuple):
+    """What an event says."""
+
+    kind: str
+    name: str
+    node: str | None
+
+
+@dataclass(frozen=True)
+class VariableInfo:
+    name: str
+    kind: records.VariableKind
+    state: int  # in the row
+    rate: float
+    low: tuple[float, ...]  # one for each axis
+    high: tuple[float, ...]
+
+
+class ClockInfo(NamedTuple):
+    node: str
+    state: int  # in the row
+    duration: float
+
+
+class RuleInfo(NamedTuple):
+    source: int  # NONE for any state
+    target: int  # NONE for a random one
+    reenters: bool
+    key: Hashable  # the same across edits
+
+
+@dataclass(frozen=True)
+class MachineInfo:
+    node: str
+    state: int  # in the row
+    route: int
+    states: tuple[str, ...]
+    slots: tuple[Hashable, ...]  # the states' names, then the keys of the transition clips
+    rules: tuple[RuleInfo, ...]
+    public: bool  # whether programs see its states
+    inside: Mapping[str, frozenset[int]]  # the states that hold it, by machine; empty if it plays whatever the state
+    resumes: tuple[bool, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    skeleton: Skeleton
+    meshes: tuple[Mesh, ...]
+    curves: tuple[str, ...]
+    plan: records.Plan
+    words: Floats  # float64; see `records`
+    frames: Floats  # float32 poses and masks
+    first_row: Floats  # a new character's row
+    pose_floats: int  # of each character: its pose, then those that ops remember
+    work_words: int
+    scratch_floats: int
+    labels: tuple[Label, ...]
+    variables: Mapping[str, VariableInfo]
+    clocks: Mapping[Hashable, ClockInfo]
+    machines: Mapping[str, MachineInfo]
+    # What an edit carries over, by keys that are made from node ids: parts of the row, and of the poses.
+    states: Mapping[Hashable, slice]
+    memories: Mapping[Hashable, slice]
+
+    @functools.cached_property
+    def inverse_binds(self) -> Floats:
+        """(J, 4, 4) from the space of the meshes to each joint's."""
+        return np.linalg.pinv(self.skeleton.matrices(self.skeleton.rest))
+
+
+def column(rows: Floats, offset: int, record: type[records.Record]) -> np.ndarray:
+    """One record of every row, as an (N,) structured view."""
+    return np.ndarray(len(rows), record.dtype(), rows, offset * rows.itemsize, rows.strides[:1])

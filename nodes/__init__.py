@@ -1,0 +1,32 @@
+"""The built-in nodes, in folders as the palette groups them."""
+
+from .blends.blend import Blend
+from .blends.blend_1d import Blend1D
+from .blends.blend_2d import Blend2D
+from .blends.blend_3d import Blend3D
+from .blends.layer import Layer
+from .sources.clip import Clip
+from .states.one_shot import OneShot
+from .states.random import Random
+from .states.select import Select
+from .states.slot import Slot
+from .states.state_machine import StateMachine
+from .states.transition import Transition
+from .structure.input import Input
+from .structure.subgraph import Subgraph
+from .time.inertialize import Inertialize
+from .time.seek import Seek
+from .time.time_scale import TimeScale
+from .values.expression import Expression
+from .values.noise import Noise
+from .values.remap import Remap
+from .values.spring import Spring
+
+LIBRARY = (
+    Clip,
+    *(Blend, Blend1D, Blend2D, Blend3D, Layer),
+    *(Transition, OneShot, Slot, Select, Random, StateMachine),
+    *(TimeScale, Seek, Inertialize),
+    *(Expression, Remap, Spring, Noise),
+    *(Subgraph, Input),
+)

@@ -1,0 +1,1 @@
+"""Nodes that give a pose of their own."""

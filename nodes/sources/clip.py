@@ -1,0 +1,116 @@
+import enum
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
+
+from graph_core.compiler.builder import ProgramBuilder
+from graph_core.compiler.ops import ClipOp, Cue, Op
+from graph_core.document.entries import PoseNode
+from graph_core.document.fields import Help, Kind, OptionalValue, Range, Record, Seconds, Unit, Value, Vector
+from graph_core.document.problems import FieldError
+from graph_core.motion.clip import Moment
+from graph_core.motion.prepared import Cut
+
+_ROUNDING = 1e-3  # seconds; times typed to three decimals still count as on a cut's ends
+
+
+class RootMotion(enum.StrEnum):
+    TRAVEL = "travel"
+    TURN = "turn"
+    HEIGHT = "height"
+
+
+class Marker(Record, frozen=True, kw_only=True):
+    name: str
+    time: Annotated[Seconds, Help("In the source clip")]
+
+
+class Event(Record, frozen=True, kw_only=True):
+    name: str
+    time: Annotated[Seconds, Help("In the source clip")]
+    end: Annotated[Seconds | None, Help("Makes it a window: name:end is sent here, or when the clip is cut short")] = (
+        None
+    )
+
+
+class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
+    """Play a stretch of an asset's motion."""
+
+    family: ClassVar[str] = "Sources"
+
+    asset: Annotated[str, Kind.ASSET, Help("The asset that holds the motion")]
+    clip: Annotated[str | None, Kind.CLIP, Help("Which of its clips; the first if left out")] = None
+    start: Annotated[Seconds, Help("Where the cut starts in the source clip")] = 0.0
+    end: Annotated[Seconds | None, Help("Where the cut ends; at the clip's end if left out")] = None
+    loop: Annotated[bool, Help("Start again at the end, rather than hold the last pose")] = True
+    close_seam: Annotated[bool, Help("Ease a loop's end onto its start")] = True
+    speed: Annotated[Value, Help("1 is as recorded, 0 holds still, and under 0 plays backwards")] = 1.0
+    phase: Annotated[OptionalValue, Range(0, 1), Help("Replaces its own clock: 0 is the start and 1 the end")] = None
+    sync: Annotated[bool, Help("Off, it keeps its own clock under a synced blend, as suits a still idle")] = True
+    sync_group: Annotated[str | None, Help("Keeps it in step with every clip that names the same group")] = None
+    follower: Annotated[bool, Help("Takes its group's phase without a say in the pace")] = False
+    markers: Annotated[
+        tuple[Marker, ...] | None, Help("Moments that marker sync lines up by name; the clip's own if left out")
+    ] = None
+    events: Annotated[tuple[Event, ...], Help("Moments that are sent to the program as they are crossed")] = ()
+    root_motion: Annotated[tuple[RootMotion, ...], Help("What is taken out of the pose to move the character")] = (
+        RootMotion.TRAVEL,
+        RootMotion.TURN,
+    )
+    velocity: Annotated[
+        Vector | None, Unit("m/s"), Help("In the character's frame, with z forward; measured if left out")
+    ] = None
+
+    def lower(self, program: ProgramBuilder) -> Op | None:
+        source = program.source_clip(self.asset, self.clip)
+        if source is None:
+            return None
+        end = source.duration if self.end is None else self.end
+        if self.start > end:
+            raise FieldError("start", f"{self.start:g} s is after the end, {end:g} s")
+        cut = Cut(self.start, end, self.loop, self.close_seam, frozenset(self.root_motion), self.velocity)  # type: ignore[arg-type]
+        prepared = program.prepare(source, cut)
+        markers = source.markers if self.markers is None else [Moment(m.name, m.time) for m in self.markers]
+        return ClipOp(
+            node=program.node,
+            key=program.node,
+            clip=prepared,
+            loop=self.loop,
+            speed=program.number(self.speed),
+            phase=None if self.phase is None else program.number(self.phase),
+            phase_step=program.phase_step(self.phase),
+            syncs=self.sync,
+            group_name=self.sync_group or "",
+            follower=self.follower,
+            markers=self._markers(markers, prepared.duration),
+            cues=self._cues(program, prepared.duration),
+        )
+
+    def _within(self, time: float, duration: float) -> float | None:
+        """A time in the source as one in the cut, if it falls there."""
+        inside = -_ROUNDING <= time - self.start <= duration + _ROUNDING
+        return min(max(time - self.start, 0.0), duration) if inside else None
+
+    def _markers(self, markers: Sequence[Moment], duration: float) -> list[Moment]:
+        """A marker at a loop's end is one at its start. Of those at one moment, the first stands."""
+        times = [(self._within(marker.time, duration), marker.name) for marker in markers]
+        inside = [
+            Moment(name, 0.0 if time > duration - _ROUNDING else time) for time, name in times if time is not None
+        ]
+        kept: list[Moment] = []
+        for marker in sorted(inside, key=lambda marker: marker.time):
+            if not kept or marker.time - kept[-1].time > _ROUNDING:
+                kept.append(marker)
+        return kept
+
+    def _cues(self, program: ProgramBuilder, duration: float) -> list[Cue]:
+        cues = []
+        for index, event in enumerate(self.events):
+            if event.end is not None and event.end < event.time:
+                raise FieldError(("events", index, "end"), f"{event.end:g} s is before its time, {event.time:g} s")
+            if (time := self._within(event.time, duration)) is None:
+                program.warn(("events", index, "time"), f'"{event.name}" is outside the cut, and will never be sent')
+            else:
+                cues.append(
+                    Cue(event.name, time, None if event.end is None else min(max(event.end - self.start, 0), duration))
+                )
+        return cues

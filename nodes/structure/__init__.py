@@ -1,0 +1,1 @@
+"""Nodes for reusing graphs."""

@@ -1,0 +1,1 @@
+"""Nodes that change how time passes under them."""

@@ -7,10 +7,9 @@ from benchmarks.workload import TICK
 
 
 class Panda:
-    def __init__(self, workload, cast):
+    def __init__(self, workload, cast, euler=False):
         self._clock = core.ClockObject.get_global_clock()
         self._clock.set_mode(core.ClockObject.M_slave)
-        self._clock.set_frame_time(0)
         self._ticks = 0
         clips = [
             _clip(workload, *frames, time) for frames, time in zip(workload.frames, workload.frame_times, strict=True)
@@ -24,17 +23,17 @@ class Panda:
             bundle = character.get_bundle(0)
             bundle.set_anim_blend_flag(True)
             bundle.set_frame_blend_flag(True)
-            bundle.set_blend_type(core.PartBundle.BT_componentwise_quat)
+            bundle.set_blend_type(bundle.BT_componentwise if euler else bundle.BT_componentwise_quat)
             top, joints = core.PartGroup(bundle, "<skeleton>"), []
             for joint, parent in enumerate(workload.parents):
                 above = joints[parent] if parent >= 0 else top
                 joints.append(core.CharacterJoint(character, bundle, above, str(joint), core.Mat4.ident_mat()))
             bundle.sort_descendants()
+            self._clock.set_frame_time(-head_start)
             # A joint's effects are scaled to sum to 1, so this one leaves the layer its weight.
             for clip, subset, effect in zip(clips, subsets, [*shares, layer / (1 - layer)], strict=True):
                 control = bundle.bind_anim(clip, 0, subset)
-                control.pose(head_start * clip.get_base_frame_rate() % clip.get_num_frames())
-                control.loop(False)
+                control.loop(True)
                 bundle.set_control_effect(control, effect)
                 self._owners.append(control)
             self._owners.append(character)

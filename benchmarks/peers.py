@@ -12,6 +12,7 @@ and `updateMatrixWorld`. Nothing is skinned or drawn.
 
 The check. Before any timing, all play the same ticks, and the run stops if a peer has any joint of any character
 farther than TOLERANCE from Kinetree's. They can't agree exactly, as each mixes rotations in its own way.
+Panda3D's fastest mode, which blends Euler angles, is too far off to pass. It is timed and counted as a peer even so.
 
 The timing. After a warm-up, the engines take turns for several rounds, and each keeps its best. A round counts the
 lesser of its CPU time and its wall time: so neither a busy machine nor a helper thread is held against an engine, and
@@ -38,7 +39,8 @@ TARGET_RATIO = 20
 CHECKED_TICKS = 25
 WARM_UP, ROUND = 1.0, 0.3  # seconds
 CROWD, THREADED, CHARACTER = "Kinetree Crowd", "Kinetree Crowd, 2 threads", "Kinetree Character"
-PEERS = ("Panda3D", "three.js")
+EULER = "Panda3D, Euler angles"
+PEERS = ("Panda3D", EULER, "three.js")
 
 
 def seconds_for(engine, ticks):
@@ -80,10 +82,11 @@ def measure(workload, count, rounds, folder):
             engines[THREADED] = Kinetree(workload, cast, threads=2)
         if count <= LARGEST_FOR_PEERS:
             engines["Panda3D"] = Panda(workload, cast)
+            engines[EULER] = Panda(workload, cast, euler=True)
             engines["three.js"] = stack.enter_context(three(workload, cast, folder))
         apart = differences(engines)
         for name, distance in apart.items():
-            if not distance <= TOLERANCE:
+            if name != EULER and not distance <= TOLERANCE:
                 raise SystemExit(f"{name} is doing other work: with {count} characters a joint is {distance:.3f} m off")
         return {name: seconds * 1e6 / count for name, seconds in best_times(engines, rounds).items()}, apart
 

@@ -74,7 +74,7 @@ class Cast:
 
     @property
     def meshes(self) -> tuple[Mesh, ...]:
-        return self._simulation.program.meshes
+        return self._simulation.program.character.meshes
 
     def use(self, graph: Graph) -> None:
         """Swap the graph without a restart. Variables, clocks and states carry over by name."""
@@ -86,7 +86,7 @@ class Cast:
 
     @property
     def _skeleton(self) -> Skeleton:
-        return self._simulation.program.skeleton
+        return self._simulation.program.character.skeleton
 
     def _adopt(self, compilation: Compilation) -> None:
         old = self._simulation
@@ -140,7 +140,8 @@ class Cast:
             raise KinetreeError(f"restore takes what snapshot returned, not {snapshot!r:.80}")
         saved, mine = snapshot._compilation, self._compilation
         same_graph = saved is mine or (
-            saved.document.data == mine.document.data and saved.program.skeleton.joints == mine.program.skeleton.joints
+            saved.document.data == mine.document.data
+            and saved.program.character.skeleton.joints == mine.program.character.skeleton.joints
         )
         if not same_graph and snapshot._lineage != self._lineage:
             raise KinetreeError("this snapshot is of a character with another graph")
@@ -233,7 +234,8 @@ class Cast:
     def _skinning_matrices(self) -> Floats:
         simulation = self._simulation
         world = simulation.read("frame_joints", 16).reshape(len(simulation.rows), len(self.parents), 4, 4)
-        return world @ simulation.program.inverse_binds
+        joints, inverse_binds = simulation.program.skin
+        return world[:, joints] @ inverse_binds
 
     def _curves(self) -> dict[str, Floats]:
         program = self._simulation.program

@@ -258,7 +258,7 @@ def _field_path(field: FieldName) -> FieldPath:
     path = tuple(field) if isinstance(field, tuple | list) else (field,)
     if not path or not isinstance(path[0], str) or not all(isinstance(step, str | int) for step in path):
         raise KinetreeError(f'a field is a name or a path such as ("points", 1, "pose"), not {field!r}')
-    return path  # type: ignore[return-value]
+    return path
 
 
 def _as_json(value: Any) -> Any:

@@ -77,7 +77,7 @@ def lower_expression(text: str, names: Names) -> Values:
             if id(tree) in machines:
                 results[id(tree)] = names.machine(name_of(parts[0]))
             elif is_machine_reading(tree):
-                results[id(tree)] = _read_machine(*parts[0], parts[1].lower())
+                results[id(tree)] = _read_machine(parts[1].lower(), *parts[0])
             else:
                 results[id(tree)] = _lower(tree.data, parts, names)
             if tree is root:
@@ -150,7 +150,7 @@ def _compare(left: Any, symbol: str, right: Any) -> Scalar:
     return same if symbol == "==" else ~same
 
 
-def _read_machine(address: str, states: Sequence[str], reading: str) -> Any:
+def _read_machine(reading: str, address: str, states: Sequence[str]) -> Any:
     if reading not in _READINGS:
         raise KinetreeError(unknown("reading", reading, _READINGS))
     stored = Stored(machine_key(address), MachineState, _READINGS[reading])

@@ -62,8 +62,7 @@ def link(
 
     finished = sum(op.kind >= OpKind.OUTPUT for op in ops) + records.SPARE_POSES
     program = Program(
-        skeleton=character.skeleton,
-        meshes=character.meshes,
+        character=character,
         curves=curves,
         plan=plan,
         words=np.frombuffer(out.words).copy(),
@@ -89,7 +88,7 @@ def _with_output(output: Feed) -> list[Op]:
     finished: list[Op] = []
     seen, waiting = {output.op}, [(output.op, list(output.op.edges))]
     while waiting:
-        op, edges = waiting[-1]
+        edges = waiting[-1][1]
         if not edges:
             finished.append(waiting.pop()[0])
         elif (child := edges.pop().feed.op) not in seen:
@@ -168,7 +167,8 @@ def _write_ops(
     groups, opened = find_groups(ops, warnings)
     plan.groups = out.integers([out.state(group.key, records.GroupState()) for group in groups])
     numbers = {group: number for number, group in enumerate(groups)}
-    table, wires, edge_words = [], {}, records.Edge.words()
+    wires: dict[int, tuple[str, FieldPath]] = {}
+    table, edge_words = [], records.Edge.words()
     for op in ops:
         edges = out.add(*[edge.record(out) for edge in op.edges])
         wires |= {edges + n * edge_words: edge.feed.wire for n, edge in enumerate(op.edges) if edge.feed.wire}

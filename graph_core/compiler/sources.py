@@ -50,7 +50,7 @@ class Assets:
                     continue
                 entry, faults = convert(AssetEntry, raw)
                 problems += [Problem(fault.cause, "asset", join_address(scope, name), fault.field) for fault in faults]
-                self.by_name[name] = entry and sources.asset(document.locate(entry.file), entry)
+                self.by_name[name] = sources.asset(document.locate(entry.file), entry) if entry else None
             except KinetreeError as error:
                 problems.append(Problem(str(error), "asset", join_address(scope, name)))
 

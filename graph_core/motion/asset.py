@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from graph_core.motion.arrays import Floats, Indices, frozen
 from graph_core.motion.clip import Clip
@@ -28,15 +28,23 @@ class Mesh:
             frozen(array)
 
 
+class Skin(NamedTuple):
+    """What the skinning matrices are made from. A joint has more than one row if meshes are bound to it differently."""
+
+    joints: Indices  # (K,) the first J are the skeleton's joints in order
+    inverse_binds: Floats  # (K, 4, 4) from the space of the meshes to the joint's
+
+
 @dataclass(frozen=True, eq=False)
 class Asset:
-    """A skeleton with its clips and meshes, in metres and Y up. The meshes are bound in the rest pose."""
+    """A skeleton with its clips and meshes, in metres and Y up."""
 
     skeleton: Skeleton
     clips: Mapping[str, Clip]
     meshes: tuple[Mesh, ...] = ()
     scale: float = 1.0  # metres per file unit, as given or as found
     up: UpAxis = "y"  # the file's up axis, as given or as found
+    skin: Skin | None = None  # None where the meshes are bound in the rest pose
 
     def __repr__(self) -> str:
         return f"<Asset of {len(self.joints)} joints, with clips {list(self.clips)}>"

@@ -39,10 +39,8 @@ def build_clip(name: Any, skeleton: Skeleton, tracks: Sequence[Any], fps: Any, c
     if not isinstance(curves, Mapping) or not all(isinstance(key, str) for key in curves):
         raise KinetreeError("curves are given as {name: a value for each frame}")
     values = {key: _numbers(f'curve "{key}"', curve).reshape(-1) for key, curve in curves.items()}
-    parts = [
-        _track(*part, skeleton.joints, rest)
-        for *part, rest in zip(Transforms._fields, tracks, skeleton.rest, strict=True)
-    ]  # type: ignore[call-arg]
+    named = zip(Transforms._fields, tracks, skeleton.rest, strict=True)
+    parts = [_track(what, given, skeleton.joints, rest) for what, given, rest in named]
     translations, rotations, scales, *curve_values = _same_length([*parts, *values.values()])
     sizes = np.linalg.norm(rotations, axis=-1, keepdims=True)
     for frame, joint, _ in np.argwhere(sizes < 1e-6):

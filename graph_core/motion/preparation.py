@@ -1,7 +1,6 @@
 """From a clip as its file has it to one that a character can play."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from graph_core.motion.arrays import frozen
 from graph_core.motion.asset import Asset
 from graph_core.motion.bearing import follow, in_space
 from graph_core.motion.binding import bind_clip
+from graph_core.motion.caching import kept_while_used
 from graph_core.motion.clip import Clip
 from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.resampling import resample
@@ -22,7 +22,7 @@ from graph_core.motion.skeleton import Skeleton, Transforms
 _SHORTEST = 1e-6
 
 
-@lru_cache(maxsize=256)
+@kept_while_used(recent=32)
 def prepare_clip(clip: Clip, cut: Cut, skeleton: Skeleton) -> PreparedClip:
     """Cut `clip`, put it on `skeleton`, take out its root motion and close its seam. Errors give only the cause."""
     cut = _within(clip, cut)

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graph_core.motion.arrays import Floats
-from graph_core.motion.asset import Mesh
-from graph_core.motion.skeleton import Skeleton
+from graph_core.motion.asset import Asset, Skin
 from graph_core.runtime import records
 
 
@@ -59,8 +58,7 @@ class MachineInfo:
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    skeleton: Skeleton
-    meshes: tuple[Mesh, ...]
+    character: Asset
     curves: tuple[str, ...]
     plan: records.Plan
     words: Floats  # float64; see `records`
@@ -78,9 +76,10 @@ class Program:
     memories: Mapping[Hashable, slice]
 
     @functools.cached_property
-    def inverse_binds(self) -> Floats:
-        """(J, 4, 4) from the space of the meshes to each joint's."""
-        return np.linalg.pinv(self.skeleton.matrices(self.skeleton.rest))
+    def skin(self) -> Skin:
+        skeleton = self.character.skeleton
+        at_rest = np.linalg.pinv(skeleton.matrices(skeleton.rest))
+        return self.character.skin or Skin(np.arange(len(at_rest)), at_rest)
 
 
 def column(rows: Floats, offset: int, record: type[records.Record]) -> np.ndarray:

@@ -99,7 +99,7 @@ class Simulation:
             )
             if count:
                 events += [
-                    Event(*program.labels[label], row, time + interval * repeat)
+                    Event._make((*program.labels[label], row, time + interval * repeat))
                     for row, label, time, interval, repeats in scratch.table(
                         records.Event, program.plan.events, abs(count)
                     ).tolist()

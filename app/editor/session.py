@@ -9,6 +9,7 @@ from PySide6 import QtCore
 from graph_core.api.graph import Graph, load
 from graph_core.assets import MOTION_SUFFIXES
 from graph_core.document.document import BUILTIN, Document, join_address
+from graph_core.document.files import moved
 from graph_core.document.history import History
 from graph_core.document.problems import Problem, Subject
 from graph_core.errors import KinetreeError
@@ -26,7 +27,6 @@ def draft_of(document: Document) -> Graph:
 class Session(QtCore.QObject):
     opened = QtCore.Signal()  # another graph took this one's place; `changed` follows
     changed = QtCore.Signal()
-    saved = QtCore.Signal()
     selected = QtCore.Signal()
     renamed = QtCore.Signal(str, str, str)  # subject, old and new name; `changed` follows
     refused = QtCore.Signal(str)
@@ -76,8 +76,10 @@ class Session(QtCore.QObject):
 
     def save(self, path: Path) -> None:
         self.graph.save(path)
+        # From now on the inspector shows paths, and takes them, as the saved file has them.
+        self.graph._history.document = moved(self.document, path.resolve().parent)
         self.name, self.path, self._on_disk = path.name, path, self.document
-        self.saved.emit()
+        self.changed.emit()
 
     @contextmanager
     def edit(self, label: str, gesture: object = None) -> Iterator[Graph]:

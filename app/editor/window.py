@@ -51,12 +51,11 @@ class EditorWindow(QtWidgets.QMainWindow):
             )
         )
         self.setAcceptDrops(True)
-        self.setWindowIcon(theme.icon("run", theme.ACCENT))
+        self.setWindowIcon(theme.icon("run", theme.ACCENT).pixmap(64))
         self.resize(_SIZE.boundedTo(self.screen().availableSize()))
         self.canvas.viewer.setFocus()
 
         session.changed.connect(self._show_title)
-        session.saved.connect(self._show_title)
         session.refused.connect(self.toast.refuse)
         session.noted.connect(self.toast.note)
         self.playback.sampled.connect(self._show_probe)

@@ -83,8 +83,8 @@ class Form(QtWidgets.QWidget):
         self.slot = slot
         self._known = {*hidden, *(field.name for field in fields)}
         self._layout = column(self, spacing=3)
-        self._faults = Faults()
-        self._layout.addWidget(self._faults)
+        self.faults = Faults()
+        self._layout.addWidget(self.faults)
         self.rows: dict[str, Row] = {}
         for field in fields:
             self._add(field)
@@ -105,7 +105,7 @@ class Form(QtWidgets.QWidget):
         for name, each in self.rows.items():
             each.faults.show_problems([problem for problem in problems if problem.field[:1] == (name,)], 1)
         shown = {name for name, each in self.rows.items() if not each.isHidden()}
-        self._faults.show_problems([each for each in problems if not each.field or each.field[0] not in shown])
+        self.faults.show_problems([each for each in problems if not each.field or each.field[0] not in shown])
 
     def _add(self, field: Field) -> None:
         self.rows[field.name] = Row(self.slot.inner(field.name), field)

@@ -25,6 +25,7 @@ class Stage(QtWidgets.QWidget):
         self.playback = playback
         self.viewport = ViewportWidget()
         self.banner = label(role="banner", wrap=True)
+        self.banner.setMargin(6)
         self.banner.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
         self.play = self._action("Pause", "pause", "Space")

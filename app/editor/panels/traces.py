@@ -103,7 +103,7 @@ class Lane(QtWidgets.QWidget):
             self.plot.setYRange(low, high, padding=0.17)
             self._axis.setTicks([[(low, f"{low:g}"), (high, f"{high:g}")]])
         self.legend.entries = [
-            (name, theme.SERIES_COLORS[at], f"{series.values[at, -1]:.2f}".replace("nan", ""))
+            (name, theme.SERIES_COLORS[at], f"{series.values[at, -1]:.2f}".replace("nan", "\u2013"))
             for name, at in series.rows.items()
         ]
         self.legend.update()

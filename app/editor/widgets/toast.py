@@ -14,6 +14,7 @@ class Toast(QtWidgets.QLabel):
         super().__init__(window)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
+        self.setMargin(7)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._timer = QtCore.QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)

@@ -34,7 +34,11 @@ def designer(qtbot, window, tmp_path):
     designer = Designer(qtbot, window, tmp_path)
     designer.settle()
     window.canvas.viewer.setFocus()
+    # Painting after every event, in software, would be most of a test's time. Each test ends with one picture.
+    window.setUpdatesEnabled(False)
     yield designer
+    window.setUpdatesEnabled(True)
+    window.grab()
     if window.failure:
         window.failure.close()
     designer.leave()

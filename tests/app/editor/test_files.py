@@ -69,6 +69,19 @@ def test_a_motion_file_that_was_opened_is_never_saved_over(designer, data):
     assert designer.session.path == designer.folder / "stroll.json"
 
 
+def test_after_save_as_paths_lead_from_the_new_folder_and_undo_still_finds_them(designer, data):
+    (designer.folder / "walk.bvh").write_bytes((data / "bvh/accad/walk.bvh").read_bytes())
+    designer.drop(designer.folder / "walk.bvh")
+    designer.add_node("blend")
+    designer.will_answer(designer.folder / "stroll.json")
+    designer.press("Ctrl+Shift+S")
+    assert designer.data["assets"] == {"walk": {"file": "walk.bvh"}}
+    designer.press("Ctrl+Z")
+    assert designer.session.modified and not designer.session.graph.problems
+    designer.press("Ctrl+Y")
+    assert not designer.session.modified
+
+
 def test_of_mixed_takes_those_that_fit_are_imported_and_the_others_named(designer, data):
     designer.will_answer("OK")
     designer.drop(data / "bvh/accad/walk.bvh", data / "bvh/dialects/mocapbank.bvh", data / "bvh/accad/run.bvh")

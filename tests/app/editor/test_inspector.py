@@ -145,7 +145,7 @@ def test_an_asset_is_relinked_rescaled_renamed_and_removed(designer, data):
     take = {"type": "clip", "asset": "body"}
     designer.open(graph_json({"walk": take}, output={"node": "walk"}, assets={"body": {"file": "gone.bvh"}}))
     card = designer.page.cards["body"]
-    assert "gone.bvh" in card.form.rows["file"].faults.text()
+    assert "gone.bvh" in card.form.faults.text()
     designer.will_answer(data / "bvh/accad/walk.bvh")
     designer.click(card.form.rows["file"].editor.browse)
     assert not designer.session.graph.problems

@@ -57,9 +57,15 @@ def _position(joint):
     return tuple(matrix.get_row3(3))
 
 
-def _angles(rotations):
-    """(F, 3) heading, pitch and roll in degrees."""
-    return np.array([tuple(core.Quat(w, x, y, z).get_hpr()) for x, y, z, w in rotations])
+def _angles(rotation, reference):
+    """Heading, pitch and roll in degrees. Panda3D sums quaternions without matching their signs, so the heading is
+    given a further whole turn where that puts its quaternion on the side of `reference`."""
+    x, y, z, w = rotation
+    heading, pitch, roll = angles = core.Quat(w, x, y, z).get_hpr()
+    rebuilt = core.Quat()
+    rebuilt.set_hpr(angles)
+    opposed = np.dot(np.roll(tuple(rebuilt), -1), reference) < 0
+    return heading + 360 * opposed, pitch, roll
 
 
 def _clip(workload, translations, rotations, frame_time):
@@ -69,10 +75,8 @@ def _clip(workload, translations, rotations, frame_time):
     top, channels = core.AnimGroup(clip, "<skeleton>"), []
     for joint, parent in enumerate(workload.parents):
         channel = core.AnimChannelMatrixXfmTable(channels[parent] if parent >= 0 else top, str(joint))
-        # Panda3D sums quaternions without matching their signs, so all clips keep to one turn of each angle.
-        reference = _angles(workload.frames[0][1][:1, joint])
-        angles = (_angles(rotations[:, joint]) - reference + 180) % 360 - 180 + reference
-        for letter, values in zip("xyzhpr", [*translations[:, joint].T, *angles.T], strict=True):
+        angles = [_angles(rotation, workload.frames[0][1][0, joint]) for rotation in rotations[:, joint]]
+        for letter, values in zip("xyzhpr", [*translations[:, joint].T, *np.transpose(angles)], strict=True):
             # One value stands for a whole still track, as in the files that its converters write.
             kept = values if np.ptp(values) > 1e-6 else values[:1]
             channel.set_table(letter, core.CPTA_float(core.PTA_float(kept.astype(np.float32))))

@@ -5,7 +5,8 @@ PYTHON ?= $(if $(wildcard $(BIN)/pip),$(BIN)/python,python3)
 
 # What Qt's libraries and its X11 plug-in link to, less what these bring in themselves.
 QT_PACKAGES := libdbus-1-3 libfontconfig1 libglib2.0-0 libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 \
-	libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-sync1 libxcb-xfixes0
+	libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-sync1 libxcb-xfixes0 \
+	libgssapi-krb5-2
 GL_PACKAGES := libegl1 libgl1 libgl1-mesa-dri
 SYSTEM_PACKAGES := $(QT_PACKAGES) $(GL_PACKAGES) fonts-dejavu-core xauth xdotool xvfb \
 	$(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3-venv)

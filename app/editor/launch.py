@@ -56,7 +56,7 @@ def _photograph(window: EditorWindow, path: Path) -> None:
     try:
         while playback.warming:
             _wait(50)
-        _wait(100)
+        _wait(100)  # for the tick that takes the graph up
         # Stepped by hand, so that a slow machine shows as much as a fast one.
         playback.stop()
         while playback.preview and playback.time < _SETTLING:

@@ -1,7 +1,8 @@
 """Running the open graph against the wall clock."""
 
 import dataclasses
-import threading
+import subprocess
+import sys
 import time
 from typing import Any
 
@@ -13,11 +14,12 @@ from app.editor.session import Session, draft_of
 from graph_core.api.graph import Graph
 from graph_core.api.preview import Preview, Probe
 from graph_core.errors import KinetreeError
-from graph_core.runtime.warming import is_warm, warm
+from graph_core.runtime.warming import is_warm
 
 FRAME = 1 / 60
 _LONGEST_STEP = 0.1  # seconds; after a stall the motion resumes, and doesn't leap
 _SAMPLE_INTERVAL = 0.05  # seconds between updates of wires, sliders and traces
+_WARM = "from graph_core.runtime.warming import warm; warm()"
 
 
 class Playback(QtCore.QObject):
@@ -38,9 +40,8 @@ class Playback(QtCore.QObject):
         self._held: tuple[str, float] | None = None  # a clip node and the time of its source that is on show
         self._carried: dict[str, Any] = {}  # values of variables that are being renamed
         self._last_tick = self._last_sample = time.perf_counter()
-        self._warming = None if is_warm() else threading.Thread(target=warm, daemon=True)
-        if self._warming:
-            self._warming.start()
+        # A process fills the kernels' cache. A thread would hold Python's lock, and every click would wait for it.
+        self._warming = None if is_warm() else subprocess.Popen([sys.executable, "-P", "-c", _WARM])
         self._timer = QtCore.QTimer(self, interval=round(1000 * FRAME))
         self._timer.setTimerType(QtCore.Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -52,10 +53,13 @@ class Playback(QtCore.QObject):
 
     @property
     def warming(self) -> bool:
-        return self._warming is not None and self._warming.is_alive()
+        return self._warming is not None and self._warming.poll() is None
 
     def stop(self) -> None:
         self._timer.stop()
+        if self._warming:
+            self._warming.terminate()
+            self._warming.wait()
 
     def set_playing(self, playing: bool) -> None:
         self.playing = playing

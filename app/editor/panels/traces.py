@@ -53,7 +53,7 @@ class Legend(QtWidgets.QWidget):
         painter = QtGui.QPainter(self)
         painter.setFont(theme.font(11))
         painter.setPen(QtGui.QColor(theme.MUTED))
-        painter.drawText(QtCore.QRect(4, 0, 200, _LINE), self.title if self.entries else f"{self.title}: none")
+        painter.drawText(QtCore.QRect(4, 0, 200, _LINE), self.title if self.entries else f"{self.title}: none running")
         lines, half = max(1, self.height() // _LINE - 1), self.width() // 2
         for index, (name, color, value) in enumerate(self.entries[: 2 * lines]):
             side, line = divmod(index, lines)
@@ -83,13 +83,14 @@ class Lane(QtWidgets.QWidget):
         self._axis.setPen(theme.BORDER)
         self._axis.setTextPen(theme.MUTED)
         self._range: tuple[float, float] | None = None
-        self.curves = [pyqtgraph.PlotCurveItem(pen=color, antialias=True) for color in theme.SERIES_COLORS]
+        pens = [pyqtgraph.mkPen(color, width=self.devicePixelRatioF()) for color in theme.SERIES_COLORS]
+        self.curves = [pyqtgraph.PlotCurveItem(pen=pen, antialias=True) for pen in pens]
         for curve in self.curves:
             self.plot.addItem(curve)
         row(self.plot, self.legend, on=self)
 
     def draw(self, series: Series, wraps: bool = False) -> None:
-        ago = np.maximum(series.times - series.times[-1], -SECONDS)
+        ago = np.maximum(series.times - max(series.times[-1], 0), -SECONDS)
         for at, curve in enumerate(self.curves):
             curve.setVisible(at in series.rows.values())
             if curve.isVisible():
@@ -120,6 +121,7 @@ class TracesPanel(QtWidgets.QWidget):
         layout.addWidget(bar(label("Traces", "heading"), label(f" the last {SECONDS:g} seconds", "hint"), None))
         for lane in self.lanes.values():
             layout.addWidget(lane, 1)
+            lane.draw(Series())
         playback.restarted.connect(self._clear)
         playback.sampled.connect(self._sample)
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 from app.editor.inspector.form import Form
 from app.editor.inspector.slot import Slot
 from graph_core.document.fields import AnyValue, Condition, Kind, Literal, Record, Vector, fields_of
+from graph_core.document.library import node_types
 from tests.app.editor.designer import clip, graph_json, mixed_gaits
 
 
@@ -156,6 +157,18 @@ def test_an_asset_is_relinked_rescaled_renamed_and_removed(designer, data):
     assert designer.nodes["walk"]["asset"] == designer.data["character"] == "take"
     designer.click(designer.page.cards["take"].remove)
     assert designer.data["assets"] == {}
+
+
+@pytest.mark.parametrize("type", list(node_types()))
+def test_every_type_of_node_gets_a_row_for_each_field_and_fits_the_panel(mix, type):
+    mix.add_node(type)
+    assert mix.page.slot.entry["type"] == type
+    fields = fields_of(node_types()[type])
+    assert list(mix.page.form.rows) == [field.name for field in fields]
+    for field in (field for field in fields if field.kind is Kind.LIST):
+        mix.click(mix.editor(field.name).add)
+        assert len(mix.page.slot.entry[field.name]) == 1
+    assert mix.window.inspector.scroller.horizontalScrollBar().maximum() == 0
 
 
 class Order(Record, frozen=True, kw_only=True):

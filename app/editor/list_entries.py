@@ -43,7 +43,7 @@ def new_entry(document: Document, node: str, field: Field, entries: list[Any], s
     for item in (item for item in field.items if item.required):
         taken = [value_at(other, (item.name,)) for other in entries]
         match item.kind:
-            case Kind.NUMBER if pose_item(field):
+            case Kind.NUMBER if pose_item(field) or item.name == "at":
                 entry[item.name] = _free_number(blend_position(document, source) if source else None, taken)
             case Kind.NUMBER:
                 excerpt = excerpt_of(document, node) if item.unit == "s" else None

@@ -1,6 +1,7 @@
 """A record's fields as rows of editors. A list's entries are forms in their turn."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from PySide6 import QtWidgets
@@ -118,6 +119,8 @@ class ListEntry(QtWidgets.QFrame):
     def __init__(self, owner: "ListEditor", index: int) -> None:
         super().__init__()
         slot, items = owner.slot.inner(index), owner.field.items
+        if owner.field.default:
+            slot = replace(slot, default_list=(owner.slot.path, owner.field.default))
         self.up = tool("chevron-up", "Move up", lambda: owner.swap(index, index - 1))
         self.down = tool("chevron-down", "Move down", lambda: owner.swap(index, index + 1))
         self.remove = tool("close", "Remove", lambda: slot.set(None))

@@ -21,6 +21,8 @@ class Slot:
     subject: Subject
     owner: str  # a node's address, or a variable's or an asset's name
     path: FieldPath = ()  # empty for the whole entry
+    # The list that this lies in, with its default: the entries that are on show while the file has none.
+    default_list: tuple[FieldPath, Any] | None = None
 
     def inner(self, *steps: str | int) -> "Slot":
         return replace(self, path=(*self.path, *steps))
@@ -40,7 +42,13 @@ class Slot:
 
     @property
     def value(self) -> Any:
+        if unwritten := self._unwritten_list:
+            return value_at(unwritten[1], self.path[len(unwritten[0]) :])
         return value_at(self.entry, self.path)
+
+    @property
+    def _unwritten_list(self) -> tuple[FieldPath, Any] | None:
+        return self.default_list if self.default_list and value_at(self.entry, self.default_list[0]) is None else None
 
     @property
     def siblings(self) -> Any:
@@ -52,6 +60,8 @@ class Slot:
         with self.session.edit(f"Change {field_label(self.path)} of {self.owner}", gesture) as graph:
             name = str(self.path[0])
             if self.subject == "node":
+                if unwritten := self._unwritten_list:
+                    graph.set_field(self.owner, *unwritten)
                 graph.set_field(self.owner, self.path, value)
             elif self.subject == "asset":
                 is_path = name == "file" and value

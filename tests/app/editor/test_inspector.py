@@ -167,8 +167,17 @@ def test_every_type_of_node_gets_a_row_for_each_field_and_fits_the_panel(mix, ty
     assert list(mix.page.form.rows) == [field.name for field in fields]
     for field in (field for field in fields if field.kind is Kind.LIST):
         mix.click(mix.editor(field.name).add)
-        assert len(mix.page.slot.entry[field.name]) == 1
+        assert len(mix.page.slot.entry[field.name]) == len(field.default or ()) + 1
     assert mix.window.inspector.scroller.horizontalScrollBar().maximum() == 0
+
+
+def test_the_entries_of_a_list_s_default_are_shown_and_edited(designer):
+    designer.add_node("remap")
+    field = next(field for field in fields_of(node_types()["remap"]) if field.kind is Kind.LIST)
+    box = designer.editor(field.name).entries[1].parts[1].box
+    assert box.text() == "1"
+    designer.enter(box, "3")
+    assert designer.nodes["remap"][field.name] == [{"at": 0, "to": 0}, {"at": 1, "to": 3}]
 
 
 class Order(Record, frozen=True, kw_only=True):

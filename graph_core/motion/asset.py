@@ -72,14 +72,19 @@ class Mesh:
 
 
 class LazyClips(Mapping[str, Clip]):
-    """Clips that are each made once, when first asked for, on any thread. It pickles if its makers do."""
+    """Clips that are each made once, when first asked for, on any thread. It pickles if its makers do.
 
-    def __init__(self, makers: Mapping[str, Callable[[], Clip]]) -> None:
+    An alias finds a clip by another name, but is not listed.
+    """
+
+    def __init__(self, makers: Mapping[str, Callable[[], Clip]], aliases: Mapping[str, str] | None = None) -> None:
         self._makers = dict(makers)
+        self._aliases = {alias: name for alias, name in (aliases or {}).items() if alias not in makers}
         self._made: dict[str, Clip] = {}
         self._lock = threading.Lock()
 
     def __getitem__(self, name: str) -> Clip:
+        name = self._aliases.get(name, name)
         if name not in self._made:
             with self._lock:
                 if name not in self._made:
@@ -87,7 +92,7 @@ class LazyClips(Mapping[str, Clip]):
         return self._made[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._makers
+        return name in self._makers or name in self._aliases
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._makers)
@@ -96,7 +101,7 @@ class LazyClips(Mapping[str, Clip]):
         return len(self._makers)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_makers": self._makers, "_made": dict(self._made)}
+        return {"_makers": self._makers, "_aliases": self._aliases, "_made": dict(self._made)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _lock=threading.Lock())

@@ -15,7 +15,8 @@ from graph_core.motion.arrays import Flags, Floats, frozen
 from graph_core.motion.skeleton import Skeleton, Transforms
 
 # A time this close under a frame, in frames, counts as that frame, so that rounding can't delay a step.
-ON_FRAME = 1e-6
+# It allows for key times that a file holds as float32.
+ON_FRAME = 1e-4
 
 
 class Moment(NamedTuple):

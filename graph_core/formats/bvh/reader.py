@@ -7,6 +7,7 @@ import numpy as np
 
 from graph_core.errors import KinetreeError
 from graph_core.formats.bvh import conventions, syntax
+from graph_core.formats.names import distinct
 from graph_core.motion import quaternions
 from graph_core.motion.asset import Asset, UpAxis
 from graph_core.motion.clip import Clip
@@ -22,7 +23,7 @@ _Z_UP_TO_Y_UP = np.array([-np.sqrt(0.5), 0, 0, np.sqrt(0.5)])
 
 def read_bvh(path: Path, scale: float | None = None, up: UpAxis | None = None) -> Asset:
     take = syntax.parse(_text(path), str(path))
-    names = _distinct([joint.name for joint in take.joints])
+    names = distinct([joint.name for joint in take.joints], range(len(take.joints)))
     parents = np.array([joint.parent for joint in take.joints])
     rest = Transforms(
         np.array([joint.offset for joint in take.joints]),
@@ -50,19 +51,6 @@ def _text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise KinetreeError(f"{path}: line {line}: this is not UTF-8 text; save the file as UTF-8") from None
-
-
-def _distinct(names: list[str]) -> tuple[str, ...]:
-    """Of joints that share a name the first keeps it, and the others get their index."""
-    reserved = set(names)
-    given: dict[str, None] = {}
-    for index, name in enumerate(names):
-        if name in given:
-            while name in reserved:
-                name = f"{name}_{index}"
-            reserved.add(name)
-        given[name] = None
-    return tuple(given)
 
 
 def _frames(take: syntax.Take, rest: Transforms) -> Transforms:

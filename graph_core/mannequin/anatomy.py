@@ -31,6 +31,7 @@ def _curl(finger: str, gain: float) -> Action:
 
 _CENTRAL: dict[str, Action] = {
     **_spinal("pelvis", {"hips": 1}),
+    "pelvis.roll": {"hips": Y},  # about the spine, which `turn` is only while upright
     **_spinal("back", {"spine": 0.3, "chest": 0.35, "upper_chest": 0.35}),
     **_spinal("chest", {"upper_chest": 1}),
     **_spinal("neck", {"neck": 1}),

@@ -1,6 +1,8 @@
 """Turns a script into a clip."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +11,10 @@ from graph_core.errors import KinetreeError, unknown
 from graph_core.mannequin import anatomy
 from graph_core.mannequin.curves import evaluate
 from graph_core.mannequin.planting import LIMBS, Hold, plant
+from graph_core.mannequin.poses import channels_at
 from graph_core.mannequin.script import Plant, Script
 from graph_core.mannequin.skeleton import ACROSS, INDEX, JOINTS, PLACES, SIDES, opposite
-from graph_core.motion.arrays import Floats
+from graph_core.motion.arrays import Flags, Floats
 from graph_core.motion.clip import Clip, Moment
 from graph_core.motion.quaternions import about_y, inverse, multiply, rotate
 from graph_core.motion.skeleton import Skeleton, Transforms
@@ -90,7 +93,7 @@ def _sided(script: Script) -> list[Plant]:
 
 def _repeats(script: Script, plants: list[Plant], limb: str) -> list[Plant]:
     """A limb's plants, with those of the neighbouring cycles in a loop."""
-    cycles = range(-2, 2) if script.loop else [0]
+    cycles = range(-2, 3) if script.loop else [0]
     return [replace(p, down=p.down + n, up=p.up + n) for n in cycles for p in plants if p.limb == limb]
 
 
@@ -109,12 +112,7 @@ def _path(script: Script, steps: int) -> _Path:
 def _keyed_pose(script: Script, times: Floats, path: _Path) -> tuple[Floats, Floats]:
     """(F, 3) hips positions and (F, J, 4) local rotations, before any limb is planted."""
     still = np.zeros(len(times))
-    values: dict[str, Floats] = {}
-    for name, curve in script.curves.items():
-        for channel, lag in (
-            [(f"left_{name}", 0), (f"right_{name}", script.lag)] if name in anatomy.PAIRED else [(name, 0)]
-        ):
-            values[channel] = values.get(channel, still) + evaluate(curve, times - lag, script.loop)
+    values = channels_at(script, times)
     rotations = anatomy.local_rotations(values, len(times))
 
     trunk = rotations[:, 0]
@@ -131,16 +129,39 @@ def _keyed_pose(script: Script, times: Floats, path: _Path) -> tuple[Floats, Flo
 
 
 def _hold(script: Script, plants: list[Plant], limb: str, times: Floats, path: _Path) -> Hold:
-    hold = Hold(np.zeros(len(times), bool), np.zeros((len(times), 3)), np.zeros(len(times)), np.zeros(len(times)))
+    hold = Hold(np.zeros(len(times), bool), np.zeros((len(times), 3)), *np.zeros((3, len(times))))
     outward = LIMBS[limb].outward
-    for held in _repeats(script, plants, limb):
+    stays = []
+    for held in sorted(_repeats(script, plants, limb), key=lambda held: held.down):
         during = (times > held.down - _NEAR) & (times < held.up + _NEAR)
         place, heading = path.at(held.down)
-        hold.planted[during] = True
-        hold.spot[during] = place + rotate(about_y(heading), np.array([outward * held.out, 0, held.ahead]))
-        hold.heading[during] = heading + outward * np.radians(held.turn_out)
+        spot = place + rotate(about_y(heading), np.array([outward * held.out, 0, held.ahead]))
+        stays.append((held, np.array([*spot, heading + outward * np.radians(held.turn_out), held.loose])))
+        _keep(hold, during, stays[-1][1])
         hold.roll[during] = np.radians(evaluate(held.roll, (times[during] - held.down) / (held.up - held.down), False))
+    if script.step_height is None:
+        return hold
+
+    for (left, start), (met, end) in pairwise(stays):
+        during = (times > left.up) & (times < met.down)
+        progress = (times[during] - left.up) / (met.down - left.up)
+        _keep(hold, during, start + (end - start) * (progress**2 * (3 - 2 * progress))[:, None])
+        # The peak comes early, as a foot is picked up faster than it is put down.
+        hold.spot[during, 1] = script.step_height * np.sin(np.pi * progress**0.85) ** 1.5
+    rolls = {
+        held.down + at * (held.up - held.down): roll
+        for held, _ in stays
+        for at, roll in (held.roll if isinstance(held.roll, Mapping) else {0: held.roll, 1: held.roll}).items()
+        if 0 <= at <= 1
+    }
+    hold.roll[:] = np.radians(evaluate(rolls, times, False))
     return hold
+
+
+def _keep(hold: Hold, during: Flags, stay: Floats) -> None:
+    """`stay` is (..., 5): a spot, a heading and a looseness."""
+    hold.planted[during] = True
+    hold.spot[during], hold.heading[during], hold.loose[during] = stay[..., :3], stay[..., 3], stay[..., 4]
 
 
 def _contact(script: Script, plants: list[Plant], limb: str, times: Floats) -> Floats:

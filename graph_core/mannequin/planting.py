@@ -10,12 +10,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from graph_core.mannequin.anatomy import X, Y, from_vectors, to_vectors
 from graph_core.mannequin.curves import settle
 from graph_core.mannequin.skeleton import FINGERS, INDEX, PARENTS, PLACES, SIDES
-from graph_core.motion.arrays import Flags, Floats
-from graph_core.motion.quaternions import IDENTITY, about_y, inverse, multiply, rotate
+from graph_core.motion.arrays import Flags, Floats, unit
+from graph_core.motion.quaternions import IDENTITY, about_y, inverse, multiply, rotate, slerp
 
 # A knee or elbow straighter than this would snap, as its angle then changes without bound with its reach.
 _LEAST_BEND = np.radians(4)
 _DIP_SECONDS = 0.05
+_CUSHION = 0.02  # metres over which a knee or elbow slows as it meets the ground
 # The share of its keyed speed that a limb sheds before it lands. Shedding all of it takes a whip of the knee.
 _SOFT_LANDING = 0.3
 
@@ -31,6 +32,7 @@ class Limb(NamedTuple):
     height: float  # of `end` when flat
     heel: Floats  # the two pivots of a roll, from `end` when flat
     ball: Floats
+    girth: float  # the height of a knee or elbow that rests on the ground
 
     @property
     def bones(self) -> tuple[Floats, Floats]:
@@ -43,8 +45,17 @@ def _limbs(side: str, outward: float) -> tuple[Limb, Limb]:
     leg = (f"{side}_upper_leg", f"{side}_lower_leg", foot, (toes,))
     arm = (f"{side}_upper_arm", f"{side}_lower_arm", hand, tuple(f"{side}_{finger}_1" for finger in FINGERS))
     return (
-        Limb(*leg, X, outward, IDENTITY, ankle[1], np.array([0, -ankle[1], -0.045]), PLACES[toes] - ankle),
-        Limb(*arm, -outward * Y, outward, about_y(-outward * np.pi / 2), 0.024, -0.024 * Y, np.array([0, 0, 0.093])),
+        Limb(*leg, X, outward, IDENTITY, ankle[1], np.array([0, -ankle[1], -0.045]), PLACES[toes] - ankle, 0.062),
+        Limb(
+            *arm,
+            -outward * Y,
+            outward,
+            about_y(-outward * np.pi / 2),
+            0.024,
+            -0.024 * Y,
+            np.array([0, 0, 0.093]),
+            0.046,
+        ),
     )
 
 
@@ -58,6 +69,7 @@ class Hold(NamedTuple):
     spot: Floats  # (F, 3) on the ground, under the end when it is flat
     heading: Floats  # (F,) radians
     roll: Floats  # (F,) radians
+    loose: Floats  # (F,) 1 where the end keeps its keyed angle, and 0 where it is laid on the ground
 
 
 def plant(hips: Floats, rotations: Floats, holds: Mapping[str, Hold], frame_time: float, release: float) -> None:
@@ -74,7 +86,8 @@ def plant(hips: Floats, rotations: Floats, holds: Mapping[str, Hold], frame_time
         limb, (root, parent), (goal, *turns) = LIMBS[name], roots[name], goals[name]
         joints = [INDEX[joint] for joint in (limb.upper, limb.lower, limb.end, *limb.digits)]
         keyed = rotations[:, joints]
-        solved = _solve(limb, keyed, parent, goal - hips - root, *turns)
+        solved = _solve(limb, keyed, parent, goal - hips - root, (hips + root)[:, 1], *turns)
+        solved[:, 2:] = slerp(solved[:, 2:], keyed[:, 2:], hold.loose[:, None, None])
         change = _carried_over(to_vectors(multiply(solved, inverse(keyed))), hold.planted, release / frame_time)
         # Carrying on from a fast push-off could otherwise take a knee past straight.
         past_straight = np.minimum(_bend(limb, keyed) + change[:, 1] @ limb.hinge, 0)
@@ -121,8 +134,13 @@ def _bend(limb: Limb, rotations: Floats) -> Floats:
     return 2 * np.arctan2(rotations[:, 1, :3] @ limb.hinge, rotations[:, 1, 3])
 
 
-def _solve(limb: Limb, keyed: Floats, parent: Floats, reach: Floats, end: Floats, digits: Floats) -> Floats:
-    """Local rotations that reach the goal, with the knee or elbow pointing as nearly as it can the way it was keyed."""
+def _solve(
+    limb: Limb, keyed: Floats, parent: Floats, reach: Floats, height: Floats, end: Floats, digits: Floats
+) -> Floats:
+    """Local rotations that reach the goal, with the knee or elbow pointing as nearly as it can the way it was keyed.
+
+    `reach` is the goal from the limb's root, which is `height` above the ground.
+    """
     upper_bone, lower_bone = limb.bones
     a, b = np.linalg.norm(limb.bones, axis=1)
     bend = np.arccos(np.clip((np.sum(reach**2, axis=1) - a * a - b * b) / (2 * a * b), -1, 1))
@@ -132,8 +150,24 @@ def _solve(limb: Limb, keyed: Floats, parent: Floats, reach: Floats, end: Floats
     lengths = np.linalg.norm(have, axis=1) * np.linalg.norm(want, axis=1)
     swing = np.column_stack([np.cross(have, want), lengths + np.sum(have * want, axis=1)])
     upper = multiply(swing / np.linalg.norm(swing, axis=1, keepdims=True), keyed[:, 0])
+    swivel = _clearing(limb, rotate(multiply(parent, upper), upper_bone), reach, height)
+    upper = multiply(from_vectors(swivel[:, None] * unit(want)), upper)
     tip = multiply(inverse(multiply(parent, multiply(upper, lower))), end)
     return np.stack([upper, lower, tip, *[multiply(inverse(end), digits)] * len(limb.digits)], axis=1)
+
+
+def _clearing(limb: Limb, middle: Floats, reach: Floats, height: Floats) -> Floats:
+    """(F,) radians about `reach` that swing a knee or elbow, at `middle` from the limb's root, out of the ground."""
+    axis = unit(reach)
+    centre = axis * np.sum(middle * axis, axis=1, keepdims=True)
+    spoke, down = middle - centre, axis * axis[:, 1:2] - Y
+    # As it swings round, the joint hangs `deepest` times the cosine of `angle` under the centre of its circle.
+    deepest = np.maximum(np.linalg.norm(spoke, axis=1) * np.linalg.norm(down, axis=1), 1e-9)
+    angle = np.arctan2(np.sum(np.cross(down, spoke) * axis, axis=1), np.sum(down * spoke, axis=1))
+    sunk = limb.girth - height - middle[:, 1]
+    lift = np.where(sunk > _CUSHION, sunk, np.maximum(sunk + _CUSHION, 0) ** 2 / (4 * _CUSHION))
+    cleared = np.copysign(np.arccos(np.clip(np.cos(angle) - lift / deepest, -1, 1)), angle)
+    return np.where(lift > 0, cleared - angle, 0)
 
 
 def _carried_over(change: Floats, planted: Flags, release: float) -> Floats:

@@ -19,6 +19,7 @@ class Plant:
     turn_out: float = 0.0  # degrees
     # Degrees, keyed from 0 at `down` to 1 at `up`: above 0 rocks back on the heel, below 0 rises onto the ball.
     roll: Curve = 0.0
+    loose: bool = False  # only the ankle or wrist is held, and the rest lies as it is keyed
 
 
 @dataclass(frozen=True)
@@ -31,4 +32,6 @@ class Script:
     lag: float = 0.0  # how far the right side follows the left where one entry serves both: 0.5 in a gait
     mirror: bool = False  # exchange left and right in the finished clip
     release: float = 0.15  # seconds over which a limb passes between its plant and its keys
+    # Metres. Given, a limb steps from each plant to its next in an arc this high, and its keys only aim its knee.
+    step_height: float | None = None
     frame_rate: float = 60.0

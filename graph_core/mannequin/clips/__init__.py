@@ -1,6 +1,47 @@
 """The scripts of the built-in clips. Their names are permanent, and the first is the one shown by default."""
 
-from graph_core.mannequin.clips.gaits import JOG, RUN, WALK
-from graph_core.mannequin.clips.standing import IDLE
+from graph_core.mannequin.clips import actions, crouching, gaits, harm, lying, standing, starts, steps
 
-SCRIPTS = {"idle": IDLE, "walk": WALK, "jog": JOG, "run": RUN}
+SCRIPTS = {
+    "idle": standing.IDLE,
+    "walk": gaits.WALK,
+    "jog": gaits.JOG,
+    "run": gaits.RUN,
+    "stroll": steps.STROLL,
+    "walk_backwards": steps.WALK_BACKWARDS,
+    "side_step_left": steps.SIDE_STEP_LEFT,
+    "side_step_right": steps.SIDE_STEP_RIGHT,
+    "walk_turn_left": steps.WALK_TURN_LEFT,
+    "walk_turn_right": steps.WALK_TURN_RIGHT,
+    "limp": steps.LIMP,
+    "stoop": crouching.STOOP,
+    "prowl": crouching.PROWL,
+    "crouch": crouching.CROUCH,
+    "sneak": crouching.SNEAK,
+    "limp_crouched": crouching.LIMP_CROUCHED,
+    "stand_to_walk": starts.STAND_TO_WALK,
+    "walk_to_stand": starts.WALK_TO_STAND,
+    "stoop_to_prowl": starts.STOOP_TO_PROWL,
+    "prowl_to_stoop": starts.PROWL_TO_STOOP,
+    "crouch_to_sneak": starts.CROUCH_TO_SNEAK,
+    "sneak_to_crouch": starts.SNEAK_TO_CROUCH,
+    "lie": lying.LIE,
+    "crawl": lying.CRAWL,
+    "drag": lying.DRAG,
+    "crouch_to_lie": lying.CROUCH_TO_LIE,
+    "lie_to_crouch": lying.LIE_TO_CROUCH,
+    "attack": actions.ATTACK,
+    "grab": actions.GRAB,
+    "dodge": actions.DODGE,
+    "attack_lying": actions.ATTACK_LYING,
+    "grab_lying": actions.GRAB_LYING,
+    "dodge_lying": actions.DODGE_LYING,
+    "wave": actions.WAVE,
+    "hit_small": harm.HIT_SMALL,
+    "hit_big": harm.HIT_BIG,
+    "hit_small_lying": harm.HIT_SMALL_LYING,
+    "hit_big_lying": harm.HIT_BIG_LYING,
+    "die": harm.DIE,
+    "die_crouched": harm.DIE_CROUCHED,
+    "die_lying": harm.DIE_LYING,
+}

@@ -1,9 +1,10 @@
 """Standing still."""
 
-from graph_core.mannequin.curves import Curve, alternating, each_step
+from graph_core.mannequin.curves import alternating, each_step
+from graph_core.mannequin.poses import Pose, pose_at
 from graph_core.mannequin.script import Plant, Script
 
-RELAXED_HANDS: dict[str, Curve] = {
+RELAXED_HANDS: Pose = {
     "fingers.curl": 22,
     "fingers.spread": -3,
     "index.curl": -7,
@@ -45,3 +46,4 @@ IDLE = Script(
         Plant("right_foot", out=0.115, ahead=-0.012, turn_out=11),
     ),
 )
+STAND = pose_at(IDLE, 0)

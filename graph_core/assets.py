@@ -11,6 +11,7 @@ import numpy as np
 
 from graph_core.errors import KinetreeError, listing, unknown
 from graph_core.formats.bvh.reader import read_bvh
+from graph_core.formats.fbx.reader import read_fbx
 from graph_core.formats.gltf.reader import read_gltf
 from graph_core.formats.model.contents import Progress
 from graph_core.motion.asset import Asset, UpAxis
@@ -21,7 +22,7 @@ def _read_bvh(path: Path, scale: float | None, up: UpAxis | None, progress: Prog
     return replace(read_bvh(path, scale, up), files=(path,))
 
 
-_READERS = {".bvh": _read_bvh, ".glb": read_gltf, ".gltf": read_gltf, ".vrm": read_gltf}
+_READERS = {".bvh": _read_bvh, ".fbx": read_fbx, ".glb": read_gltf, ".gltf": read_gltf, ".vrm": read_gltf}
 MOTION_SUFFIXES = tuple(_READERS)
 
 _BUILTIN = "builtin:"

@@ -66,7 +66,7 @@ class Accessors:
         buffer, end = self._buffer(view.buffer, f"buffer view {index}"), view.byte_offset + view.byte_length
         if end > len(buffer):
             raise FaultError(
-                f"buffer view {index} ends at byte {end:,}, past the end of buffer {view.buffer} ({len(buffer):,} bytes)"
+                f"buffer view {index} ends at byte {end:,}, past the {len(buffer):,} bytes of buffer {view.buffer}"
             )
         return buffer[view.byte_offset : end]
 
@@ -82,7 +82,7 @@ class Accessors:
             if len(data) < buffer.byte_length:
                 name = f' ("{buffer.uri}")' if buffer.uri and not buffer.uri.startswith("data:") else ""
                 raise FaultError(
-                    f"buffer {index}{name} is cut off: it should have {buffer.byte_length:,} bytes, and has {len(data):,}"
+                    f"buffer {index}{name} is cut off: it has {len(data):,} of its {buffer.byte_length:,} bytes"
                 )
             self._buffers[index] = data[: buffer.byte_length]
         return self._buffers[index]

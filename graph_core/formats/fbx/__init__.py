@@ -1,0 +1,1 @@
+"""FBX files, binary and ASCII, read by ufbx in a child process."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from graph_core.motion.arrays import Floats, Indices
-from graph_core.motion.asset import Mesh
+from graph_core.motion.asset import Mesh, Morph
 from viewport.bones import Bones
 from viewport.figure import Figure
 
@@ -39,9 +39,9 @@ class Body:
         self.skeleton = skeleton = figure.skeleton
         self.meshes = tuple(figure.meshes)
         self.bones = Bones(skeleton)
-        self._outline, self._outline_joints, self._outline_weights = _outline(self.meshes)
+        self._outline = _Outline(self.meshes)
         positions, rotations = skeleton.positions(skeleton.rest), skeleton.rotations(skeleton.rest)
-        rest = np.ptp(np.concatenate([self._bone_ends(positions, rotations), self._outline]), axis=0)
+        rest = np.ptp(np.concatenate([self._bone_ends(positions, rotations), self._outline.vertices]), axis=0)
         posed = np.ptp(self._points(figure), axis=0)
         # Some files' rest poses are folded up or flat, and some takes start curled up, so both have a say.
         extent = np.maximum(rest, posed)
@@ -60,25 +60,45 @@ class Body:
         return Bounds(self._points(figure), _ROOM * self.size)
 
     def _points(self, figure: Figure) -> Floats:
-        moves = np.einsum("nk,nkij->nij", self._outline_weights, figure.skinning_matrices[self._outline_joints, :3])
-        skin = np.einsum("nij,nj->ni", moves[..., :3], self._outline) + moves[..., 3]
-        return np.concatenate([self._bone_ends(figure.positions, figure.rotations), skin])
+        return np.concatenate([self._bone_ends(figure.positions, figure.rotations), self._outline.posed(figure)])
 
     def _bone_ends(self, positions: Floats, rotations: Floats) -> Floats:
         return np.concatenate([positions[self.bones.body], self.bones.tails(positions, rotations)])
 
 
-def _outline(meshes: Sequence[Mesh]) -> tuple[Floats, Indices, Floats]:
-    """The outermost vertices of each joint's share of the skin: (N, 3) in the bind pose, (N, 4) joints and weights."""
-    vertices = np.concatenate([np.empty((0, 3)), *(mesh.vertices for mesh in meshes)])
-    joints = np.concatenate([np.empty((0, 4), dtype=int), *(mesh.joints for mesh in meshes)])
-    weights = np.concatenate([np.empty((0, 4)), *(mesh.weights for mesh in meshes)])
-    strongest = joints[np.arange(len(joints)), weights.argmax(axis=1)]
-    chosen = []
+class _Outline:
+    """The outermost vertices of each joint's share of the skin, and of each morph target."""
+
+    def __init__(self, meshes: Sequence[Mesh]) -> None:
+        chosen = [(mesh, _outermost(mesh)) for mesh in meshes]
+        count, width = sum(len(rows) for _, rows in chosen), max((mesh.joints.shape[1] for mesh in meshes), default=4)
+        self.vertices = np.zeros((count, 3))  # in the bind pose
+        self._joints, self._weights = np.zeros((count, width), int), np.zeros((count, width))
+        self._morphs: list[tuple[slice, Morph]] = []
+        start = 0
+        for mesh, rows in chosen:
+            own, used = slice(start, start + len(rows)), slice(mesh.joints.shape[1])
+            self.vertices[own] = mesh.vertices[rows]
+            self._joints[own, used], self._weights[own, used] = mesh.joints[rows], mesh.weights[rows]
+            self._morphs += [(own, morph._replace(vertices=morph.vertices[rows])) for morph in mesh.morphs]
+            start = own.stop
+        # Weights that sum to 1 only in float32 would be metres out, a long way from the origin.
+        self._weights /= self._weights.sum(axis=1, keepdims=True)
+
+    def posed(self, figure: Figure) -> Floats:
+        """(N, 3) in world space."""
+        vertices = self.vertices.copy()
+        for own, morph in self._morphs:
+            if weight := figure.curves.get(morph.curve, morph.default):
+                vertices[own] += weight * morph.vertices
+        moves = np.einsum("nk,nkij->nij", self._weights, figure.skinning_matrices[self._joints, :3])
+        return np.einsum("nij,nj->ni", moves[..., :3], vertices) + moves[..., 3]
+
+
+def _outermost(mesh: Mesh) -> Indices:
+    strongest = mesh.joints[np.arange(len(mesh.joints)), mesh.weights.argmax(axis=1)]
+    chosen = [((mesh.vertices + morph.vertices) @ _DIRECTIONS.T).argmax(axis=0) for morph in mesh.morphs]
     for direction in _DIRECTIONS:
-        order = np.argsort(vertices @ direction)
+        order = np.argsort(mesh.vertices @ direction)
         chosen.append(order[np.unique(strongest[order], return_index=True)[1]])
-    outermost = np.unique(np.concatenate(chosen))
-    # Weights that sum to 1 only in float32 would be metres out, a long way from the origin.
-    shares = weights[outermost] / weights[outermost].sum(axis=1, keepdims=True)
-    return vertices[outermost], joints[outermost], shares
+    return np.unique(np.concatenate(chosen))

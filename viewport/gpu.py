@@ -10,6 +10,7 @@ from OpenGL import GL
 
 from graph_core.errors import KinetreeError
 from graph_core.motion.arrays import Floats, Indices
+from graph_core.motion.asset import Texture
 
 _VECTOR_SETTERS = {
     GL.GL_FLOAT: (GL.glUniform1fv, 1),
@@ -17,6 +18,7 @@ _VECTOR_SETTERS = {
     GL.GL_FLOAT_VEC3: (GL.glUniform3fv, 3),
     GL.GL_FLOAT_VEC4: (GL.glUniform4fv, 4),
 }
+_WRAPS = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}
 _MATRIX_SETTERS = {GL.GL_FLOAT_MAT3: GL.glUniformMatrix3fv, GL.GL_FLOAT_MAT4: GL.glUniformMatrix4fv}
 
 
@@ -110,6 +112,37 @@ class Table:
     def release(self) -> None:
         GL.glDeleteTextures(1, [self._texture])
         GL.glDeleteBuffers(1, [self._buffer])
+
+
+class Image:
+    """A mesh's texture, which a shader reads as linear RGB and alpha. With none, it is white."""
+
+    def __init__(self, texture: Texture | None) -> None:
+        pixels = texture.pixels() if texture else np.full((1, 1, 4), 255, np.uint8)
+        step = -(-max(pixels.shape[:2]) // int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE)))
+        pixels = np.ascontiguousarray(pixels[::step, ::step])
+        height, width, _ = pixels.shape
+        self._texture = GL.glGenTextures(1)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+        GL.glTexImage2D(
+            GL.GL_TEXTURE_2D, 0, GL.GL_SRGB8_ALPHA8, width, height, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels
+        )
+        GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+        # The figure is supersampled, so one level is enough.
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
+        if texture:
+            GL.glTexParameteri(
+                GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAG_FILTER, GL.GL_LINEAR if texture.smooth else GL.GL_NEAREST
+            )
+            for setting, wrap in zip((GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T), texture.wrap, strict=True):
+                GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, _WRAPS[wrap])
+
+    def bind(self, unit: int) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+
+    def release(self) -> None:
+        GL.glDeleteTextures(1, [self._texture])
 
 
 class Target:

@@ -5,55 +5,24 @@ covers: on a software rasteriser that is cheaper than multisampling.
 """
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from OpenGL import GL
 
 from graph_core.errors import KinetreeError
 from graph_core.motion.arrays import Floats, Indices
-from graph_core.motion.asset import Mesh
 from viewport import colors
 from viewport.body import Body
 from viewport.camera import Camera
-from viewport.gpu import Geometry, Program, Table, Target
+from viewport.gpu import Geometry, Program, Target
 from viewport.light import SHADOW_MAP_SIZE, Light
+from viewport.skin import FIRST_FREE_UNIT, Shading, Skin
 from viewport.view import Subject, View
 
 _SUPERSAMPLING = 2  # a side, so that one bilinear fetch averages a pixel's samples
-_JOINTS_UNIT, _SHADOW_UNIT, _LAYER_UNIT = range(3)
+_SHADOW_UNIT, _LAYER_UNIT = FIRST_FREE_UNIT, FIRST_FREE_UNIT + 1
+_CASTS_SHADOW = 0.5  # the least alpha that does
 _WEIGHT_MAP = np.array([colors.linear(code) for code in colors.WEIGHT_MAP])
-
-
-class _Skin:
-    """Meshes on the GPU, with the matrices that pose them."""
-
-    def __init__(self) -> None:
-        self._geometry = Geometry((3, 3, 4, 4, 3))
-        self._joints = Table()
-
-    def load(self, meshes: Sequence[Mesh]) -> None:
-        if not meshes:
-            return
-        starts = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes[:-1])])
-        rows = [np.hstack([mesh.vertices, mesh.normals, mesh.joints, mesh.weights, mesh.colors]) for mesh in meshes]
-        triangles = [mesh.triangles + start for mesh, start in zip(meshes, starts, strict=True)]
-        self._geometry.fill(np.concatenate(rows), np.concatenate(triangles))
-
-    def pose(self, matrices: Floats, origin: Floats, weights: Floats | None) -> None:
-        """`matrices` are (J, 4, 4) in world space. Their idle last row carries the joint's weight."""
-        rows = np.array(matrices, dtype=float)
-        rows[:, :3, 3] -= origin
-        rows[:, 3, 0] = 0 if weights is None else weights
-        self._joints.fill(rows)
-
-    def draw(self) -> None:
-        self._joints.bind(_JOINTS_UNIT)
-        self._geometry.draw()
-
-    def release(self) -> None:
-        self._geometry.release()
-        self._joints.release()
 
 
 class Renderer:
@@ -65,22 +34,22 @@ class Renderer:
             raise KinetreeError(f"OpenGL 3.3 is needed, but this machine's driver gives {version}")
         self._ground = Program("screen", "ground")
         self._overlay = Program("screen", "overlay")
-        self._depth = Program("skinning", "depth")
-        self._surface = Program("skinning", "surface")
+        self._depth = Shading("depth")
+        self._surface = Shading("surface")
         self._shadow = Program("shadow")
         self._ribbon = Program("trail")
         self._screen = Geometry((2,))
         self._screen.fill(np.array([[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]))
         self._footprint = Geometry((3,))
         self._trail = Geometry((3, 2))
-        self._meshes, self._bones = _Skin(), _Skin()
+        self._meshes, self._bones = Skin(), Skin()
         self._body: Body | None = None
         self._shadow_map = Target(SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, depth=True)
         self._layer = Target(1, 1, color=True, depth=True)
 
     def release(self) -> None:
         for owned in vars(self).values():
-            if isinstance(owned, Program | Geometry | _Skin | Target):
+            if isinstance(owned, Program | Shading | Geometry | Skin | Target):
                 owned.release()
 
     def draw(self, view: View, width: int, height: int, pixel_ratio: float = 1.0) -> None:
@@ -102,7 +71,6 @@ class Renderer:
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glEnable(GL.GL_DEPTH_TEST)
-        GL.glEnable(GL.GL_CULL_FACE)
         self._cast_shadow(skins[-1], light)
         self._clear_layer((width, height), area)
         self._draw_figure(skins, subject, camera, matrix, light)
@@ -120,7 +88,7 @@ class Renderer:
         self._draw_layer(area)
         GL.glDisable(GL.GL_BLEND)
 
-    def _pose(self, subject: Subject, origin: Floats, show_skeleton: bool) -> list[_Skin]:
+    def _pose(self, subject: Subject, origin: Floats, show_skeleton: bool) -> list[Skin]:
         """The skins to draw, innermost first."""
         figure, body = subject.figure, subject.body
         if body is not self._body:
@@ -131,19 +99,20 @@ class Renderer:
         skins = []
         if show_skeleton or not body.meshes:
             matrices = body.bones.matrices(figure.positions, figure.rotations, body.size)
-            self._bones.pose(matrices, origin, None if weights is None else weights[body.bones.owners])
+            self._bones.pose(matrices, origin, None if weights is None else weights[body.bones.owners], {})
             skins.append(self._bones)
         if body.meshes:
-            self._meshes.pose(figure.skinning_matrices, origin, weights)
+            by_row = weights if weights is None or figure.skin_joints is None else weights[figure.skin_joints]
+            self._meshes.pose(figure.skinning_matrices, origin, by_row, figure.curves)
             skins.append(self._meshes)
         return skins
 
-    def _cast_shadow(self, skin: _Skin, light: Light) -> None:
+    def _cast_shadow(self, skin: Skin, light: Light) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._shadow_map.id)
         GL.glViewport(0, 0, *self._shadow_map.size)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        self._depth.use(camera=light.matrix, joint_rows=_JOINTS_UNIT)
-        skin.draw()
+        self._depth.set(camera=light.matrix)
+        skin.draw(self._depth, _CASTS_SHADOW)
 
     def _clear_layer(self, size: tuple[int, int], area: Indices) -> None:
         """Make the figure's own layer the framebuffer, with drawing held to `area`."""
@@ -159,11 +128,10 @@ class Renderer:
         GL.glClearColor(0, 0, 0, 0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
 
-    def _draw_figure(self, skins: list[_Skin], subject: Subject, camera: Camera, matrix: Floats, light: Light) -> None:
+    def _draw_figure(self, skins: list[Skin], subject: Subject, camera: Camera, matrix: Floats, light: Light) -> None:
         self._shadow_map.bind(_SHADOW_UNIT)
-        self._surface.use(
+        self._surface.set(
             camera=matrix,
-            joint_rows=_JOINTS_UNIT,
             shadow_map=_SHADOW_UNIT,
             light=light.matrix,
             light_radius=light.radius,
@@ -175,17 +143,18 @@ class Renderer:
             shadowed=float(len(skins) == 1),
             ghost=0,
         )
-        skins[0].draw()
+        skins[0].draw(self._surface)
+        skins[0].draw_see_through(self._surface)
         for outer in skins[1:]:
             # Only the nearest surface of a see-through skin is shaded, or its folds would pile up.
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
             GL.glColorMask(False, False, False, False)
-            self._depth.use(camera=matrix)
-            outer.draw()
+            self._depth.set(camera=matrix)
+            outer.draw(self._depth, 0)
             GL.glColorMask(True, True, True, True)
             GL.glEnable(GL.GL_BLEND)
-            self._surface.use(ghost=1)
-            outer.draw()
+            self._surface.set(ghost=1)
+            outer.draw(self._surface, 0)
             GL.glDisable(GL.GL_BLEND)
 
     def _draw_trail(self, view: View, matrix: Floats) -> None:

@@ -1,10 +1,10 @@
 // A satin surface under a shadowed key light, a fill, a rim and the sky. Light adds up linearly; sRGB comes out.
+uniform float tinted;
 #ifdef VERTEX
 uniform vec3 weight_map[9];
-uniform float tinted;
 out vec3 place;
 out vec3 facing;
-out vec3 albedo;
+out vec3 tint;
 
 void main() {
     mat3x4 skin = skinning();
@@ -13,11 +13,12 @@ void main() {
     vec3 x = skin[0].xyz, y = skin[1].xyz, z = skin[2].xyz;
     facing = normal * mat3(cross(y, z), cross(z, x), cross(x, y));
     facing *= inversesqrt(max(dot(facing, facing), 1e-36));
-    albedo = color;
+    hand_on_paint();
+    tint = color.rgb;
     if (tinted > 0.5) {
         float along = clamp(blended(3).x, 0.0, 1.0) * 8.0;
         int below = min(int(along), 7);
-        albedo = mix(weight_map[below], weight_map[below + 1], along - float(below));
+        tint = mix(weight_map[below], weight_map[below + 1], along - float(below));
     }
     gl_Position = camera * vec4(place, 1.0);
 }
@@ -32,7 +33,7 @@ uniform float shadowed;
 uniform float ghost;
 in vec3 place;
 in vec3 facing;
-in vec3 albedo;
+in vec3 tint;
 out vec4 pixel;
 
 float lit(vec3 normal) {
@@ -49,7 +50,9 @@ vec3 to_srgb(vec3 linear) {
 }
 
 void main() {
-    vec3 normal = normalize(facing);
+    vec4 coat = paint();
+    vec3 albedo = tint * mix(coat.rgb, vec3(1.0), tinted);
+    vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
     vec3 view = normalize(eye - place);
     float edge = 1.0 - clamp(dot(normal, view), 0.0, 1.0);
     float sun = max(dot(normal, key), 0.0) * mix(1.0, lit(normal), shadowed);
@@ -65,7 +68,7 @@ void main() {
     vec3 over = max(light_out - 0.7, 0.0);
     light_out += over * (0.3 / (0.3 + over) - 1.0);
 
-    float opacity = mix(1.0, 0.14 + 0.5 * edge * edge, ghost);
+    float opacity = coat.a * mix(1.0, 0.14 + 0.5 * edge * edge, ghost);
     pixel = vec4(to_srgb(light_out), 1.0) * opacity;
 }
 #endif

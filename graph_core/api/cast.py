@@ -15,8 +15,8 @@ from graph_core.errors import KinetreeError, listing, unknown
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.motion.asset import Mesh
 from graph_core.motion.clip import Clip
-from graph_core.motion.preparation import prepare_clip
 from graph_core.motion.prepared import Cut
+from graph_core.motion.retarget.rig import joint_roles
 from graph_core.motion.skeleton import Skeleton
 from graph_core.runtime import records, routes
 from graph_core.runtime.carrying import carry
@@ -71,6 +71,11 @@ class Cast:
     def parents(self) -> Indices:
         """(J,) each joint's parent, or -1 for a root."""
         return self._skeleton.parents
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The joint that plays each part of a humanoid, such as "left_hand". A part that it lacks is left out."""
+        return joint_roles(self._simulation.program.character)
 
     @property
     def meshes(self) -> tuple[Mesh, ...]:
@@ -202,7 +207,7 @@ class Cast:
         if seconds < 0:
             raise KinetreeError(f"a fade can't last {seconds:g} seconds")
         wanted = Handed(clip, Cut(start, end, bool(loop)), speed, None if fade is None else seconds)
-        prepare_clip(clip, wanted.cut, self._skeleton)
+        self._compilation.sources.prepare(clip, wanted.cut, self._simulation.program.character)
         handed = list(self._compilation.handed.get(slot, ()))
         known = next((each for each in handed if each._replace(state="") == wanted), None)
         if known is None:

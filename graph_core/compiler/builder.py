@@ -14,11 +14,10 @@ from graph_core.document.document import Json
 from graph_core.document.fields import Ref
 from graph_core.document.problems import FieldError, FieldPath
 from graph_core.errors import KinetreeError, unknown
-from graph_core.motion.anatomy import find_anatomy
 from graph_core.motion.asset import Asset
 from graph_core.motion.clip import Clip
-from graph_core.motion.preparation import prepare_clip
 from graph_core.motion.prepared import Cut, PreparedClip
+from graph_core.motion.retarget.rig import rig_of
 from graph_core.runtime.records import Code, OpKind, VariableKind
 
 Output = Op | Values
@@ -116,12 +115,13 @@ class ProgramBuilder:
             raise FieldError("clip", f'"{asset_name}" has {unknown("clip", name, asset.clips)}')
         return asset.clips[name]
 
-    def prepare(self, clip: Clip, cut: Cut) -> PreparedClip:
+    def prepare(self, clip: Clip, cut: Cut, asset_name: str | None = None, mirror: bool = False) -> PreparedClip:
         unit = self._scope.unit
         try:
             if sum(unit.frame_floats.values()) > MOST_FRAME_FLOATS:
                 raise KinetreeError(f"the graph's clips are over the limit of {MOST_FRAME_FLOATS >> 28} GB")
-            prepared = prepare_clip(clip, cut, unit.character.skeleton)
+            owner = None if asset_name is None else self._scope.assets.find(asset_name)
+            prepared = unit.sources.prepare(clip, cut, unit.character, owner, mirror)
         except KinetreeError as error:
             raise FieldError((), str(error)) from None
         unit.frame_floats[prepared] = len(prepared.path) * pose_size(len(unit.character.joints), 0)
@@ -167,7 +167,7 @@ class ProgramBuilder:
             edges=edges,
             weight=ZERO if top.op.kind is OpKind.NOTHING else weight,
             mask=mask,
-            hips=find_anatomy(next(iter(character.clips.values()))).hips if mask and character.clips else 0,
+            hips=rig_of(character).anatomy.hips if mask else 0,
             additive=additive,
             model_space=model_space,
         )

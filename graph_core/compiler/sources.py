@@ -1,5 +1,7 @@
 """The files that a graph draws on: its assets, and the graphs that it includes."""
 
+import numpy as np
+
 from graph_core.assets import cached_asset
 from graph_core.document.conversion import convert
 from graph_core.document.document import BUILTIN, EMBEDDED, Document, join_address
@@ -10,6 +12,12 @@ from graph_core.errors import KinetreeError, unknown
 from graph_core.formats.embedded import read_embedded
 from graph_core.motion.asset import Asset
 from graph_core.motion.caching import Same, kept_while_used
+from graph_core.motion.clip import Clip
+from graph_core.motion.preparation import prepare_clip
+from graph_core.motion.prepared import Cut, PreparedClip
+from graph_core.motion.retarget.fitting import fit_clip
+from graph_core.motion.retarget.mirroring import mirror_clip
+from graph_core.motion.retarget.rig import CorrectedAsset, correct_roles, rig_of
 
 
 @kept_while_used(recent=8)
@@ -23,12 +31,38 @@ class Sources:
     def __init__(self) -> None:
         self._assets: dict[tuple[object, ...], Asset] = {}
         self._documents: dict[str, Document] = {}
+        self._corrected: dict[CorrectedAsset, None] = {}
 
     def asset(self, file: str, entry: AssetEntry) -> Asset:
         key = file, entry.scale, entry.up
         if key not in self._assets:
             self._assets[key] = cached_asset(file, entry.scale, entry.up and entry.up.value)  # type: ignore[arg-type]
         return self._assets[key]
+
+    def with_roles(self, asset: Asset, roles: dict[str, str] | None) -> tuple[Asset, dict[str, str]]:
+        """`asset` with the corrections that can stand, and {role: cause} for those that can't."""
+        corrected, faults = correct_roles(asset, roles)
+        if isinstance(corrected, CorrectedAsset):
+            self._corrected[corrected] = None
+        return corrected, faults
+
+    def prepare(
+        self, clip: Clip, cut: Cut, character: Asset, owner: Asset | None = None, mirror: bool = False
+    ) -> PreparedClip:
+        """`clip` as `character` plays it. `owner` is the asset that it is from, where that is known."""
+        rig = rig_of(character)
+        clip = fit_clip(clip, rig_of(owner or self._likely_owner(clip)), rig)
+        clip = mirror_clip(clip, rig) if mirror else clip
+        return prepare_clip(clip, cut, rig.skeleton, rig.anatomy if rig.corrections else None)
+
+    def _likely_owner(self, clip: Clip) -> Asset | Clip:
+        """A clip that a program read for itself takes the roles that the graph gives to the same skeleton."""
+        for asset in (*self._corrected, *self._assets.values()):
+            ours, theirs = asset.skeleton, clip.skeleton
+            same = ours.joints == theirs.joints and np.array_equal(ours.parents, theirs.parents)
+            if same and all(np.allclose(a[1:], b[1:]) for a, b in zip(ours.rest, theirs.rest, strict=True)):
+                return asset
+        return clip
 
     def document(self, file: str) -> Document:
         if file not in self._documents:
@@ -50,7 +84,11 @@ class Assets:
                     continue
                 entry, faults = convert(AssetEntry, raw)
                 problems += [Problem(fault.cause, "asset", join_address(scope, name), fault.field) for fault in faults]
-                self.by_name[name] = sources.asset(document.locate(entry.file), entry) if entry else None
+                if entry:
+                    asset = sources.asset(document.locate(entry.file), entry)
+                    self.by_name[name], causes = sources.with_roles(asset, entry.roles)
+                    address = join_address(scope, name)
+                    problems += [Problem(cause, "asset", address, ("roles", role)) for role, cause in causes.items()]
             except KinetreeError as error:
                 problems.append(Problem(str(error), "asset", join_address(scope, name)))
 

@@ -89,11 +89,14 @@ def faults_in(field: Field, value: Any, path: FieldPath) -> Iterator[FieldError]
             yield _expected(path, "a list", value)
         case Kind.NUMBERS if not _are_numbers(value, field.size):
             yield _expected(path, f"a list of {field.size} numbers", value)
-        case Kind.MASK | Kind.INPUTS | Kind.GRAPH if not isinstance(value, dict):
+        case Kind.MASK | Kind.ROLES | Kind.INPUTS | Kind.GRAPH if not isinstance(value, dict):
             yield _expected(path, "an object", value)
         case Kind.MASK:
             for joint, weight in value.items():
                 yield from _number_faults(weight, 0, 1, (*path, joint))
+        case Kind.ROLES:
+            wanted = 'the name of a joint in quotes, or "" for none'
+            yield from (_expected((*path, role), wanted, v) for role, v in value.items() if not isinstance(v, str))
         case Kind.INPUTS:
             for name, source in value.items():
                 yield from input_faults(source, (*path, name))

@@ -83,3 +83,6 @@ class AssetEntry(Record, frozen=True, kw_only=True):
     file: Annotated[str, Kind.FILE, Help("A path from the graph's folder, or builtin:mannequin")]
     scale: Annotated[float | None, Unit("m"), Range(1e-9, 1e6), Help("Metres per file unit; found if left out")] = None
     up: Annotated[Up | None, Help("The file's up axis; found if left out")] = None
+    roles: Annotated[
+        dict[str, str] | None, Kind.ROLES, Help('Corrects which joint plays which part of a humanoid; "" for none')
+    ] = None

@@ -27,6 +27,7 @@ class Kind(enum.Enum):
     LITERAL = "literal"  # a number, a flag or a vector
     LIST = "list"  # a list of records, each with the fields in `items`
     MASK = "mask"  # {joint: weight}
+    ROLES = "roles"  # {role: joint, or "" for none}
     ASSET = "asset"  # the name of one of the graph's assets
     CLIP = "clip"  # the name of a clip in the asset that the field beside it names
     VARIABLE = "variable"  # the name of one of the graph's variables

@@ -1,26 +1,18 @@
-"""Hips, legs and sides, found from a skeleton's shape and its motion. Joint names play no part."""
+"""Hips, legs and sides, found from a skeleton's shape and its motion. Names settle only what the shape can't."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
-from typing import Literal, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from graph_core.motion.arrays import Floats, Indices, unit
+from graph_core.motion.arrays import Floats, unit
 from graph_core.motion.clip import Clip
-from graph_core.motion.skeleton import Transforms
-
-_SAMPLED_FRAMES = 24
-# Shares of a limb's length.
-_MIRROR_TOLERANCE = 0.12
-_NEGLIGIBLE = 0.02
-_ANKLE_BEYOND = 0.7
-# A pair of limbs shorter than this share of the longest pair is fingers, ears or the like.
-_SHORTEST_LIMB = 0.4
-_MOST_BRANCHES = 12
-
-Side = Literal["left", "right"]
+from graph_core.motion.retarget.naming import roles_by_name
+from graph_core.motion.retarget.roles import LEG, SIDES, sided
+from graph_core.motion.shape import Pair, Shape, Side, mirrored_pairs
 
 
 class Leg(NamedTuple):
@@ -28,6 +20,7 @@ class Leg(NamedTuple):
     thigh: int
     ankle: int
     toe: int | None
+    knee: int | None  # None in a leg of two joints, whose second is taken for its ankle
 
 
 @dataclass(frozen=True)
@@ -43,57 +36,31 @@ class Anatomy:
         return [joint for leg in self.legs for joint in (leg.ankle, leg.toe) if joint is not None]
 
 
-class _Pair(NamedTuple):
-    """Two limbs that mirror each other, each as its joints from below the fork to its end."""
-
-    fork: int
-    limbs: tuple[list[int], list[int]]
-    length: float
-
-
-class _Shape:
-    """A skeleton as its bones' lengths, with a few poses of the clip."""
-
-    def __init__(self, clip: Clip) -> None:
-        self.skeleton = skeleton = clip.skeleton
-        self.parents: Indices = skeleton.parents
-        step = -(-clip.frame_count // _SAMPLED_FRAMES)
-        self.matrices = skeleton.matrices(Transforms(*(track[::step] for track in clip.frames)))
-        self.positions = self.matrices[..., :3, 3]
-        self.at_rest = skeleton.positions(skeleton.rest)
-        lengths = np.linalg.norm(self.positions - self.positions[:, self.parents], axis=-1)
-        self.bones = np.where(self.parents < 0, 0, np.median(lengths, axis=0))
-
-        self.children: list[list[int]] = [[] for _ in self.parents]
-        self.reach = self.bones.copy()  # from a joint's parent to the furthest end below it
-        for joint in reversed(range(len(self.parents))):
-            self.children[joint].sort(key=lambda child: (-self.reach[child], child))
-            if self.children[joint]:
-                self.reach[joint] += self.reach[self.children[joint][0]]
-            if self.parents[joint] >= 0:
-                self.children[self.parents[joint]].append(joint)
-
-    def limb(self, joint: int) -> list[int]:
-        """The longest chain from `joint` down, less the joints that sit on their parents."""
-        chain = [joint]
-        while self.children[chain[-1]]:
-            chain.append(self.children[chain[-1]][0])
-        return [link for link in chain if self.bones[link] > _NEGLIGIBLE * self.reach[joint]]
-
-    def ankle_place(self, limb: list[int]) -> int:
-        along = np.cumsum(self.bones[limb])
-        return int(np.argmax(along >= _ANKLE_BEYOND * along[-1]))
-
-    def drop(self, pair: _Pair, positions: Floats) -> Floats:
-        """How far the limbs' ends hang under their fork, as a share of their length."""
-        ends = positions[..., [limb[-1] for limb in pair.limbs], 1].mean(axis=-1)
-        return (positions[..., pair.fork, 1] - ends) / pair.length
-
-
 @lru_cache(maxsize=128)
 def find_anatomy(clip: Clip) -> Anatomy:
-    shape = _Shape(clip)
-    pairs = _mirrored_pairs(shape)
+    shape = Shape(clip)
+    return with_roles(_from_shape(shape), shape, roles_by_name(shape))
+
+
+def with_roles(found: Anatomy, shape: Shape, roles: Mapping[str, int]) -> Anatomy:
+    """`found`, unless `roles` give two whole legs that it lacks, as where the feet hang from a root bone."""
+    legs = []
+    for side in SIDES:
+        thigh, knee, ankle, toe = (roles.get(role) for role in sided(side, LEG))
+        if thigh is None or knee is None or ankle is None:
+            return found
+        legs.append(Leg(side, thigh, ankle, toe, knee))
+    forks = set(shape.skeleton.lineage(legs[0].thigh)) & set(shape.skeleton.lineage(legs[1].thigh))
+    if not forks or {leg.ankle for leg in legs} <= {leg.ankle for leg in found.legs}:
+        return found
+    hips = max(forks)
+    chain = [hips, *(roles[role] for role in sided("left", LEG) if role in roles)]
+    length = sum(shape.distance(*bone) for bone in pairwise(chain))
+    return Anatomy(hips, tuple(legs), roles.get("neck", roles.get("head")), length) if length > 0 else found
+
+
+def _from_shape(shape: Shape) -> Anatomy:
+    pairs = mirrored_pairs(shape)
     hind = _leg_pair(shape, pairs)
     if hind is None:
         return Anatomy(hips=0)
@@ -106,41 +73,13 @@ def find_anatomy(clip: Clip) -> Anatomy:
     return Anatomy(hind.fork, tuple(legs), others[0].fork if others else _up_the_spine(shape, hind), hind.length)
 
 
-def _up_the_spine(shape: _Shape, legs: _Pair) -> int | None:
+def _up_the_spine(shape: Shape, legs: Pair) -> int | None:
     tops = {joint for limb in legs.limbs for joint in shape.skeleton.lineage(limb[0])}
     spine = next((shape.limb(child) for child in shape.children[legs.fork] if child not in tops), [])
     return spine[:2][-1] if spine else None
 
 
-def _mirrored_pairs(shape: _Shape) -> list[_Pair]:
-    """Pairs of sibling limbs whose bones match in length, those nearest the root first."""
-    pairs = []
-    for fork, children in enumerate(shape.children):
-        if len(children) < 2:
-            continue
-        limbs = [limb for child in children[:_MOST_BRANCHES] if len(limb := shape.limb(child)) >= 2]
-        matches = [(_mismatch(shape.bones[a], shape.bones[b]), a, b) for a, b in combinations(limbs, 2)]
-        used: set[int] = set()
-        for mismatch, a, b in sorted(matches):
-            if mismatch < _MIRROR_TOLERANCE and used.isdisjoint((a[0], b[0])):
-                used |= {a[0], b[0]}
-                pairs.append(_Pair(fork, (a, b), float(shape.bones[a + b].sum() / 2)))
-
-    depths = np.zeros(len(shape.parents))
-    for joint, parent in enumerate(shape.parents):
-        depths[joint] = depths[parent] + shape.bones[joint] if parent >= 0 else 0
-    longest = max((pair.length for pair in pairs), default=0)
-    limb_sized = [pair for pair in pairs if pair.length >= _SHORTEST_LIMB * longest]
-    return sorted(limb_sized, key=lambda pair: (depths[pair.fork], -pair.length))
-
-
-def _mismatch(a: Floats, b: Floats) -> float:
-    shared = min(len(a), len(b))
-    difference = np.abs(a[:shared] - b[:shared]).sum() + a[shared:].sum() + b[shared:].sum()
-    return float(difference / max(a.sum(), b.sum()))
-
-
-def _leg_pair(shape: _Shape, pairs: list[_Pair]) -> _Pair | None:
+def _leg_pair(shape: Shape, pairs: list[Pair]) -> Pair | None:
     """The first pair that hangs down, at rest or in the clip. Failing that, a body with arms too is lying down."""
     for pair in pairs:
         if shape.drop(pair, shape.at_rest) > 0.5 or np.median(shape.drop(pair, shape.positions)) > 0.5:
@@ -148,24 +87,24 @@ def _leg_pair(shape: _Shape, pairs: list[_Pair]) -> _Pair | None:
     return pairs[0] if len(pairs) > 1 else None
 
 
-def _reaches_lower(shape: _Shape, pair: _Pair, other: _Pair) -> bool:
+def _reaches_lower(shape: Shape, pair: Pair, other: Pair) -> bool:
     heights = [np.median(shape.positions[:, [limb[-1] for limb in each.limbs], 1]) for each in (pair, other)]
     return bool(heights[0] < heights[1] - 0.2 * pair.length)
 
 
-def _stand_together(shape: _Shape, hind: _Pair, fore: _Pair) -> bool:
+def _stand_together(shape: Shape, hind: Pair, fore: Pair) -> bool:
     """Whether the rest pose is on all fours. The clip can't tell, since a person may crawl."""
     heights = [shape.at_rest[[limb[-1] for limb in pair.limbs], 1].mean() for pair in (hind, fore)]
     hanging = all(shape.drop(pair, shape.at_rest) > 0.5 for pair in (hind, fore))
     return bool(hanging and abs(heights[0] - heights[1]) < 0.15 * hind.length)
 
 
-def _across(shape: _Shape, pair: _Pair) -> Floats:
+def _across(shape: Shape, pair: Pair) -> Floats:
     """(F, 3) unit vectors from the top of the second limb to the top of the first."""
     return unit(shape.positions[:, pair.limbs[0][0]] - shape.positions[:, pair.limbs[1][0]])
 
 
-def _handedness(shape: _Shape, hind: _Pair, fore: _Pair | None, across: Floats) -> float:
+def _handedness(shape: Shape, hind: Pair, fore: Pair | None, across: Floats) -> float:
     """1 if `across` points to the body's left, else -1."""
     if fore:
         clue = unit(np.cross([0, 1, 0], shape.positions[:, fore.fork] - shape.positions[:, hind.fork]))
@@ -177,7 +116,7 @@ def _handedness(shape: _Shape, hind: _Pair, fore: _Pair | None, across: Floats) 
     return 1.0 if agreement >= 0 else -1.0
 
 
-def _hinges(shape: _Shape, limb: list[int]) -> Floats:
+def _hinges(shape: Shape, limb: list[int]) -> Floats:
     """(F, 3) toward the left, whatever the posture: a knee bends backward, and a foot points forward."""
     place = shape.ankle_place(limb)
     top, knee, ankle = (shape.positions[:, limb[index]] for index in (0, max(place - 1, 0), place))
@@ -189,11 +128,13 @@ def _hinges(shape: _Shape, limb: list[int]) -> Floats:
     return np.cross(unit(knee - top), shin) + 2 * np.cross(unit(foot), shin)
 
 
-def _legs(shape: _Shape, pair: _Pair, leftward: Floats) -> list[Leg]:
+def _legs(shape: Shape, pair: Pair, leftward: Floats) -> list[Leg]:
     limbs = pair.limbs if np.sum(_across(shape, pair) * leftward) >= 0 else pair.limbs[::-1]
-    sides: tuple[Side, Side] = ("left", "right")
     legs = []
-    for side, limb in zip(sides, limbs, strict=True):
-        ankle, *beyond = limb[shape.ankle_place(limb) :]
-        legs.append(Leg(side, limb[0], ankle, beyond[0] if beyond else None))
+    for side, limb in zip(SIDES, limbs, strict=True):
+        place = shape.ankle_place(limb)
+        ankle, *beyond = limb[place:]
+        along = np.cumsum(shape.bones[limb[1 : place + 1]])
+        knee = limb[1 + int(np.argmin(np.abs(along[:-1] - along[-1] / 2)))] if place > 1 else None
+        legs.append(Leg(side, limb[0], ankle, beyond[0] if beyond else None, knee))
     return legs

@@ -6,7 +6,7 @@ import numpy as np
 
 from graph_core.errors import KinetreeError
 from graph_core.motion import root_motion, seams
-from graph_core.motion.anatomy import find_anatomy
+from graph_core.motion.anatomy import Anatomy, find_anatomy
 from graph_core.motion.arrays import frozen
 from graph_core.motion.asset import Asset
 from graph_core.motion.bearing import follow, in_space
@@ -23,11 +23,11 @@ _SHORTEST = 1e-6
 
 
 @kept_while_used(recent=32)
-def prepare_clip(clip: Clip, cut: Cut, skeleton: Skeleton) -> PreparedClip:
+def prepare_clip(clip: Clip, cut: Cut, skeleton: Skeleton, anatomy: Anatomy | None = None) -> PreparedClip:
     """Cut `clip`, put it on `skeleton`, take out its root motion and close its seam. Errors give only the cause."""
     cut = _within(clip, cut)
     clip = bind_clip(clip, skeleton)
-    anatomy = find_anatomy(clip)
+    anatomy = anatomy or find_anatomy(clip)
     duration = cut.end - cut.start
     closes = cut.loop and cut.close_seam and duration > 0
     frames, curves = resample(clip, cut.start, cut.end, seams.FEWEST_INTERVALS if closes else 1)
@@ -47,7 +47,7 @@ def prepare_clip(clip: Clip, cut: Cut, skeleton: Skeleton) -> PreparedClip:
         own = body.from_start()
         travel = own.ground + root_motion.integrate(supplied, own.heading, duration)
         frames = root_motion.moved(skeleton, frames, carriers, body.inverse())
-        frames = seams.close_pose(skeleton, anatomy, frames, clip.stepped, travel, duration)
+        frames = seams.close_pose(skeleton, anatomy, frames, clip.stepped, travel, own.heading, duration)
         frames = root_motion.moved(skeleton, frames, carriers, body.seen_from(taken))
         curves = seams.close_curves(curves, clip.stepped_curves, duration)
     else:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from graph_core.motion.arrays import Floats, frozen
+from graph_core.motion.arrays import Floats, frozen, unit
 
 IDENTITY = frozen(np.array([0.0, 0.0, 0.0, 1.0]))
 
@@ -76,3 +76,27 @@ def from_vectors(vectors: Floats) -> Floats:
     """Rotations from (..., 3) axis times radians."""
     half = np.linalg.norm(vectors, axis=-1, keepdims=True) / 2
     return np.concatenate([vectors * np.sinc(half / np.pi) / 2, np.cos(half)], axis=-1)
+
+
+def between(start: Floats, end: Floats) -> Floats:
+    """The least turn that takes the direction of `start` to that of `end`; none if either has no length."""
+    start, end = np.broadcast_arrays(unit(start), unit(end))
+    axis, cosine = np.cross(start, end), np.sum(start * end, axis=-1, keepdims=True)
+    sideways = np.cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)])
+    axis = np.where(cosine < 1e-12 - 1, sideways, axis)
+    return unit(np.concatenate([axis, 1 + cosine], axis=-1))
+
+
+def nearest(linear: Floats) -> Floats:
+    """The rotations nearest to (..., 3, 3) matrices. That of a sum of rotation matrices is their mean."""
+    trace = np.trace(linear, axis1=-2, axis2=-1)
+    form = np.empty((*trace.shape, 4, 4))
+    form[..., :3, :3] = linear + linear.swapaxes(-1, -2) - trace[..., None, None] * np.eye(3)
+    form[..., 3, :3] = form[..., :3, 3] = linear[..., [2, 0, 1], [1, 2, 0]] - linear[..., [1, 2, 0], [2, 0, 1]]
+    form[..., 3, 3] = trace
+    return np.linalg.eigh(form)[1][..., -1]
+
+
+def angle(a: Floats, b: Floats) -> Floats:
+    """Radians from one rotation to the other."""
+    return np.linalg.norm(to_vectors(multiply(a, inverse(b))), axis=-1)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from graph_core.motion import footing, quaternions
+from graph_core.motion import footing, planting, posing, quaternions
 from graph_core.motion.anatomy import Anatomy
 from graph_core.motion.arrays import Flags, Floats, smoothstep, unit
-from graph_core.motion.bearing import Ground, follow
+from graph_core.motion.bearing import Ground, follow, in_space, on_ground
 from graph_core.motion.skeleton import Skeleton, Transforms
 
 FEWEST_INTERVALS = 16
@@ -18,22 +18,28 @@ _EASED = 0.4
 _VELOCITY_WINDOW = 0.15
 # A track that ends this close to its start was made to loop. Any corner that it has there is meant.
 _CLOSED = 1e-6
+_STRAYED = 1e-4  # leg lengths; a foot that is moved less than this is left alone
 # Two frames before the seam, the seam, and two after it.
 _AROUND_SEAM = [-3, -2, 0, 1, 2]
 
 
 def gaps(frames: Transforms) -> Floats:
     """(J,) radians between each joint's first and last rotation."""
-    difference = quaternions.multiply(frames.rotations[0], quaternions.inverse(frames.rotations[-1]))
-    return np.linalg.norm(quaternions.to_vectors(difference), axis=-1)
+    return quaternions.angle(frames.rotations[0], frames.rotations[-1])
 
 
 def close_pose(
-    skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, stepped: Flags | None, travel: Ground, duration: float
+    skeleton: Skeleton,
+    anatomy: Anatomy,
+    frames: Transforms,
+    stepped: Flags | None,
+    travel: Ground,
+    heading: Floats,
+    duration: float,
 ) -> Transforms:
     """`frames`, which are relative to the character, with the last equal to the first and no corner between them.
 
-    `travel` (F,) is how far the character has gone. A leg closes its gap while it swings, so as not to skate.
+    `travel` and `heading` (F,) are the character's path. A leg closes its gap while it swings, so as not to skate.
     """
     count = len(frames.rotations)
     ease, bump = _ease(count), _bump(count, duration)
@@ -50,15 +56,42 @@ def close_pose(
         for leg, moves in zip(anatomy.legs, footing.swinging(feet, travel).T, strict=True):
             effort = np.concatenate([[0], np.cumsum((np.minimum(moves, 3 * moves.mean()) + 1e-9) * taper)])
             lineage = skeleton.lineage(leg.ankle if leg.toe is None else leg.toe)
-            eases[:, lineage[lineage.index(leg.thigh) :]] = effort[:, None] / effort[-1]
+            eases[:, [leg.thigh, *(joint for joint in lineage if joint > leg.thigh), leg.ankle]] = (
+                effort[:, None] / effort[-1]
+            )
 
     rotations = kept(1, _close_rotations(frames.rotations, eases, bump))
     if walks:
         thighs = [leg.thigh for leg in anatomy.legs if not held[leg.thigh, 1]]
         rotations[:, thighs] = _close_in_model_space(skeleton, frames, rotations, thighs, eases, bump)
-    return Transforms(
+    closed = Transforms(
         kept(0, _close(frames.translations, ease, bump)), rotations, kept(2, _close(frames.scales, ease, bump))
     )
+    if not anatomy.legs or held[[leg.thigh for leg in anatomy.legs], 1].any():
+        return closed
+    return _replanted(skeleton, anatomy, closed, feet, heading, duration / (count - 1))
+
+
+def _replanted(
+    skeleton: Skeleton, anatomy: Anatomy, closed: Transforms, feet: Floats, heading: Floats, frame_time: float
+) -> Transforms:
+    """`closed` with its legs bent so that planted feet move as the take's own `feet` do. The hips dragged them along."""
+    facing = np.exp(1j * heading)[:, None]
+    strays = on_ground(follow(skeleton, anatomy, closed).feet - feet) * facing[..., None]
+    if np.abs(strays).max() < _STRAYED * anatomy.leg_length:
+        return closed
+    contact = planting.contacts(feet[..., 1] - np.percentile(feet[..., 1], 10, axis=0), anatomy.leg_length)
+    offsets = planting.anchor(strays, contact, frame_time, float(heading[-1])) / facing
+    places, rotations = skeleton.positions(closed), posing.model_rotations(skeleton, closed)
+    bent = {}
+    for leg, offset in zip(anatomy.legs, offsets.T, strict=True):
+        if leg.knee is not None and leg.knee in skeleton.lineage(leg.ankle):
+            bones = np.diff(places[:, [leg.thigh, leg.knee, leg.ankle]], axis=1)
+            turns = planting.bend(bones[:, 0], bones[:, 1], in_space(offset, np.zeros(len(offset))))
+            bent[leg.ankle] = rotations[:, leg.ankle]
+            for joint, turn in zip((leg.thigh, leg.knee), turns, strict=True):
+                bent[joint] = quaternions.multiply(turn, rotations[:, joint])
+    return posing.turned(skeleton, closed, bent)
 
 
 def close_curves(curves: Mapping[str, Floats], stepped: frozenset[str], duration: float) -> dict[str, Floats]:

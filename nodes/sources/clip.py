@@ -9,6 +9,7 @@ from graph_core.document.fields import Help, Kind, OptionalValue, Range, Record,
 from graph_core.document.problems import FieldError
 from graph_core.motion.clip import Moment
 from graph_core.motion.prepared import Cut
+from graph_core.motion.retarget.words import other_side
 
 _ROUNDING = 1e-3  # seconds; times typed to three decimals still count as on a cut's ends
 
@@ -59,6 +60,7 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
     velocity: Annotated[
         Vector | None, Unit("m/s"), Help("In the character's frame, with z forward; measured if left out")
     ] = None
+    mirror: Annotated[bool, Help("Exchange left and right: in the pose, in the travel, and in every name")] = False
 
     def lower(self, program: ProgramBuilder) -> Op | None:
         source = program.source_clip(self.asset, self.clip)
@@ -67,9 +69,11 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
         end = source.duration if self.end is None else self.end
         if self.start > end:
             raise FieldError("start", f"{self.start:g} s is after the end, {end:g} s")
-        cut = Cut(self.start, end, self.loop, self.close_seam, frozenset(self.root_motion), self.velocity)  # type: ignore[arg-type]
-        prepared = program.prepare(source, cut)
-        markers = source.markers if self.markers is None else [Moment(m.name, m.time) for m in self.markers]
+        velocity = (-self.velocity[0], *self.velocity[1:]) if self.velocity and self.mirror else self.velocity
+        cut = Cut(self.start, end, self.loop, self.close_seam, frozenset(self.root_motion), velocity)  # type: ignore[arg-type]
+        prepared = program.prepare(source, cut, self.asset, self.mirror)
+        given: Sequence[Moment | Marker] = source.markers if self.markers is None else self.markers
+        markers = [Moment(self._sided(marker.name), marker.time) for marker in given]
         return ClipOp(
             node=program.node,
             key=program.node,
@@ -84,6 +88,9 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
             markers=self._markers(markers, prepared.duration),
             cues=self._cues(program, prepared.duration),
         )
+
+    def _sided(self, name: str) -> str:
+        return other_side(name) if self.mirror else name
 
     def _within(self, time: float, duration: float) -> float | None:
         """A time in the source as one in the cut, if it falls there."""
@@ -110,7 +117,6 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
             if (time := self._within(event.time, duration)) is None:
                 program.warn(("events", index, "time"), f'"{event.name}" is outside the cut, and will never be sent')
             else:
-                cues.append(
-                    Cue(event.name, time, None if event.end is None else min(max(event.end - self.start, 0), duration))
-                )
+                end = None if event.end is None else min(max(event.end - self.start, 0), duration)
+                cues.append(Cue(self._sided(event.name), time, end))
         return cues

@@ -124,7 +124,7 @@ def test_a_root_bone_that_the_character_lacks_is_folded_into_the_hips():
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        (["a", "b"], 'none of the character\'s joints: it has "a", "b", and the character has "base"'),
+        (["a", "b"], 'It has "a", "b", and the character has "base"'),
         (["base", "end"], '"end" is under "base" in the clip, but under "middle" in the character'),
     ],
 )

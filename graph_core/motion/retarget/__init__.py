@@ -1,0 +1,1 @@
+"""Playing a clip on another skeleton than its own, and mirroring it."""

@@ -1,0 +1,181 @@
+"""Playing one humanoid's motion on another, role by role."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graph_core.motion import planting, posing, quaternions
+from graph_core.motion.arrays import Floats, smoothstep
+from graph_core.motion.bearing import in_space, on_ground
+from graph_core.motion.retarget.body import Body
+from graph_core.motion.retarget.rig import Rig
+from graph_core.motion.retarget.roles import FINGERS, SIDES, SPINE, role_above
+from graph_core.motion.retarget.stance import FORWARD
+from graph_core.motion.seams import gaps
+from graph_core.motion.skeleton import Transforms
+
+Bearings = dict[int, Floats]  # joint -> (F, 4), as a Body defines them
+
+# Leg lengths: how much lower a foot must be to bear the weight alone, and how high it is when it bears none.
+_LOWER_FOOT = 0.02
+_AIRBORNE = 0.2
+
+
+class _Legs(NamedTuple):
+    """(F, 2, 3) each, in metres and model space."""
+
+    hips: Floats
+    thighs: Floats
+    shins: Floats
+    feet: Floats
+
+    @property
+    def points(self) -> Floats:
+        """(F, 2, 2, 3) each ankle, and the front of that foot."""
+        ankles = self.hips + self.thighs + self.shins
+        return np.stack([ankles, ankles + self.feet], axis=2)
+
+
+def transfer(frames: Transforms, frame_time: float, source: Rig, target: Rig) -> Transforms:
+    """Limbs take their directions from the source. Spine, head and feet turn as far from the stance as its own do."""
+    theirs, ours = source.body, target.body
+    places = theirs.skeleton.positions(frames)
+    played = _source_bearings(theirs, frames, places)
+    bearings = {joint: played[:, theirs.roles[role]] for role, joint in ours.roles.items() if _is_played(role, theirs)}
+    bearings |= _spine(theirs, ours, played)
+
+    hips = [theirs.roles[f"{side}_upper_leg"] for side in SIDES]
+    model = _legs(theirs, dict(enumerate(played.swapaxes(0, 1))), places[:, hips])
+    loops = len(places) > 2 and gaps(frames)[theirs.roles["hips"] + 1 :].max(initial=0) < 1e-4
+    pelvis = _plant(source, target, model, bearings, frame_time, loops)
+
+    rotations = {
+        joint: quaternions.multiply(each, quaternions.inverse(ours.axes[joint])) for joint, each in bearings.items()
+    }
+    followers = _followers(ours)
+    for joint, leader in followers.items():
+        if joint not in rotations:
+            turn = quaternions.multiply(
+                bearings.get(leader, ours.bearings[leader]), quaternions.inverse(ours.bearings[leader])
+            )
+            rotations[joint] = quaternions.multiply(
+                turn, quaternions.multiply(ours.bearings[joint], quaternions.inverse(ours.axes[joint]))
+            )
+    skeleton = ours.skeleton
+    pose = posing.turned(skeleton, posing.repeated(ours.stance, len(places)), rotations)
+    pose = posing.placed(skeleton, pose, ours.roles["hips"], pelvis)
+    for joint, leader in followers.items():
+        held = np.linalg.pinv(posing.matrix_of(skeleton, ours.stance, leader)) @ np.append(ours.places[joint], 1)
+        pose = posing.placed(skeleton, pose, joint, posing.matrix_of(skeleton, pose, leader)[:, :3] @ held)
+    return pose
+
+
+def _is_played(role: str, source: Body) -> bool:
+    side, _, part = role.partition("_")
+    return role in source.roles and (not part.startswith(FINGERS) or f"{side}_hand" in source.roles)
+
+
+def _source_bearings(body: Body, frames: Transforms, places: Floats) -> Floats:
+    """(F, J, 4). Joints between two roles may bend or slide, so each bone is aimed at where its end really is."""
+    bearings = quaternions.multiply(posing.model_rotations(body.skeleton, frames), body.axes)
+    for role, bone in body.bones.items():
+        if bone.below in body.roles:
+            joint = body.roles[role]
+            actual = places[:, body.roles[bone.below]] - places[:, joint]
+            aim = quaternions.between(quaternions.rotate(bearings[:, joint], bone.along), actual)
+            bearings[:, joint] = quaternions.multiply(aim, bearings[:, joint])
+    return bearings
+
+
+def _stretches(body: Body) -> list[tuple[list[int], Floats]]:
+    """From the hips to the chest, and from there to the head: the joints, and how far along each one's bone is."""
+    top = next((body.roles[role] for role in SPINE[::-1] if role in body.roles), body.roles["hips"])
+    stretches = []
+    for first, last, roles in ((body.roles["hips"], top, SPINE), (top, body.roles.get("head", top), ("neck", "head"))):
+        lineage = body.skeleton.lineage(last)
+        chain = lineage[lineage.index(first) :] if first in lineage else [first, last]
+        start = min((chain.index(body.roles[role]) for role in roles if body.roles.get(role) in chain[1:]), default=1)
+        chain = chain[:1] + chain[start:]
+        lengths = np.linalg.norm(np.diff(body.places[chain], axis=0), axis=-1) + 1e-9
+        middles = np.cumsum([0, *(lengths + np.append(lengths[1:], lengths[-1:])) / 2])
+        stretches.append((chain, middles / max(middles[-1], 1e-9)))
+    return stretches
+
+
+def _spine(source: Body, target: Body, played: Floats) -> Bearings:
+    """Each joint bends as the source's spine does that far along it, however many joints either has."""
+    bearings = {}
+    for (theirs, marks), (ours, shares) in zip(_stretches(source), _stretches(target), strict=True):
+        for joint, place in zip(ours[1:], np.interp(shares[1:], marks, range(len(marks))), strict=True):
+            before, after = theirs[int(place)], theirs[min(int(place) + 1, len(theirs) - 1)]
+            bearings[joint] = quaternions.slerp(played[:, before], played[:, after], np.array([place % 1]))
+    return bearings
+
+
+def _legs(body: Body, bearings: Bearings, hips: Floats) -> _Legs:
+    bones = []
+    for part, vectors in (("upper_leg", body.thighs), ("lower_leg", body.shins), ("foot", body.feet)):
+        joints = [body.roles.get(f"{side}_{part}") for side in SIDES]
+        # A foot that the clip doesn't turn goes with its shin.
+        joints = [
+            joint if joint in bearings else body.roles[f"{side}_lower_leg"]
+            for joint, side in zip(joints, SIDES, strict=True)
+        ]
+        bones.append(quaternions.rotate(np.stack([bearings[joint] for joint in joints], axis=1), vectors))
+    return _Legs(hips, *bones)
+
+
+def _rises(rig: Rig, legs: _Legs) -> Floats:
+    """(F, 2, 2) how far each ankle and toe is above its height in a flat foot on the ground."""
+    return legs.points[..., 1] - np.column_stack([rig.ankle_heights, rig.ankle_heights + rig.body.feet[:, 1]])
+
+
+def _plant(source: Rig, target: Rig, model: _Legs, bearings: Bearings, frame_time: float, loops: bool) -> Floats:
+    """Bend the legs in `bearings` until the feet meet the ground as the `model` does, and return (F, 3) for the hips."""
+    body, size = target.body, source.body.leg_length
+    scale, hips = body.leg_length / size, body.roles["hips"]
+    sockets = np.stack([body.offset(hips, body.place(f"{side}_upper_leg")) for side in SIDES])
+    sockets = quaternions.rotate(bearings[hips][:, None], sockets)
+    pelvis = scale * model.hips.mean(axis=1) - sockets.mean(axis=1)
+    pelvis[:, 1] += np.mean(target.ankle_heights - scale * source.ankle_heights)
+    legs = _legs(body, bearings, pelvis[:, None] + sockets)
+
+    rises = _rises(source, model)
+    clearance = rises.min(axis=-1)
+    ahead = on_ground(quaternions.rotate(bearings[hips][[0, -1]], FORWARD))
+    turn = float(np.angle(ahead[1] * ahead[0].conjugate())) if loops else None
+    strays = on_ground(legs.points - scale * model.points)
+    offsets = planting.anchor(strays, planting.contacts(rises, size), frame_time, turn)
+    lifts = scale * clearance - _rises(target, legs).min(axis=-1)
+
+    # The hips make up what the supporting leg lacks, and each leg bends for what is left.
+    near = 1 - smoothstep(clearance / (_AIRBORNE * size))
+    support = np.exp((clearance.min(axis=1, keepdims=True) - clearance) / (_LOWER_FOOT * size))
+    support *= near.max(axis=1, keepdims=True) / support.sum(axis=1, keepdims=True)
+    rise = np.sum(support * lifts, axis=1)
+    moves = in_space(offsets, near * (lifts - rise[:, None]))
+    for part, turns in zip(("upper_leg", "lower_leg"), planting.bend(legs.thighs, legs.shins, moves), strict=True):
+        for leg, side in enumerate(SIDES):
+            joint = body.roles[f"{side}_{part}"]
+            bearings[joint] = quaternions.multiply(turns[:, leg], bearings[joint])
+    short = moves - (_legs(body, bearings, legs.hips).points - legs.points)[:, :, 0]
+    pelvis += np.sum(support[..., None] * short, axis=1)
+    pelvis[:, 1] += rise
+    return pelvis
+
+
+def _followers(body: Body) -> dict[int, int]:
+    """Joints that the hierarchy would leave behind, such as IK targets and feet under the root, and what each follows."""
+    skeleton, roles = body.skeleton, body.roles
+    followers = {}
+    for role, joint in roles.items():
+        above = role_above(role, roles)
+        if above and roles[above] not in skeleton.lineage(joint) and joint not in skeleton.lineage(roles[above]):
+            followers[joint] = roles[above]
+    ancestors = skeleton.lineage(roles["hips"])
+    leaders = [roles[role] for role in ("hips", "left_foot", "right_foot", "left_hand", "right_hand") if role in roles]
+    holders = set(skeleton.branches_to(roles.values())[1])
+    for joint in np.flatnonzero(np.isin(skeleton.parents, [-1, *ancestors[:-1]])).tolist():
+        if joint not in holders:
+            followers[joint] = leaders[np.linalg.norm(body.places[leaders] - body.places[joint], axis=1).argmin()]
+    return followers

@@ -24,7 +24,7 @@ define install_packages
 	$$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $$missing
 endef
 
-.PHONY: run test benchmark system-packages python-version
+.PHONY: run test benchmark system-packages node python-version
 .NOTPARALLEL:
 
 run: .venv/installed
@@ -38,7 +38,7 @@ else
 	$(BIN)/kinetree
 endif
 
-test: .venv/installed
+test: .venv/installed node
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -46,8 +46,7 @@ test: .venv/installed
 	env -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM $(BIN)/pytest
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/graph_core/runtime tests/nodes
 
-benchmark: .venv/installed
-	$(call install_packages,$(shell command -v npm >/dev/null || echo nodejs npm))
+benchmark: .venv/installed node
 	$(BIN)/python -m pip install --quiet -c constraints.txt panda3d
 	cd benchmarks && npm install --silent --no-package-lock --no-audit --no-fund
 	$(BIN)/python -m benchmarks.peers
@@ -59,6 +58,10 @@ benchmark: .venv/installed
 
 system-packages:
 	$(call install_packages,$(SYSTEM_PACKAGES))
+
+# The tests check exports with Khronos's validator and three.js, and the benchmark times three.js.
+node:
+	$(call install_packages,$(shell command -v npm >/dev/null || echo nodejs npm))
 
 # A machine with no Python at all gets its distribution's, which pip then checks.
 python-version:

@@ -11,7 +11,9 @@ from typer.core import TyperGroup
 from app.cli.bake import bake
 from app.cli.check import check
 from app.cli.edit import edit
+from app.cli.export import export
 from app.cli.info import info
+from app.cli.pack import pack
 from app.cli.render import render
 from graph_core.errors import KinetreeError
 
@@ -55,7 +57,7 @@ def _kinetree(
 
 
 app.command(hidden=True)(edit)
-for command in (check, info, bake, render):
+for command in (check, info, bake, export, pack, render):
     app.command()(command)
 
 

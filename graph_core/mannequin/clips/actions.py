@@ -55,12 +55,12 @@ ATTACK = standing(
 )
 # The left hand opens as it reaches, closes, and draws what it has taken to the chest.
 GRAB = standing(
-    1.2,
+    1.4,
     {
-        0.17: {**_trunk(4, 3), **_arm("left", 18, 18, 8, 68, _OPEN), "head.turn": 12},
-        0.38: {**_trunk(-17, 11, 0.02), **_arm("left", 80, 24, 5, 12, _OPEN, {"shoulder.forward": 15})},
-        0.48: {**_trunk(-18, 12, 0.02), **_arm("left", 82, 22, 5, 10, _FIST, {"shoulder.forward": 16})},
-        0.72: {**_trunk(6, 1), **_arm("left", 14, 16, 28, 98, _FIST), "head.bend": 8},
+        0.2: {**_trunk(4, 3), **_arm("left", 20, 18, 8, 56, _OPEN), "head.turn": 12},
+        0.42: {**_trunk(-17, 11, 0.02), **_arm("left", 80, 24, 5, 12, _OPEN, {"shoulder.forward": 15})},
+        0.51: {**_trunk(-18, 12, 0.02), **_arm("left", 82, 22, 5, 10, _FIST, {"shoulder.forward": 16})},
+        0.75: {**_trunk(6, 1), **_arm("left", 14, 16, 28, 98, _FIST), "head.bend": 8},
     },
 )
 _DUCKED: Pose = {
@@ -93,8 +93,8 @@ ATTACK_LYING = lying(
 GRAB_LYING = lying(
     GRAB.seconds,
     {
-        0.38: {"back.lean": -8, **_arm("left", 132, 16, 0, 14, _OPEN, _RAISED)},
-        0.48: {"back.lean": -9, **_arm("left", 132, 14, 0, 12, _FIST, _RAISED)},
+        0.42: {"back.lean": -8, **_arm("left", 132, 16, 0, 14, _OPEN, _RAISED)},
+        0.51: {"back.lean": -9, **_arm("left", 132, 14, 0, 12, _FIST, _RAISED)},
         0.75: {"back.turn": 8, **_arm("left", 72, 32, 15, 100, _FIST)},
     },
     free="left",

@@ -15,18 +15,18 @@ _HIT_SECONDS, _DEATH_SECONDS = 1.1, 2.2
 # The chest is knocked back and the head and arms are left behind. Then they whip after it, and the body folds.
 _STRUCK: Pose = {
     **{"pelvis.ahead": -0.03, "pelvis.up": -0.025, "pelvis.bend": -4, "back.bend": -14, "back.turn": 12},
-    **{"head.bend": 6, "shoulder.raise": 6, "arm.flex": 14, "arm.abduct": 22, "elbow.flex": 34, "jaw.open": 8},
+    **{"head.bend": 6, "shoulder.raise": 6, "arm.flex": 2, "arm.abduct": 17, "elbow.flex": 22, "jaw.open": 8},
 }
 _REELING: Pose = {
     **_STRUCK,
     **{"pelvis.ahead": -0.07, "pelvis.up": -0.05, "back.bend": -17, "back.turn": 17, "back.lean": 6},
-    **{"head.bend": -24, "arm.flex": 20, "arm.abduct": 34, "elbow.flex": 48},
+    **{"head.bend": -24, "arm.flex": 6, "arm.abduct": 26, "elbow.flex": 38},
 }
 _FOLDED: Pose = {
     **{"pelvis.ahead": -0.06, "pelvis.up": -0.06, "pelvis.bend": 7, "back.bend": 19, "back.turn": -4},
     **{"head.bend": 18, "shoulder.raise": 3, "arm.flex": 16, "arm.twist": 32, "elbow.flex": 55},
 }
-HIT_BIG = standing(_HIT_SECONDS, {0.14: _STRUCK, 0.27: _REELING, 0.6: _FOLDED})
+HIT_BIG = standing(_HIT_SECONDS, {0.15: _STRUCK, 0.28: _REELING, 0.62: _FOLDED})
 HIT_SMALL = standing(
     _HIT_SECONDS,
     {

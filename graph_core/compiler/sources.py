@@ -10,14 +10,16 @@ from graph_core.document.files import cached_document
 from graph_core.document.problems import Problem
 from graph_core.errors import KinetreeError, unknown
 from graph_core.formats.embedded import read_embedded
+from graph_core.motion.anatomy import find_anatomy
 from graph_core.motion.asset import Asset
 from graph_core.motion.caching import Same, kept_while_used
 from graph_core.motion.clip import Clip
 from graph_core.motion.preparation import prepare_clip
 from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.retarget.fitting import fit_clip
-from graph_core.motion.retarget.mirroring import mirror_clip
+from graph_core.motion.retarget.mirroring import mirror_clip, mirror_staging
 from graph_core.motion.retarget.rig import CorrectedAsset, correct_roles, rig_of
+from graph_core.motion.staging import find_staging
 
 
 @kept_while_used(recent=8)
@@ -50,10 +52,12 @@ class Sources:
         self, clip: Clip, cut: Cut, character: Asset, owner: Asset | None = None, mirror: bool = False
     ) -> PreparedClip:
         """`clip` as `character` plays it. `owner` is the asset that it is from, where that is known."""
-        rig = rig_of(character)
-        clip = fit_clip(clip, rig_of(owner or self._likely_owner(clip)), rig)
-        clip = mirror_clip(clip, rig) if mirror else clip
-        return prepare_clip(clip, cut, rig.skeleton, rig.anatomy if rig.corrections else None)
+        source, rig = rig_of(owner or self._likely_owner(clip)), rig_of(character)
+        staging = find_staging(clip, source.anatomy if source.corrections else find_anatomy(clip))
+        clip = fit_clip(clip, source, rig)
+        if mirror:
+            clip, staging = mirror_clip(clip, rig), mirror_staging(staging, rig)
+        return prepare_clip(clip, cut, rig.skeleton, rig.anatomy if rig.corrections else None, staging)
 
     def _likely_owner(self, clip: Clip) -> Asset | Clip:
         """A clip that a program read for itself takes the roles that the graph gives to the same skeleton."""

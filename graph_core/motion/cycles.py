@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from graph_core.motion import footing
+from graph_core.motion import footing, seams
 from graph_core.motion.anatomy import Anatomy, find_anatomy
 from graph_core.motion.arrays import Floats
 from graph_core.motion.bearing import Bearing, follow, on_ground
@@ -28,6 +28,7 @@ _VELOCITY_WEIGHT = 0.05
 _STILL_SAMPLES = 300
 # A foot is furthest ahead up to this share of a cycle before it lands.
 _LANDING = 0.12
+_MADE_TO_LOOP = np.radians(1)  # between any joint's first and last rotation
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Proposal:
 
 @lru_cache(maxsize=32)
 def propose_cut(clip: Clip) -> Proposal | None:
-    """The best still stretch of a take that mostly stands, else its best gait cycle, from a strike of the left foot."""
+    """The best still stretch of a take that mostly stands, else its best gait cycle."""
     anatomy = find_anatomy(clip)
     if not anatomy.legs or clip.frame_count < 3:
         return None
@@ -50,7 +51,7 @@ def propose_cut(clip: Clip) -> Proposal | None:
     first, last = _longest_stand(bearing, anatomy)
     standing = (last - first) * clip.frame_time
     mostly_stands = standing > clip.duration / 2
-    if not mostly_stands and (cycle := _best_cycle(clip, anatomy, bearing)):
+    if not mostly_stands and (cycle := _gait_cycle(clip, anatomy, bearing)):
         return cycle
     return _best_still(clip, anatomy, first, last) if mostly_stands or standing >= _SHORTEST_STILL else None
 
@@ -111,12 +112,33 @@ def _best_still(clip: Clip, anatomy: Anatomy, first: int, last: int) -> Proposal
     return Proposal(float(times[start]), float(times[end]), (), still=True)
 
 
-def _best_cycle(clip: Clip, anatomy: Anatomy, bearing: Bearing) -> Proposal | None:
-    left, right = (_strikes(leads, anatomy) for leads in _leads(clip, anatomy, bearing).T[:2])
+def _gait_cycle(clip: Clip, anatomy: Anatomy, bearing: Bearing) -> Proposal | None:
+    leads = _leads(clip, anatomy, bearing)[:, :2]
+    whole = _whole_cycle(clip, leads, anatomy)
+    if whole and seams.gaps(clip.frames)[anatomy.hips + 1 :].max() < _MADE_TO_LOOP:
+        return whole
+    ends = _states(clip, anatomy, np.array([0, clip.frame_count - 1]))
+    closes = np.linalg.norm(ends[1] - ends[0]) < _WORST_SEAM
+    return _best_cycle(clip, anatomy, bearing, leads) or (whole if closes else None)
+
+
+def _whole_cycle(clip: Clip, leads: Floats, anatomy: Anatomy) -> Proposal | None:
+    """All of a clip that is one cycle long, wherever in the stride it starts."""
     last = clip.frame_count - 1
-    if len(left) == 1 and left[0] >= (1 - _LANDING) * last:
-        # One cycle, cut where the left foot lands.
-        left, right = [0, last], [frame + last - left[0] for frame in right]
+    if not _CYCLE_DURATIONS[0] <= clip.duration <= _CYCLE_DURATIONS[1]:
+        return None
+    laps = (_strikes(np.tile(lead[:-1], 3), anatomy) for lead in leads.T)
+    left, right = ([frame - last for frame in strikes if last <= frame < 2 * last] for strikes in laps)
+    if len(left) != 1 or len(right) != 1 or left == right:
+        return None
+    # A clip that starts as the left foot lands has that strike just before its end.
+    early = last - left[0] if left[0] >= (1 - _LANDING) * last else 0
+    frames = sorted([((left[0] + early) % last, "left_down"), ((right[0] + early) % last, "right_down")])
+    return Proposal(0.0, clip.duration, tuple(Moment(name, at * clip.frame_time) for at, name in frames), still=False)
+
+
+def _best_cycle(clip: Clip, anatomy: Anatomy, bearing: Bearing, leads: Floats) -> Proposal | None:
+    left, right = (_strikes(lead, anatomy) for lead in leads.T)
     reach = round(_END_SEARCH / clip.frame_time)
     best: tuple[float, int, int, int] | None = None
     for start, strike in pairwise(left):

@@ -5,9 +5,12 @@ Points are (F, legs, 2, ...): each ankle, and the front of that foot. Lengths ar
 
 import numpy as np
 
-from graph_core.motion import quaternions
+from graph_core.motion import posing, quaternions
+from graph_core.motion.anatomy import Anatomy
 from graph_core.motion.arrays import Floats, smoothstep
-from graph_core.motion.bearing import Ground
+from graph_core.motion.bearing import Ground, follow, in_space, on_ground
+from graph_core.motion.root_motion import Path
+from graph_core.motion.skeleton import Skeleton, Transforms
 
 _CONTACT_HEIGHT = 0.04  # leg lengths
 # Seconds in which a foot gives up its offset: in the air, and on the ground.
@@ -15,7 +18,8 @@ _RELEASE = 0.08
 _HOLD = 1.5
 # Leg lengths. It keeps a knee that is nearly straight from snapping.
 _DAMPING = 0.04
-_LARGEST_BEND = np.radians(8)
+_LARGEST_BEND = np.radians(7)
+_PAW_BENDS = 3
 
 
 def contacts(rises: Floats, leg_length: float) -> Floats:
@@ -56,7 +60,7 @@ def anchor(strays: Ground, contact: Floats, frame_time: float, loop_turn: float 
 def bend(thighs: Floats, shins: Floats, moves: Floats) -> tuple[Floats, Floats]:
     """(..., 4) small turns in model space for the bones `thighs` and `shins` (..., 3) that move the ankle by `moves`.
 
-    Neither turns by more than 8 degrees, so the ankle may fall short.
+    Neither turns by more than 7 degrees, so the ankle may fall short.
     """
     bones = np.stack([thighs, shins])
     lengths = np.linalg.norm(bones, axis=-1)[..., None, None]
@@ -66,3 +70,31 @@ def bend(thighs: Floats, shins: Floats, moves: Floats) -> tuple[Floats, Floats]:
     share = np.linalg.norm(turns, axis=-1, keepdims=True).max(axis=0) / _LARGEST_BEND
     thigh, shin = quaternions.from_vectors(turns / (1 + share**4) ** 0.25)
     return thigh, shin
+
+
+def move_feet(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, offsets: Ground, bends: int = 1) -> Transforms:
+    """`frames` with each foot moved by `offsets` (F, legs) and not turned, as far as that many `bends` can take it."""
+    places, rotations = skeleton.positions(frames), posing.model_rotations(skeleton, frames)
+    bent = {}
+    for leg, offset in zip(anatomy.legs, offsets.T, strict=True):
+        if leg.knee is None or leg.knee not in skeleton.lineage(leg.ankle):
+            continue
+        bones = np.diff(places[:, [leg.thigh, leg.knee, leg.ankle]], axis=1)
+        goal, pair = bones.sum(axis=1) + in_space(offset, np.zeros(len(offset))), rotations[:, [leg.thigh, leg.knee]]
+        for _ in range(bends):
+            turns = np.stack(bend(bones[:, 0], bones[:, 1], goal - bones.sum(axis=1)), axis=1)
+            bones, pair = quaternions.rotate(turns, bones), quaternions.multiply(turns, pair)
+        bent |= {leg.thigh: pair[:, 0], leg.knee: pair[:, 1], leg.ankle: rotations[:, leg.ankle]}
+    return posing.turned(skeleton, frames, bent)
+
+
+def pin_paws(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, path: Path, duration: float) -> Transforms:
+    """A closed loop with its feet held still while they are on the ground, which goes by as `path` says.
+
+    Four legs that were keyed on the spot each slide at a speed of their own, and no travel suits them all.
+    """
+    paws, facing = follow(skeleton, anatomy, frames).feet[:, :, 1:], np.exp(1j * path.heading)[:, None]
+    contact = contacts(paws[..., 1] - np.percentile(paws[..., 1], 10, axis=0), 2 * anatomy.leg_length)
+    strays = on_ground(paws) * facing[..., None] + path.ground[:, None, None]
+    offsets = anchor(strays, contact, duration / (len(paws) - 1), float(path.heading[-1]))
+    return move_feet(skeleton, anatomy, frames, offsets / facing, _PAW_BENDS)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from graph_core.errors import KinetreeError
-from graph_core.motion import root_motion, seams
+from graph_core.motion import planting, root_motion, seams
 from graph_core.motion.anatomy import Anatomy, find_anatomy
 from graph_core.motion.arrays import frozen
 from graph_core.motion.asset import Asset
@@ -17,15 +17,22 @@ from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.resampling import resample
 from graph_core.motion.root_motion import Path
 from graph_core.motion.skeleton import Skeleton, Transforms
+from graph_core.motion.staging import Staging, find_staging
 
 # Seconds. A cut shorter than this is a single pose.
 _SHORTEST = 1e-6
 
 
 @kept_while_used(recent=32)
-def prepare_clip(clip: Clip, cut: Cut, skeleton: Skeleton, anatomy: Anatomy | None = None) -> PreparedClip:
-    """Cut `clip`, put it on `skeleton`, take out its root motion and close its seam. Errors give only the cause."""
+def prepare_clip(
+    clip: Clip, cut: Cut, skeleton: Skeleton, anatomy: Anatomy | None = None, staging: Staging | None = None
+) -> PreparedClip:
+    """Cut `clip`, put it on `skeleton`, take out its root motion and close its seam. Errors give only the cause.
+
+    A caller that has retargeted the clip itself gives the `staging` of the original.
+    """
     cut = _within(clip, cut)
+    staging = staging or find_staging(clip, find_anatomy(clip))
     clip = bind_clip(clip, skeleton)
     anatomy = anatomy or find_anatomy(clip)
     duration = cut.end - cut.start
@@ -34,7 +41,7 @@ def prepare_clip(clip: Clip, cut: Cut, skeleton: Skeleton, anatomy: Anatomy | No
 
     bearing = follow(skeleton, anatomy, frames)
     body, supplied = root_motion.find_path(
-        bearing, anatomy, cut, seams.gaps(frames), root_motion.net_speed(clip, anatomy)
+        bearing, anatomy, cut, seams.gaps(frames), root_motion.net_speed(clip, anatomy), staging
     )
     if clip.stepped is not None and clip.stepped[skeleton.lineage(anatomy.hips), :2].any():
         # A path is always played smoothly, so a body that moves in steps keeps them in its pose.
@@ -45,9 +52,11 @@ def prepare_clip(clip: Clip, cut: Cut, skeleton: Skeleton, anatomy: Anatomy | No
     if closes:
         # The seam is closed relative to the whole path, so that travel left in the pose is not mistaken for a gap.
         own = body.from_start()
-        travel = own.ground + root_motion.integrate(supplied, own.heading, duration)
+        own = own._replace(ground=own.ground + root_motion.integrate(supplied, own.heading, duration))
         frames = root_motion.moved(skeleton, frames, carriers, body.inverse())
-        frames = seams.close_pose(skeleton, anatomy, frames, clip.stepped, travel, own.heading, duration)
+        frames = seams.close_pose(skeleton, anatomy, frames, clip.stepped, own, duration)
+        if supplied and len(anatomy.legs) > 2 and "travel" in cut.root_motion and cut.velocity is None:
+            frames = planting.pin_paws(skeleton, anatomy, frames, own, duration)
         frames = root_motion.moved(skeleton, frames, carriers, body.seen_from(taken))
         curves = seams.close_curves(curves, clip.stepped_curves, duration)
     else:

@@ -12,6 +12,7 @@ from graph_core.motion.bearing import Bearing, Ground, follow, in_space, on_grou
 from graph_core.motion.clip import Clip
 from graph_core.motion.prepared import Cut
 from graph_core.motion.skeleton import Skeleton, Transforms
+from graph_core.motion.staging import Staging
 
 # Seconds. A loop up to this long is one cycle, and goes at one velocity.
 _LONGEST_CYCLE = 3.0
@@ -56,7 +57,9 @@ class Path(NamedTuple):
         )
 
 
-def find_path(bearing: Bearing, anatomy: Anatomy, cut: Cut, gaps: Floats, take_speed: float) -> tuple[Path, complex]:
+def find_path(
+    bearing: Bearing, anatomy: Anatomy, cut: Cut, gaps: Floats, take_speed: float, staging: Staging
+) -> tuple[Path, complex]:
     """The path under the body, in model space, and the velocity to add to it if the clip was made on the spot.
 
     `gaps` (J,) is how far, in radians, each joint ends from where it began: noise that a turn must exceed.
@@ -66,18 +69,23 @@ def find_path(bearing: Bearing, anatomy: Anatomy, cut: Cut, gaps: Floats, take_s
     if "height" not in cut.root_motion:
         height = np.zeros_like(height)
     duration, size = cut.end - cut.start, anatomy.leg_length
+    staged = None if staging.facing is None else np.full_like(height, staging.facing)
     if not anatomy.legs or duration == 0:
-        return Path(hips, height, bearing.heading), 0j
+        return Path(hips, height, bearing.heading if staged is None else staged), 0j
 
     share = np.linspace(0, 1, len(hips))
     rise = 0 if cut.loop and abs(height[-1]) < _DRIFT * size else height[-1]
     height = rise * share + _slow_part(height - height[-1] * share, cut, _SWAY * size).real
     if footing.stands(bearing.feet, size):
-        return Path(np.full_like(hips, hips[0]), height, np.full_like(share, bearing.heading.mean())), 0j
+        heading = np.full_like(share, bearing.heading.mean()) if staged is None else staged
+        return Path(np.full_like(hips, hips[0]), height, heading), 0j
 
-    heading = (
-        _looped_heading(bearing.heading, anatomy, cut, gaps) if cut.loop else _open_heading(bearing.heading, duration)
-    )
+    if staged is not None:
+        heading = staged
+    elif cut.loop:
+        heading = _looped_heading(bearing.heading, anatomy, cut, gaps)
+    else:
+        heading = _open_heading(bearing.heading, duration)
     travel = hips[-1] - hips[0]
     trend = _arc(heading[-1] - heading[0], share)
     frame = np.exp(1j * (heading[-1] - heading[0]) * share)
@@ -87,9 +95,11 @@ def find_path(bearing: Bearing, anatomy: Anatomy, cut: Cut, gaps: Floats, take_s
 
     velocity = np.sum(np.diff(ground) * np.exp(-0.5j * (heading[1:] + heading[:-1]))) / duration
     supplied = footing.velocity_on_the_spot(bearing.feet, heading, duration / (len(hips) - 1), size)
-    if abs(supplied) < 2 * max(abs(velocity), take_speed):
+    if staging.afloat or abs(supplied) < 2 * max(abs(velocity), take_speed):
         supplied = 0j
     skew = _skew(velocity + supplied) if abs(velocity + supplied) > footing.SLOWEST_GAIT * size else 0.0
+    if staged is not None:
+        return Path(ground, height, heading), supplied * np.exp(-1j * skew * (abs(skew) < _ALIGNMENT / 3))
     return Path(ground, height, heading + skew), supplied * np.exp(-1j * skew)
 
 

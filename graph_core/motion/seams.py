@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from graph_core.motion import footing, planting, posing, quaternions
+from graph_core.motion import footing, planting, quaternions
 from graph_core.motion.anatomy import Anatomy
 from graph_core.motion.arrays import Flags, Floats, smoothstep, unit
-from graph_core.motion.bearing import Ground, follow, in_space, on_ground
+from graph_core.motion.bearing import follow, on_ground
+from graph_core.motion.root_motion import Path
 from graph_core.motion.skeleton import Skeleton, Transforms
 
 FEWEST_INTERVALS = 16
@@ -29,17 +30,11 @@ def gaps(frames: Transforms) -> Floats:
 
 
 def close_pose(
-    skeleton: Skeleton,
-    anatomy: Anatomy,
-    frames: Transforms,
-    stepped: Flags | None,
-    travel: Ground,
-    heading: Floats,
-    duration: float,
+    skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, stepped: Flags | None, path: Path, duration: float
 ) -> Transforms:
     """`frames`, which are relative to the character, with the last equal to the first and no corner between them.
 
-    `travel` and `heading` (F,) are the character's path. A leg closes its gap while it swings, so as not to skate.
+    `path` is the character's. A leg closes its gap while it swings, so as not to skate.
     """
     count = len(frames.rotations)
     ease, bump = _ease(count), _bump(count, duration)
@@ -53,12 +48,11 @@ def close_pose(
     walks = bool(anatomy.legs) and not footing.stands(feet, anatomy.leg_length)
     if walks:
         taper = np.sqrt(np.sin(np.linspace(0, np.pi, count + 1)[1:-1]))
-        for leg, moves in zip(anatomy.legs, footing.swinging(feet, travel).T, strict=True):
+        for leg, moves in zip(anatomy.legs, footing.swinging(feet, path.ground).T, strict=True):
             effort = np.concatenate([[0], np.cumsum((np.minimum(moves, 3 * moves.mean()) + 1e-9) * taper)])
             lineage = skeleton.lineage(leg.ankle if leg.toe is None else leg.toe)
-            eases[:, [leg.thigh, *(joint for joint in lineage if joint > leg.thigh), leg.ankle]] = (
-                effort[:, None] / effort[-1]
-            )
+            joints = [leg.thigh, leg.ankle, *(joint for joint in lineage if joint > leg.thigh)]
+            eases[:, joints] = effort[:, None] / effort[-1]
 
     rotations = kept(1, _close_rotations(frames.rotations, eases, bump))
     if walks:
@@ -69,29 +63,20 @@ def close_pose(
     )
     if not anatomy.legs or held[[leg.thigh for leg in anatomy.legs], 1].any():
         return closed
-    return _replanted(skeleton, anatomy, closed, feet, heading, duration / (count - 1))
+    return _replanted(skeleton, anatomy, closed, feet, path.heading, duration / (count - 1))
 
 
 def _replanted(
     skeleton: Skeleton, anatomy: Anatomy, closed: Transforms, feet: Floats, heading: Floats, frame_time: float
 ) -> Transforms:
-    """`closed` with its legs bent so that planted feet move as the take's own `feet` do. The hips dragged them along."""
+    """`closed` with its legs bent so that planted feet move as the take's own `feet` do, not with the hips."""
     facing = np.exp(1j * heading)[:, None]
     strays = on_ground(follow(skeleton, anatomy, closed).feet - feet) * facing[..., None]
     if np.abs(strays).max() < _STRAYED * anatomy.leg_length:
         return closed
     contact = planting.contacts(feet[..., 1] - np.percentile(feet[..., 1], 10, axis=0), anatomy.leg_length)
     offsets = planting.anchor(strays, contact, frame_time, float(heading[-1])) / facing
-    places, rotations = skeleton.positions(closed), posing.model_rotations(skeleton, closed)
-    bent = {}
-    for leg, offset in zip(anatomy.legs, offsets.T, strict=True):
-        if leg.knee is not None and leg.knee in skeleton.lineage(leg.ankle):
-            bones = np.diff(places[:, [leg.thigh, leg.knee, leg.ankle]], axis=1)
-            turns = planting.bend(bones[:, 0], bones[:, 1], in_space(offset, np.zeros(len(offset))))
-            bent[leg.ankle] = rotations[:, leg.ankle]
-            for joint, turn in zip((leg.thigh, leg.knee), turns, strict=True):
-                bent[joint] = quaternions.multiply(turn, rotations[:, joint])
-    return posing.turned(skeleton, closed, bent)
+    return planting.move_feet(skeleton, anatomy, closed, offsets)
 
 
 def close_curves(curves: Mapping[str, Floats], stepped: frozenset[str], duration: float) -> dict[str, Floats]:

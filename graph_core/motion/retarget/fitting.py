@@ -25,7 +25,7 @@ def _fitted(clip: Clip, source: Rig, target: Rig) -> Clip:
     if not fault and binding.is_exact(hips) and clip.skeleton.joints == skeleton.joints:
         return replace(clip, skeleton=skeleton)
     if (fault or not binding.is_exact(hips)) and not source.lack and not target.lack:
-        frames = transfer(clip.frames, clip.frame_time, source, target)
+        frames = transfer(clip, source, target)
         if not fault and binding.has_same_axes(hips):
             extras = _extras(binding, target)
             for track, named in zip(frames, binding.play(clip.frames, target), strict=True):

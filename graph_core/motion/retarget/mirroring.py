@@ -1,18 +1,20 @@
 """A clip with left and right exchanged."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from graph_core.motion import posing, quaternions
 from graph_core.motion.arrays import Floats, Indices, unit
+from graph_core.motion.bearing import on_ground
 from graph_core.motion.caching import kept_while_used
 from graph_core.motion.clip import Clip, Moment
 from graph_core.motion.retarget.rig import Rig
 from graph_core.motion.retarget.stance import LEFT
 from graph_core.motion.retarget.words import other_side, split
 from graph_core.motion.skeleton import Skeleton, Transforms
+from graph_core.motion.staging import Staging
 
 # How far a joint may be from its twin's mirror image, as a share of the way to the other side or of its own bone.
 _LOPSIDED = 0.35
@@ -21,7 +23,8 @@ _SQUARE = np.cos(np.radians(5))
 _MOST_SIBLINGS = 256
 
 
-class _Symmetry(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Symmetry:
     twins: Indices  # (J,) a central joint is its own twin, and one with none on the other side has -1
     # (J + 1, 4). A reflection is minus a rotation: these take a joint's frame to its twin's. The last is the world's.
     turns: Floats
@@ -30,7 +33,7 @@ class _Symmetry(NamedTuple):
 @kept_while_used(recent=32)
 def mirror_clip(clip: Clip, rig: Rig) -> Clip:
     """Reflected in the plane between the rig's sides. A lopsided body keeps the lengths of its own bones."""
-    skeleton, (twins, turns) = rig.skeleton, _symmetry(rig)
+    skeleton, twins, turns = rig.skeleton, _symmetry(rig).twins, _symmetry(rig).turns
     ours = np.flatnonzero(twins >= 0)
     theirs, parents = twins[ours], skeleton.parents
     into_parent, hidden = quaternions.inverse(turns[parents[ours]]), posing.flips(skeleton)
@@ -59,6 +62,13 @@ def mirror_clip(clip: Clip, rig: Rig) -> Clip:
     )
 
 
+def mirror_staging(staging: Staging, rig: Rig) -> Staging:
+    if staging.facing is None:
+        return staging
+    across = float(np.angle(on_ground(_symmetry(rig).turns[-1, :3])))
+    return staging._replace(facing=2 * across - np.pi - staging.facing)
+
+
 def _is_below(skeleton: Skeleton, top: int) -> np.ndarray:
     below = np.zeros(len(skeleton.joints) + 1, dtype=bool)
     for joint, parent in enumerate(skeleton.parents):
@@ -66,6 +76,7 @@ def _is_below(skeleton: Skeleton, top: int) -> np.ndarray:
     return below[:-1]
 
 
+@lru_cache(maxsize=16)
 def _symmetry(rig: Rig) -> _Symmetry:
     skeleton = rig.skeleton
     stance = skeleton.rest if rig.lack else rig.body.stance

@@ -9,21 +9,21 @@ import numpy as np
 from graph_core.errors import listing
 from graph_core.motion import posing, quaternions
 from graph_core.motion.anatomy import Anatomy, find_anatomy, with_roles
-from graph_core.motion.arrays import Floats
 from graph_core.motion.asset import Asset
 from graph_core.motion.caching import kept_while_used
 from graph_core.motion.clip import Clip
 from graph_core.motion.retarget import roles as humanoid
 from graph_core.motion.retarget.body import Body
 from graph_core.motion.retarget.finding import find_roles
+from graph_core.motion.retarget.floor import flat_ankle_heights
 from graph_core.motion.retarget.roles import NEEDED, SIDES, Roles
-from graph_core.motion.retarget.stance import is_stance, stance_from_motion, with_flat_feet
+from graph_core.motion.retarget.stance import bound_stance, is_stance, stance_from_motion, with_flat_feet
 from graph_core.motion.shape import Shape
 from graph_core.motion.skeleton import Skeleton, Transforms
 
 Corrections = tuple[tuple[str, str], ...]  # (role, joint), or (role, "") for none
 
-_SAMPLED_FRAMES = 200
+_SAMPLED_FRAMES = 600
 # Leg lengths: how high over the ground the lowest joint of a flat foot may be, and how high it is in a person.
 _HIGHEST_SOLE = 0.2
 _USUAL_SOLE = 0.03
@@ -47,9 +47,12 @@ class Rig:
         return first or Clip("rest", self.skeleton, 1.0, posing.repeated(self.skeleton.rest, 1))
 
     @cached_property
-    def _frames(self) -> Transforms:
-        step = -(-self._example.frame_count // _SAMPLED_FRAMES)
-        return Transforms(*(track[::step] for track in self._example.frames))
+    def _excerpt(self) -> Clip:
+        """Few enough frames of the example to measure quickly."""
+        clip, step = self._example, -(-self._example.frame_count // _SAMPLED_FRAMES)
+        return Clip(
+            clip.name, self.skeleton, clip.frame_time * step, Transforms(*(track[::step] for track in clip.frames))
+        )
 
     @cached_property
     def anatomy(self) -> Anatomy:
@@ -76,57 +79,49 @@ class Rig:
     @cached_property
     def body(self) -> Body:
         """Only for a humanoid."""
-        stance = self._given_stance
-        if stance is None:
-            return Body(self.skeleton, self.roles, stance_from_motion(self.skeleton, self.roles, self._frames))
-        body = Body(self.skeleton, self.roles, stance)
-        if self._is_modelled(body):
-            return body
-        return Body(self.skeleton, self.roles, with_flat_feet(self.skeleton, self.roles, stance, self._frames))
+        skeleton, roles = self.skeleton, self.roles
+        if self._modelled_stance is not None:
+            return Body(skeleton, roles, self._modelled_stance)
+        if is_stance(skeleton, roles, skeleton.rest):
+            return Body(skeleton, roles, with_flat_feet(self._excerpt, roles, skeleton.rest))
+        return Body(skeleton, roles, stance_from_motion(self._excerpt, roles))
+
+    @property
+    def is_captured(self) -> bool:
+        """Whether only its motion tells where the floor is."""
+        return self._modelled_stance is None
 
     @cached_property
-    def ankle_heights(self) -> Floats:
-        """(2,) metres over the ground when the feet are flat on it."""
+    def ankle_height(self) -> float:
+        """Metres over the ground when the foot is flat on it."""
         body = self.body
-        ankles, soles = _ankles(body, body.bearings, body.places)[:, 1], np.minimum(body.feet[:, 1], 0)
-        if self._given_stance is not None and self._is_modelled(body):
-            if _is_grounded(body, (ankles + soles).min()):
-                return ankles
-            if self._asset.meshes:
-                return ankles - min(mesh.vertices[:, 1].min(initial=ankles.min()) for mesh in self._asset.meshes)
-        # A flat foot is as low as a foot gets in a body that stands, if that body stands on the ground at all.
-        places = self.skeleton.positions(self._frames)
-        bearings = quaternions.multiply(posing.model_rotations(self.skeleton, self._frames), body.axes)
-        heights = _ankles(body, bearings, places)[..., 1]
-        stands = places[:, self.roles["hips"], 1] - heights.min(axis=1) > 0.7 * body.leg_length
-        lowest = np.percentile(heights[stands].min(axis=1) + soles.mean(), 10) if stands.any() else np.inf
-        return (lowest if _is_grounded(body, lowest) else _USUAL_SOLE * body.leg_length) - soles
+        instep = -min(body.feet[:, 1].mean(), 0)
+        if self.is_captured:
+            places = self.skeleton.positions(self._excerpt.frames)
+            heights = flat_ankle_heights(self._excerpt, self.roles, places, body.leg_length)
+            height = np.inf if heights is None else np.median(heights)
+        else:
+            knees = [self.roles[f"{side}_lower_leg"] for side in SIDES]
+            height = np.mean(body.places[knees, 1] + quaternions.rotate(body.bearings[knees], body.shins)[:, 1])
+        return float(height if _is_sole(height - instep, body.leg_length) else instep + _USUAL_SOLE * body.leg_length)
 
     @cached_property
-    def _given_stance(self) -> Transforms | None:
-        """The rest pose, or else the pose that the meshes are bound in."""
-        poses = [self.skeleton.rest]
-        if self._asset.skin is not None:
-            bound = np.linalg.pinv(self._asset.skin.inverse_binds[: len(self.skeleton.joints), :3, :3])
-            rotations = quaternions.nearest(bound * np.sign(np.linalg.det(bound))[:, None, None])
-            poses.append(posing.turned(self.skeleton, self.skeleton.rest, dict(enumerate(rotations))))
-        return next((pose for pose in poses if is_stance(self.skeleton, self.roles, pose)), None)
-
-    def _is_modelled(self, body: Body) -> bool:
-        """Whether someone stood it on the ground, rather than left its rest pose as a capture system made it."""
-        lowest = (_ankles(body, body.bearings, body.places) + np.minimum(body.feet, 0))[:, 1].min()
-        centred = np.hypot(*body.place("hips")[::2]) < 0.3 * body.leg_length
-        return bool(self._asset.meshes) or bool(centred and _is_grounded(body, lowest))
+    def _modelled_stance(self) -> Transforms | None:
+        """The pose that someone stood it on the ground in: its rest pose, or the one that its meshes are bound in."""
+        skeleton, roles = self.skeleton, self.roles
+        if is_stance(skeleton, roles, skeleton.rest):
+            places = skeleton.positions(skeleton.rest)
+            hips, lowest = places[roles["hips"]], places[list(roles.values()), 1].min()
+            size = hips[1] - lowest
+            if _is_sole(lowest, size) and (self._asset.meshes or np.hypot(hips[0], hips[2]) < _HIGHEST_SOLE * size):
+                return skeleton.rest
+        bound = bound_stance(self._asset, roles) if self._asset.meshes else None
+        return bound if bound is not None and is_stance(skeleton, roles, bound) else None
 
 
-def _is_grounded(body: Body, sole: float) -> bool:
-    return -_USUAL_SOLE < sole / body.leg_length < _HIGHEST_SOLE
-
-
-def _ankles(body: Body, bearings: Floats, places: Floats) -> Floats:
-    """(..., 2, 3)"""
-    knees = [body.roles[f"{side}_lower_leg"] for side in SIDES]
-    return places[..., knees, :] + quaternions.rotate(bearings[..., knees, :], body.shins)
+def _is_sole(height: float, leg_length: float) -> bool:
+    """Whether the lowest joint of a foot that is on the ground could be that high."""
+    return -_USUAL_SOLE * leg_length < height < _HIGHEST_SOLE * leg_length
 
 
 @kept_while_used(recent=64)

@@ -1,6 +1,7 @@
 """The parts of a humanoid, and a designer's corrections to which joint plays which."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from graph_core.errors import unknown
 from graph_core.motion.shape import Side
@@ -28,7 +29,7 @@ def _parents() -> dict[str, str | None]:
     for side in SIDES:
         chains += [["head", f"{side}_eye"], ["upper_chest", *sided(side, ARM)], ["hips", *sided(side, LEG)]]
     chains += [[f"{side}_hand", *finger_roles(side, finger)] for side in SIDES for finger in FINGERS]
-    return {"hips": None} | {role: above for chain in chains for above, role in zip(chain, chain[1:], strict=False)}
+    return {"hips": None} | {role: above for chain in chains for above, role in pairwise(chain)}
 
 
 ROLE_PARENTS = _parents()

@@ -6,6 +6,9 @@ import numpy as np
 
 from graph_core.motion import posing, quaternions
 from graph_core.motion.arrays import Floats, unit
+from graph_core.motion.asset import Asset
+from graph_core.motion.clip import Clip
+from graph_core.motion.retarget.floor import flat_feet
 from graph_core.motion.retarget.roles import SIDES, Roles
 from graph_core.motion.retarget.words import other_side
 from graph_core.motion.skeleton import Skeleton, Transforms
@@ -61,6 +64,8 @@ def is_stance(skeleton: Skeleton, roles: Roles, pose: Transforms) -> bool:
     thigh, knee = (places[roles[f"left_{part}_leg"]] for part in ("upper", "lower"))
     if up[1] < _UPRIGHT or unit(thigh - knee)[1] < _UPRIGHT:
         return False
+    if "left_upper_arm" in roles and np.dot(places[roles["left_upper_arm"]] - places[roles["hips"]], left) < 0:
+        return False
     middle = (thigh + places[roles["right_upper_leg"]]) / 2
     for role, joint in roles.items():
         twin = roles.get(other_side(role))
@@ -72,9 +77,30 @@ def is_stance(skeleton: Skeleton, roles: Roles, pose: Transforms) -> bool:
     return True
 
 
-def stance_from_motion(skeleton: Skeleton, roles: Roles, frames: Transforms) -> Transforms:
+def bound_stance(asset: Asset, roles: Roles) -> Transforms:
+    """The pose that the meshes are bound in, stood upright on the ground."""
+    skeleton = asset.skeleton
+    count = len(skeleton.joints)
+    bound = skeleton.matrices(skeleton.rest) if asset.skin is None else np.linalg.pinv(asset.skin.inverse_binds[:count])
+    places, linear = bound[:, :3, 3], bound[:, :3, :3]
+    ends = [roles.get(f"{side}_foot", roles[f"{side}_lower_leg"]) for side in SIDES]
+    left, up = _torso(roles, places)
+    up = up + places[[roles[f"{side}_upper_leg"] for side in SIDES]].mean(axis=0) - places[ends].mean(axis=0)
+    upright = quaternions.inverse(_snapped(frame(left, up), _FLAT_ENOUGH))
+    rotations = quaternions.multiply(
+        upright, quaternions.nearest(linear * np.sign(np.linalg.det(linear))[:, None, None])
+    )
+    # A joint that moves no mesh may have any matrix.
+    bones = {joint: rotations[joint] for joint in skeleton.branches_to(roles.values())[1] if joint >= roles["hips"]}
+    pose = posing.turned(skeleton, skeleton.rest, bones)
+    feet = [mesh.vertices[(np.isin(mesh.joints, ends) & (mesh.weights > 0)).any(axis=1)] for mesh in asset.meshes]
+    below = quaternions.rotate(upright, np.vstack([places[ends], *feet]) - places[roles["hips"]])
+    return posing.placed(skeleton, pose, roles["hips"], -below[:, 1].min() * UP)
+
+
+def stance_from_motion(clip: Clip, roles: Roles) -> Transforms:
     """For a skeleton whose rest pose is no stance. It faces +Z, and its arms hang."""
-    motion = _Motion(skeleton, roles, frames)
+    skeleton, motion = clip.skeleton, _Motion(clip, roles)
     spine = {link for role in ("head", "left_shoulder", "right_shoulder", "upper_chest", "chest", "spine", "hips")
              if role in roles for link in skeleton.lineage(roles[role])}  # fmt: skip
     # Each is the body's axes as its joint sees them.
@@ -83,35 +109,39 @@ def stance_from_motion(skeleton: Skeleton, roles: Roles, frames: Transforms) -> 
         axes[roles["head"]] = _snapped(motion.head_axes())
     for side in SIDES:
         axes |= motion.leg_axes(side) | motion.arm_axes(side)
-    pose = Transforms(np.array(frames.translations[0]), skeleton.rest.rotations, skeleton.rest.scales)
+    pose = Transforms(np.array(clip.frames.translations[0]), skeleton.rest.rotations, skeleton.rest.scales)
     return posing.turned(skeleton, pose, {joint: quaternions.inverse(each) for joint, each in axes.items()})
 
 
-def with_flat_feet(skeleton: Skeleton, roles: Roles, stance: Transforms, frames: Transforms) -> Transforms:
-    """`stance` with its feet as they lie when planted in `frames`. A bare skeleton's may be tilted with its legs."""
-    motion, rotations = _Motion(skeleton, roles, frames), posing.model_rotations(skeleton, stance)
-    flat = {}
-    for side in SIDES:
-        foot = roles.get(f"{side}_foot")
-        if foot is not None and (up := motion.up_when_planted(side)) is not None:
-            tilt = quaternions.between(quaternions.rotate(rotations[foot], up), UP)
-            if _FLAT_ENOUGH < quaternions.angle(tilt, quaternions.IDENTITY) < 2 * _SNAP:
-                flat[foot] = quaternions.multiply(tilt, rotations[foot])
-    return posing.turned(skeleton, stance, flat)
+def with_flat_feet(clip: Clip, roles: Roles, stance: Transforms) -> Transforms:
+    """`stance` with its feet as they lie when planted in `clip`. A bare skeleton's may be tilted with its legs."""
+    motion, rotations = _Motion(clip, roles), posing.model_rotations(clip.skeleton, stance)
+    tilts = {
+        foot: quaternions.between(quaternions.rotate(rotations[foot], up), UP)
+        for side in SIDES
+        if (foot := roles.get(f"{side}_foot")) is not None and (up := motion.up_when_planted(side)) is not None
+    }
+    angles = [quaternions.angle(tilt, quaternions.IDENTITY) for tilt in tilts.values()]
+    if len(tilts) < 2 or min(angles) < _FLAT_ENOUGH or max(angles) > 2 * _SNAP:
+        return stance
+    flat = {foot: quaternions.multiply(tilt, rotations[foot]) for foot, tilt in tilts.items()}
+    return posing.turned(clip.skeleton, stance, flat)
 
 
-def _snapped(axes: Floats) -> Floats:
+def _snapped(axes: Floats, within: float = _SNAP) -> Floats:
     angles = quaternions.angle(_SQUARE_TURNS, axes)
-    return _SQUARE_TURNS[angles.argmin()] if angles.min() < _SNAP else axes
+    return _SQUARE_TURNS[angles.argmin()] if angles.min() < within else axes
 
 
 class _Motion:
-    """What some frames show of each joint's axes."""
+    """What a clip shows of each joint's axes."""
 
-    def __init__(self, skeleton: Skeleton, roles: Roles, frames: Transforms) -> None:
+    def __init__(self, clip: Clip, roles: Roles) -> None:
+        skeleton, frames = clip.skeleton, clip.frames
         self.skeleton, self.roles = skeleton, roles
         self.matrices = skeleton.matrices(frames)
         self.places = self.matrices[..., :3, 3]
+        self.flat = flat_feet(clip, roles, self.places)
         self.to_local = quaternions.inverse(posing.model_rotations(skeleton, frames))
         self.left, up = map(unit, _torso(roles, self.places))
         self.torso = frame(self.left, up)
@@ -140,10 +170,7 @@ class _Motion:
 
     def up_when_planted(self, side: str) -> Floats | None:
         """(3,) in the foot's frame, if the body ever stands on it."""
-        foot, leg = self.roles[f"{side}_foot"], self.bone(f"{side}_upper_leg", f"{side}_foot")
-        size, heights = np.linalg.norm(leg, axis=-1).max(), self.places[:, foot, 1]
-        lowest = heights < min(heights.min() + 0.015 * size, 0.25 * size)
-        planted = self.upright & lowest & (unit(leg)[:, 1] < -_UPRIGHT)
+        foot, planted = self.roles[f"{side}_foot"], self.flat[:, SIDES.index(side)]
         return self.seen_by(foot, planted[:, None] * UP) if planted.any() else None
 
     def _hanging(self, role: str, bone: Floats, left: Floats) -> Floats:

@@ -7,10 +7,12 @@ import numpy as np
 from graph_core.motion import planting, posing, quaternions
 from graph_core.motion.arrays import Floats, smoothstep
 from graph_core.motion.bearing import in_space, on_ground
+from graph_core.motion.clip import Clip
 from graph_core.motion.retarget.body import Body
+from graph_core.motion.retarget.floor import flat_ankle_heights
 from graph_core.motion.retarget.rig import Rig
 from graph_core.motion.retarget.roles import FINGERS, SIDES, SPINE, role_above
-from graph_core.motion.retarget.stance import FORWARD
+from graph_core.motion.retarget.stance import FORWARD, UP
 from graph_core.motion.seams import gaps
 from graph_core.motion.skeleton import Transforms
 
@@ -19,6 +21,8 @@ Bearings = dict[int, Floats]  # joint -> (F, 4), as a Body defines them
 # Leg lengths: how much lower a foot must be to bear the weight alone, and how high it is when it bears none.
 _LOWER_FOOT = 0.02
 _AIRBORNE = 0.2
+_UPRIGHT = np.cos(np.radians(45))
+_CLOSED = 1e-3  # radians between the ends of a clip that was made to loop
 
 
 class _Legs(NamedTuple):
@@ -36,37 +40,37 @@ class _Legs(NamedTuple):
         return np.stack([ankles, ankles + self.feet], axis=2)
 
 
-def transfer(frames: Transforms, frame_time: float, source: Rig, target: Rig) -> Transforms:
+def transfer(clip: Clip, source: Rig, target: Rig) -> Transforms:
     """Limbs take their directions from the source. Spine, head and feet turn as far from the stance as its own do."""
     theirs, ours = source.body, target.body
-    places = theirs.skeleton.positions(frames)
-    played = _source_bearings(theirs, frames, places)
+    places = theirs.skeleton.positions(clip.frames)
+    if source.is_captured and (flat := flat_ankle_heights(clip, theirs.roles, places, theirs.leg_length)) is not None:
+        places[..., 1] -= (flat - source.ankle_height)[:, None]
+    played = _source_bearings(theirs, clip.frames, places)
     bearings = {joint: played[:, theirs.roles[role]] for role, joint in ours.roles.items() if _is_played(role, theirs)}
     bearings |= _spine(theirs, ours, played)
 
     hips = [theirs.roles[f"{side}_upper_leg"] for side in SIDES]
     model = _legs(theirs, dict(enumerate(played.swapaxes(0, 1))), places[:, hips])
-    loops = len(places) > 2 and gaps(frames)[theirs.roles["hips"] + 1 :].max(initial=0) < 1e-4
-    pelvis = _plant(source, target, model, bearings, frame_time, loops)
+    loops = len(places) > 2 and gaps(clip.frames)[theirs.roles["hips"] + 1 :].max(initial=0) < _CLOSED
+    return _posed(ours, bearings, _plant(source, target, model, bearings, clip.frame_time, loops))
 
-    rotations = {
-        joint: quaternions.multiply(each, quaternions.inverse(ours.axes[joint])) for joint, each in bearings.items()
-    }
-    followers = _followers(ours)
+
+def _posed(body: Body, bearings: Bearings, hips: Floats) -> Transforms:
+    """The stance, with some joints at `bearings` and the hips at `hips` (F, 3)."""
+    skeleton, followers = body.skeleton, _followers(body)
+    bearings = dict(bearings)
     for joint, leader in followers.items():
-        if joint not in rotations:
-            turn = quaternions.multiply(
-                bearings.get(leader, ours.bearings[leader]), quaternions.inverse(ours.bearings[leader])
-            )
-            rotations[joint] = quaternions.multiply(
-                turn, quaternions.multiply(ours.bearings[joint], quaternions.inverse(ours.axes[joint]))
-            )
-    skeleton = ours.skeleton
-    pose = posing.turned(skeleton, posing.repeated(ours.stance, len(places)), rotations)
-    pose = posing.placed(skeleton, pose, ours.roles["hips"], pelvis)
+        if joint not in bearings and leader in bearings:
+            held = quaternions.multiply(quaternions.inverse(body.bearings[leader]), body.bearings[joint])
+            bearings[joint] = quaternions.multiply(bearings[leader], held)
+    from_bearing = quaternions.inverse(body.axes)
+    rotations = {joint: quaternions.multiply(bearing, from_bearing[joint]) for joint, bearing in bearings.items()}
+    pose = posing.turned(skeleton, posing.repeated(body.stance, len(hips)), rotations)
+    pose = posing.placed(skeleton, pose, body.roles["hips"], hips)
     for joint, leader in followers.items():
-        held = np.linalg.pinv(posing.matrix_of(skeleton, ours.stance, leader)) @ np.append(ours.places[joint], 1)
-        pose = posing.placed(skeleton, pose, joint, posing.matrix_of(skeleton, pose, leader)[:, :3] @ held)
+        offset = np.linalg.pinv(posing.matrix_of(skeleton, body.stance, leader)) @ np.append(body.places[joint], 1)
+        pose = posing.placed(skeleton, pose, joint, posing.matrix_of(skeleton, pose, leader)[:, :3] @ offset)
     return pose
 
 
@@ -127,26 +131,30 @@ def _legs(body: Body, bearings: Bearings, hips: Floats) -> _Legs:
 
 def _rises(rig: Rig, legs: _Legs) -> Floats:
     """(F, 2, 2) how far each ankle and toe is above its height in a flat foot on the ground."""
-    return legs.points[..., 1] - np.column_stack([rig.ankle_heights, rig.ankle_heights + rig.body.feet[:, 1]])
+    return legs.points[..., 1] - rig.ankle_height - np.outer(rig.body.feet[:, 1], [0, 1])
 
 
 def _plant(source: Rig, target: Rig, model: _Legs, bearings: Bearings, frame_time: float, loops: bool) -> Floats:
-    """Bend the legs in `bearings` until the feet meet the ground as the `model` does, and return (F, 3) for the hips."""
+    """Bend the legs in `bearings` until the feet meet the ground as the `model` does. Gives the hips, (F, 3)."""
     body, size = target.body, source.body.leg_length
     scale, hips = body.leg_length / size, body.roles["hips"]
     sockets = np.stack([body.offset(hips, body.place(f"{side}_upper_leg")) for side in SIDES])
     sockets = quaternions.rotate(bearings[hips][:, None], sockets)
-    pelvis = scale * model.hips.mean(axis=1) - sockets.mean(axis=1)
-    pelvis[:, 1] += np.mean(target.ankle_heights - scale * source.ankle_heights)
+    # A foot rolls over the ground, so a tall one lengthens the stride as a longer leg would.
+    stride = (body.leg_length + target.ankle_height) / (size + source.ankle_height)
+    pelvis = model.hips.mean(axis=1) * [stride, scale, stride] - sockets.mean(axis=1)
+    pelvis[:, 1] += target.ankle_height - scale * source.ankle_height
     legs = _legs(body, bearings, pelvis[:, None] + sockets)
 
     rises = _rises(source, model)
     clearance = rises.min(axis=-1)
     ahead = on_ground(quaternions.rotate(bearings[hips][[0, -1]], FORWARD))
     turn = float(np.angle(ahead[1] * ahead[0].conjugate())) if loops else None
-    strays = on_ground(legs.points - scale * model.points)
+    strays = on_ground(legs.points - stride * model.points)
     offsets = planting.anchor(strays, planting.contacts(rises, size), frame_time, turn)
-    lifts = scale * clearance - _rises(target, legs).min(axis=-1)
+    # Someone lying has their ankles lower than someone standing, but a foot that is stood on is never under the ground.
+    upright = smoothstep(quaternions.rotate(bearings[hips], UP)[:, 1:2] / _UPRIGHT)
+    lifts = scale * (clearance - upright * np.minimum(clearance, 0)) - _rises(target, legs).min(axis=-1)
 
     # The hips make up what the supporting leg lacks, and each leg bends for what is left.
     near = 1 - smoothstep(clearance / (_AIRBORNE * size))
@@ -165,7 +173,7 @@ def _plant(source: Rig, target: Rig, model: _Legs, bearings: Bearings, frame_tim
 
 
 def _followers(body: Body) -> dict[int, int]:
-    """Joints that the hierarchy would leave behind, such as IK targets and feet under the root, and what each follows."""
+    """What each joint follows that the hierarchy would leave behind, such as an IK target or a foot under the root."""
     skeleton, roles = body.skeleton, body.roles
     followers = {}
     for role, joint in roles.items():

@@ -68,7 +68,9 @@ def under_root_bone(clip, turn=None, scale=1.0):
     local = moved_rigidly(clip, turn.inv())
     local = with_track(local, 0, translations=local.frames.translations[:, 0] / scale, scales=1 / scale).frames
     old = clip.skeleton
-    rest = Transforms(*map(np.vstack, zip(bone, old.rest, strict=True)))
+    still = moved_rigidly(replace(clip, frames=Transforms(*(track[None] for track in old.rest))), turn.inv())
+    still = with_track(still, 0, translations=still.frames.translations[:, 0] / scale, scales=1 / scale).frames
+    rest = Transforms(*(np.vstack([a, b[0]]) for a, b in zip(bone, still, strict=True)))
     skeleton = Skeleton(("ground", *old.joints), np.append(-1, old.parents + 1), rest)
     tracks = (np.hstack([np.tile(a, (clip.frame_count, 1, 1)), b]) for a, b in zip(bone, local, strict=True))
     return replace(clip, skeleton=skeleton, frames=Transforms(*tracks), stepped=None)

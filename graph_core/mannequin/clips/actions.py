@@ -64,18 +64,18 @@ GRAB = standing(
     },
 )
 _DUCKED: Pose = {
-    **_trunk(-14, 30, 0.09),
-    **{"back.lean": 27, "pelvis.left": 0.05, "pelvis.ahead": -0.03, "pelvis.bend": 8, "head.lean": 8},
+    **_trunk(-14, 42, 0.09),
+    **{"back.lean": 32, "pelvis.left": 0.05, "pelvis.ahead": -0.03, "pelvis.bend": 8, "head.lean": 8},
     **{"shoulder.raise": 8, "arm.flex": 32, "elbow.flex": 85},
 }
 # A duck down and to the left, with the eyes kept on the danger.
 DODGE = standing(
-    1.0,
+    1.15,
     {
         0.1: {"back.lean": -2, "back.bend": 0, "elbow.flex": 25},
-        0.37: _DUCKED,
-        0.55: {**_DUCKED, "back.bend": 33, "back.lean": 23},
-        0.87: {"back.lean": -2.5, "back.bend": 3, "elbow.flex": 24},
+        0.39: _DUCKED,
+        0.55: {**_DUCKED, "back.bend": 45, "back.lean": 27},
+        0.9: {"back.lean": -2.5, "back.bend": 3, "elbow.flex": 24},
     },
 )
 

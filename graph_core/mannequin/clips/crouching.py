@@ -34,7 +34,7 @@ def _watching(pose: Pose, feet: tuple[Plant, ...]) -> Script:
         curves={
             **through({0: pose, 0.22: varied(pose, breath), 0.5: pose, 0.72: varied(pose, breath)}),
             "pelvis.left": alternating({0.25: 0.012}),
-            "chest.turn": {0.05: 0, 0.3: 3, 0.45: 3, 0.7: -3, 0.85: -3},
+            "chest.turn": {0.05: 0, 0.3: 3, 0.45: 3, 0.7: -3, 0.82: -3, 0.98: 0},
             "head.turn": {0.08: 0, 0.22: 20, 0.42: 18, 0.6: -18, 0.8: -16, 0.95: 0},
         },
         plants=feet,

@@ -1,4 +1,4 @@
-"""Upright gaits besides the plain three: slow, backward, sideways, turning and lame. Each starts as the left foot lands."""
+"""Slow, backward, sideways, turning and lame gaits. Each starts as the left foot lands."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -18,7 +18,7 @@ _ACCAD_NAMES = {"Hips": "hips", "Head": "head"} | {
     side.title() + theirs: f"{side}_{ours}" for ours, theirs in _ACCAD_PARTS.items() for side in ("left", "right")
 }
 _ACCAD_CYCLES = {"walk": (82, 116), "run": (17, 36)}  # frames
-_ACCAD_STANDING = (0.09, 0.027)  # metres, of the ankle and the toe joint
+ACCAD_STANDING = (0.09, 0.027)  # metres, of the ankle and the toe joint
 ACCAD_HEIGHT = 1.88
 FEET = ("left_foot", "left_toes", "right_foot", "right_toes")
 
@@ -50,7 +50,7 @@ class Stride:
         (clip,) = read_bvh(data / "bvh" / "accad" / f"{gait}.bvh").clips.values()
         first, last = _ACCAD_CYCLES[gait]
         names = [_ACCAD_NAMES.get(joint, joint) for joint in clip.skeleton.joints]
-        return cls(names, clip.skeleton.positions(clip.frames)[first : last + 1], clip.frame_time, _ACCAD_STANDING)
+        return cls(names, clip.skeleton.positions(clip.frames)[first : last + 1], clip.frame_time, ACCAD_STANDING)
 
     def swing(self, upper, lower):
         """How far a left bone points ahead of straight down."""

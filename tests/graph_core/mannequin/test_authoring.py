@@ -7,6 +7,7 @@ from graph_core.errors import KinetreeError
 from graph_core.mannequin.baking import bake
 from graph_core.mannequin.clips.gaits import WALK
 from graph_core.mannequin.curves import alternating, each_step, evaluate
+from graph_core.mannequin.poses import through, varied
 from graph_core.mannequin.script import Plant, Script
 from graph_core.mannequin.skeleton import build_skeleton
 from tests.graph_core.mannequin.measures import Stride
@@ -133,3 +134,30 @@ def test_one_off_step_marks_its_landing_and_mirrors():
 def test_mistake_in_a_script_is_named(script, message):
     with pytest.raises(KinetreeError, match=f'clip "test": {message}'):
         baked(script)
+
+
+def test_a_stepping_foot_goes_from_plant_to_plant_in_an_arc_of_the_height_given():
+    plants = (Plant("left_foot", 0, 0.25), Plant("left_foot", 0.75, 1, ahead=0.3))
+    foot = tracks(Script(1, {"pelvis.up": -0.1, "knee.flex": 30}, plants, loop=False, step_height=0.1))["left_foot"]
+    assert foot[[15, 45]] == pytest.approx(np.array([[0.1, 0.08, 0], [0.1, 0.08, 0.3]]))
+    assert foot[30, 2] == pytest.approx(0.15)
+    assert foot[:, 1].max() == pytest.approx(0.18, abs=1e-3)
+
+
+def test_a_held_knee_swings_out_rather_than_into_the_ground():
+    curves = {"pelvis.up": -0.83, "pelvis.bend": 90, "thigh.flex": 30, "thigh.twist": -15, "knee.flex": 70}
+    at = tracks(Script(1, curves, (Plant("foot", ahead=-0.65, loose=True),)))
+    assert at["left_foot"][0] == pytest.approx([0.1, 0.08, -0.65])
+    assert at["left_lower_leg"][0, 1] == pytest.approx(0.062)
+    assert at["left_lower_leg"][0, 0] > 0.3
+
+
+def test_poses_make_curves_in_which_one_side_replaces_both():
+    first = {"knee.flex": 10, "head.turn": 5}
+    curves = through({0: first, 1: varied(first, {"left_knee.flex": 40, "jaw.open": 3})})
+    assert curves == {
+        "left_knee.flex": {0: 10, 1: 40},
+        "right_knee.flex": {0: 10, 1: 10},
+        "head.turn": {0: 5, 1: 5},
+        "jaw.open": {0: 0, 1: 3},
+    }

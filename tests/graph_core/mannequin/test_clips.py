@@ -144,7 +144,20 @@ def test_limbs_follow_the_captured_curves_through_the_stride(data, name):
         assert np.corrcoef(curves)[0, 1] > 0.85, angle
 
 
-@pytest.mark.parametrize(("slower", "faster"), [("idle", "walk"), ("walk", "jog"), ("jog", "run")])
+@pytest.mark.parametrize(
+    ("slower", "faster"),
+    [
+        ("idle", "stroll"),
+        ("stroll", "walk"),
+        ("walk", "jog"),
+        ("jog", "run"),
+        ("idle", "stoop"),
+        ("stoop", "crouch"),
+        ("walk", "prowl"),
+        ("prowl", "sneak"),
+        ("lie", "crawl"),
+    ],
+)
 def test_even_blend_of_neighbours_keeps_a_foot_near_the_ground(slower, faster):
     heights = SKELETON.positions(halfway(CLIPS[slower], CLIPS[faster], np.linspace(0, 1, 101)))[..., 1]
-    assert -0.02 < heights.min() < 0.03
+    assert -0.005 < heights.min() < 0.03

@@ -1,0 +1,50 @@
+import numpy as np
+
+import graph_core as kt
+from examples import ninja_script
+from tests.graph_core.graphs.recording import Recording
+
+# What must have had half of the weight at some moment of each step. An action hides those under it from `weights`.
+SEEN = [
+    ("stand", {"stand"}),
+    ("walk", {"stand_to_walk", "walk"}),
+    ("run", {"jog", "run"}),
+    ("sneak", {"sneak"}),
+    ("attack while sneaking", {"attack", "sneak"}),
+    ("run", {"run"}),
+    ("grab a sword in full run", {"grab", "run"}),
+    ("take a small hit", {"hit_small", "run"}),
+    ("limp", {"limp"}),
+    ("dodge and attack at once", {"attack", "limp"}),
+    ("take a big hit", {"hit_big"}),
+    ("stop", {"walk_to_stand", "stand"}),
+    ("lie down", {"crouch", "crouch_to_lie", "lie"}),
+    ("die", {"die_lying"}),
+]
+
+
+def test_the_script_visits_what_it_should_with_no_pop():
+    ninja = kt.Character(kt.load("builtin:ninja"))
+    recording = Recording(ninja)
+    for (caption, seconds), (wanted, clips) in zip(ninja_script.script(ninja), SEEN, strict=True):
+        first = len(recording.weights)
+        finished = {event.name.rpartition("/")[2] for event in recording.run(seconds) if event.kind == "finished"}
+        frames = recording.weights[first:]
+        assert caption == wanted
+        assert {node.rpartition("/")[2] for frame in frames for node in frame if frame[node] > 0.5} >= clips, caption
+        if caption.startswith("grab"):
+            assert np.linalg.norm(ninja.velocity) >= 3
+        if caption.startswith("dodge"):
+            assert finished >= {"dodge_layer", "attack_layer"}
+    pop, where = recording.worst_pop()
+    assert pop <= 1.5, where
+    assert recording.penetration() < 0.01
+
+
+def test_it_prints_each_step_and_its_events(capsys, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["ninja_script.py"])
+    ninja_script.main()
+    lines = capsys.readouterr().out.splitlines()
+    assert [line for line in lines if not line.startswith(" ")] == [caption for caption, _ in SEEN]
+    entered = [line.split()[-1] for line in lines if "entered" in line]
+    assert entered[-8:] == ["sneak", "walk", "run", "walk", "stand", "crouch", "lie", "dead"]

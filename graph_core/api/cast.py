@@ -95,7 +95,7 @@ class Cast:
 
     def _adopt(self, compilation: Compilation) -> None:
         old = self._simulation
-        rows, poses = carry(old.program, old.rows, old.poses, compilation.program)
+        rows, poses = carry(old.program, old.rows, compilation.program)
         self._compilation, self._simulation = compilation, Simulation(compilation.program, rows, poses, old.threads)
         self._controls.forget_missing(compilation.program)
         self._repose(self._simulation.everyone)
@@ -126,6 +126,11 @@ class Cast:
         simulation.rows[chosen], simulation.poses[chosen] = simulation.program.first_row, 0
         simulation.bodies["seed"][chosen], simulation.bodies["anchored"][chosen] = self._seed + chosen, anchored
         simulation.step(0.0, chosen)
+        if simulation.program.followers and simulation.program.machines:
+            # A spring starts from what it follows, which may be a state that has only now been chosen.
+            for memory in simulation.program.followers:
+                column(simulation.rows, memory, records.Memory)["started"][chosen] = 0
+            simulation.step(0.0, chosen)
 
     def _place(self, position: Any, heading: Any, chosen: Indices) -> None:
         places = None if position is None else numbers("a position", position, len(chosen), 3)
@@ -157,7 +162,7 @@ class Cast:
         simulation, rows, poses = self._simulation, snapshot._rows, snapshot._poses
         anchored = simulation.bodies["anchored"][chosen]
         if saved is not self._compilation:
-            rows, poses = carry(saved.program, rows, poses, simulation.program)
+            rows, poses = carry(saved.program, rows, simulation.program)
         simulation.rows[chosen], simulation.poses[chosen], simulation.readings = rows, poses, {}
         simulation.bodies["anchored"][chosen] = anchored
         if saved is not self._compilation:
@@ -214,7 +219,7 @@ class Cast:
             known = wanted._replace(state=uuid.uuid4().hex)
             old = self._compilation
             kept = {**old.handed, slot: [*self._worth_keeping(slot, handed), known]}
-            self._adopt(compile_document(old.document, old.name, old.sources, kept))
+            self._adopt(compile_document(old.document, old.name, old.sources, kept, old))
         machine = self._simulation.program.machines[slot]
         routes.play(self._simulation, [(machine, machine.states.index(known.state), chosen)])
 

@@ -203,7 +203,8 @@ class Graph:
     def _compilation(self) -> Compilation:
         document = self._document
         if self._compiled is None or self._compiled[0] is not document or self._compiled[1] != self._name:
-            self._compiled = document, self._name, compile_document(document, self._name)
+            compilation = compile_document(document, self._name, earlier=self._compiled[2] if self._compiled else None)
+            self._compiled = document, self._name, compilation
         return self._compiled[2]
 
     def _runnable(self) -> Compilation:

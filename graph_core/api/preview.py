@@ -95,8 +95,8 @@ class Preview(Character):
         if isinstance(value, Stored):
             part = simulation.program.states.get(value.key)
             return float(simulation.rows[0, part.start + value.record.word(value.field)]) if part else None
-        word = self._compilation.linked.instructions.get(value)
-        return None if word is None else float(simulation.rows[0, word])
+        operand = self._compilation.linked.instructions.get(value)
+        return None if operand is None else simulation.operand(operand)
 
 
 def _machine(simulation: Simulation, machine: MachineInfo) -> MachineProbe:

@@ -1,31 +1,34 @@
 """The buffers of a program while they are being filled."""
 
 import struct
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
-from graph_core.compiler.packing import pose_size
+from graph_core.compiler.frames import FrameStore
+from graph_core.compiler.packing import pack_mask, pose_size
 from graph_core.compiler.scalars import Computed, Constant, Scalar, Stored, VariableSpec
 from graph_core.motion.arrays import Floats
-from graph_core.motion.caching import Same
 from graph_core.motion.skeleton import Skeleton
 from graph_core.runtime import records
 from graph_core.runtime.program import ClockInfo, Label, MachineInfo
 
-WORD = 8
+WORD, FLOAT = 8, 4  # bytes
 
 
 class Assembler:
     """Each method adds something, and returns where the kernels will find it."""
 
-    def __init__(self, skeleton: Skeleton, curves: tuple[str, ...], variables: Sequence[VariableSpec]) -> None:
+    def __init__(
+        self, skeleton: Skeleton, curves: tuple[str, ...], variables: Sequence[VariableSpec], store: FrameStore
+    ) -> None:
         self.skeleton, self.curves = skeleton, curves
         self.pose_size = pose_size(len(skeleton.joints), len(curves))
         self.words = bytearray(records.Plan().pack())
         self.row = bytearray()
+        self.work = [0.0] * records.Run.words()
         self.states: dict[Hashable, slice] = {}
-        self.memories: dict[Hashable, slice] = {}
-        self.pose_floats = self.pose_size
-        self.chunks: dict[Same[Floats], int] = {}
+        self.store = store
+        self.frame_sizes: dict[int, int] = {}
+        self.kept: list[object] = []  # what the caches should keep for as long as the program lives
         self.labels: dict[Label, int] = {}
         self.clocks: dict[Hashable, ClockInfo] = {}
         self.machines: dict[str, MachineInfo] = {}
@@ -35,11 +38,13 @@ class Assembler:
         self.op_numbers: dict[object, int] = {}
         self.code: dict[object, tuple[int, int]] = {}  # each op's or rule's first instruction, and how many
         self._operands: dict[object, int] = {}
-        self._frame_floats = 0
         self.state("body", records.Body())
 
     def add(self, *entries: records.InProgram) -> int:
-        return self.raw(b"".join([entry.pack() for entry in entries]))
+        offset = len(self.words) // WORD
+        for entry in entries:
+            self.words += entry.pack()
+        return offset
 
     def raw(self, content: bytes) -> int:
         offset = len(self.words) // WORD
@@ -54,42 +59,51 @@ class Assembler:
 
     def state(self, key: Hashable, initial: records.InRow) -> int:
         """A record in the row, which an edit carries over to the record with the same key."""
-        if key not in self.states:
-            offset = self.passing([initial])
-            self.states[key] = slice(offset, offset + initial.words())
-        return self.states[key].start
+        part = self.states.get(key)
+        if part is None:
+            part = self.states[key] = slice(self.passing((initial,)), len(self.row) // WORD)
+        return part.start
 
     def passing(self, initial: Iterable[records.InRow]) -> int:
         """Records in the row that are not carried over."""
         offset = len(self.row) // WORD
-        self.row += b"".join([entry.pack() for entry in initial])
+        for entry in initial:
+            self.row += entry.pack()
         return offset
 
-    def memory(self, key: Hashable, poses: int) -> int:
-        self.memories[key] = slice(self.pose_floats, self.pose_floats + poses * self.pose_size)
-        self.pose_floats = self.memories[key].stop
-        return self.memories[key].start
+    def memory(self, key: Hashable, floats: int) -> int:
+        """Room in the row for poses, which an edit carries over. The offset is in float32s."""
+        start = len(self.row)
+        self.row += bytes(floats * FLOAT)
+        self.states[key] = slice(start // WORD, len(self.row) // WORD)
+        return start // FLOAT
 
     def frames(self, packed: Floats) -> int:
-        chunk = Same(packed)
-        if chunk not in self.chunks:
-            self.chunks[chunk] = self._frame_floats
-            self._frame_floats += packed.size
-        return self.chunks[chunk]
+        place = self.store.place(packed)
+        self.frame_sizes[place] = packed.size
+        return place
+
+    def mask(self, weights: Mapping[str, float] | None) -> Floats:
+        return pack_mask(self.skeleton, self.curves, None if weights is None else tuple(weights.items()))
 
     def label(self, kind: str, name: str, node: str | None) -> int:
         return self.labels.setdefault(Label(kind, name, node), len(self.labels))
 
     def operand(self, value: Scalar) -> int:
         key = value.value if isinstance(value, Constant) else value
-        if key not in self._operands:
-            self._operands[key] = self._place(value)
-        return self._operands[key]
+        operand = self._operands.get(key)
+        if operand is None:
+            operand = self._operands[key] = self._place(value)
+        return operand
 
     def _place(self, value: Scalar) -> int:
         if isinstance(value, Constant):
-            return -self.numbers([value.value])
+            return self._result(value.value)
         if isinstance(value, Stored):
             return self.state(value.key, value.record()) + value.record.word(value.field)
         assert isinstance(value, Computed)
-        return self.passing([records.Value()]) if value.key is None else self.state(value.key, records.Memory())
+        return self._result(0.0) if value.key is None else self.state(value.key, records.Memory())
+
+    def _result(self, initial: float) -> int:
+        self.work.append(initial)
+        return 1 - len(self.work)

@@ -11,7 +11,6 @@ from graph_core.motion.arrays import Floats
 from graph_core.runtime import records
 
 Place = tuple[float, ...]
-CENTRE = -1  # the owner of a directional space's centre, where no point stands there
 
 _FLAT = 1e-7  # points thinner than this, relative to their extent, lie on one line or plane
 _SAME_WAY = math.radians(20)
@@ -24,8 +23,8 @@ class Geometry:
     simplices: tuple[tuple[int, ...], ...]  # of corners
 
     @functools.cached_property
-    def cells(self) -> list[list[records.Corner]]:
-        """The simplices, then the faces, edges and corners of their hull."""
+    def cells(self) -> list[tuple[bytes, int]]:
+        """The simplices, then the faces, edges and corners of their hull: each one's packed corners, and how many."""
         sides: dict[tuple[int, ...], int] = {}
         for simplex in self.simplices:
             for side in itertools.combinations(simplex, len(simplex) - 1):
@@ -34,13 +33,14 @@ class Geometry:
         parts = {part for side in hull for size in range(len(side)) for part in itertools.combinations(side, size + 1)}
         return [self._cell(cell) for cell in (*self.simplices, *sorted(parts, key=lambda part: (-len(part), part)))]
 
-    def _cell(self, cell: tuple[int, ...]) -> list[records.Corner]:
+    def _cell(self, cell: tuple[int, ...]) -> tuple[bytes, int]:
         corners = self.corners[list(cell)]
         slopes = np.linalg.pinv((corners[1:] - corners[0]).T).reshape(-1, 3)
         slopes = np.vstack([-slopes.sum(axis=0), slopes])
         levels = np.eye(len(cell))[0] - slopes @ corners[0]
         rows = np.column_stack([corners, slopes, levels]).tolist()
-        return [records.Corner(self.owners[corner], *row) for corner, row in zip(cell, rows, strict=True)]
+        packed = (records.Corner(self.owners[corner], *row).pack() for corner, row in zip(cell, rows, strict=True))
+        return b"".join(packed), len(cell)
 
 
 @functools.lru_cache(maxsize=256)
@@ -49,34 +49,26 @@ def free_geometry(places: tuple[Place, ...]) -> Geometry:
 
 
 @functools.lru_cache(maxsize=256)
-def polar_geometry(places: tuple[Place, ...]) -> tuple[Geometry, float, list[int]]:
-    """The space unrolled to (direction in radians, distance over the returned reach), and its innermost points.
+def polar_geometry(places: tuple[Place, ...]) -> tuple[Geometry, list[int]]:
+    """Places around (0, 0), unrolled to (direction in radians, distance over the greatest); and the innermost.
 
-    The centre becomes a line, and each direction's outermost point is repeated at full reach.
+    Each direction's innermost and outermost points are repeated at distances 0 and 1, so that the hull is a band.
     """
     polar = [(math.atan2(x, y), math.hypot(x, y)) for x, y in places]
-    reach = max(distance for _, distance in polar) or 1.0
-    nearest = min(range(len(polar)), key=lambda point: polar[point][1])
-    centre = nearest if polar[nearest][1] < 0.05 * reach else CENTRE
+    reach = max(distance for _, distance in polar)
     corners: dict[Place, int] = {}
     innermost = []
     for point, (angle, distance) in enumerate(polar):
-        if point != centre:
-            same_way = [
-                other_distance
-                for other, (other_angle, other_distance) in enumerate(polar)
-                if other != centre and abs(math.remainder(other_angle - angle, math.tau)) < _SAME_WAY
-            ]
-            angle = round(angle % math.tau, 9) % round(math.tau, 9)
-            corners[angle, distance / reach] = point
-            if distance == max(same_way) and distance < reach * (1 - 1e-6):
-                corners[angle, 1.0] = point
-            if distance == min(same_way):
-                corners[angle, polar[centre][1] / reach if centre != CENTRE else 0.0] = centre
-                innermost.append(point)
-    corners = corners or {(0.0, 0.0): centre}
+        same_way = [far for other, far in polar if abs(math.remainder(other - angle, math.tau)) < _SAME_WAY]
+        angle = round(angle % math.tau, 9) % round(math.tau, 9)
+        corners[angle, distance / reach] = point
+        if distance == max(same_way) and distance < reach * (1 - 1e-6):
+            corners[angle, 1.0] = point
+        if distance == min(same_way):
+            corners[angle, 0.0] = point
+            innermost.append(point)
     laps = [(angle + lap * math.tau, distance) for lap in (-2, -1, 0, 1) for angle, distance in corners]
-    return _triangulate(tuple(laps), tuple(corners.values()) * 4, len(corners)), reach, innermost
+    return _triangulate(tuple(laps), tuple(corners.values()) * 4, len(corners)), innermost
 
 
 def _triangulate(places: tuple[Place, ...], owners: tuple[int, ...], period: int | None = None) -> Geometry:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from graph_core.compiler.builder import Output
+from graph_core.compiler.frames import FrameStore
 from graph_core.compiler.handed import Handed
 from graph_core.compiler.linking import Linked, link
 from graph_core.compiler.ops import Feed, Op
@@ -39,8 +40,13 @@ class Compilation:
 
 
 def compile_document(
-    document: Document, name: str, sources: Sources | None = None, handed: Mapping[str, Sequence[Handed]] | None = None
+    document: Document,
+    name: str,
+    sources: Sources | None = None,
+    handed: Mapping[str, Sequence[Handed]] | None = None,
+    earlier: Compilation | None = None,
 ) -> Compilation:
+    """An `earlier` compilation of the same graph saves copying the clips that they share."""
     sources, handed = sources or Sources(), handed or {}
     problems = [Problem(fault.cause, field=fault.field) for fault in header_faults(document)]
     assets = Assets(document, "", sources, problems)
@@ -48,9 +54,9 @@ def compile_document(
     try:
         output = Scope(unit, "", document.data, assets, (document.file,)).lower()
     except TooLargeError as error:
-        problems.append(Problem(f"the graph is too large: {error}"))
+        problems.insert(0, Problem(f"the graph is too large: {error}"))
         output = Feed(Op(node=""))
-    linked = link(output, unit.character, unit.variables, problems)
+    linked = link(output, unit.character, unit.variables, problems, earlier.linked.store if earlier else FrameStore())
     ranked = sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")
     named = tuple(dataclasses.replace(problem, file=name) for problem in ranked)
     slots = tuple(slot for slot in unit.slots if slot in linked.program.machines)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from graph_core.compiler import packing
-from graph_core.compiler.assembler import Assembler
+from graph_core.compiler.assembler import WORD, Assembler
+from graph_core.compiler.frames import FrameStore
 from graph_core.compiler.groups import find_groups
 from graph_core.compiler.machines import MachineOp, Rule
-from graph_core.compiler.ops import ZERO, ClipOp, Edge, Feed, InertiaOp, Op, OutputOp, RetimeOp
+from graph_core.compiler.ops import ZERO, ClipOp, Edge, Feed, Op, OutputOp, RetimeOp
 from graph_core.compiler.scalars import Computed, Scalar, VariableSpec
 from graph_core.document.problems import FieldPath, Problem
 from graph_core.motion.asset import Asset
@@ -18,7 +19,8 @@ from graph_core.runtime.program import Program, VariableInfo
 from graph_core.runtime.records import NONE, OpKind, VariableKind
 
 _EVENT_ROOM = 1024  # how many events gather before a kernel hands them over
-_MOST_CORNERS = 4
+_LONGEST_HEAD = 256  # words
+_MOST_FLOWS = 4  # out of a blend space, which may give one edge several
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +28,17 @@ class Linked:
     program: Program
     op_numbers: Mapping[object, int]
     wires: Mapping[int, tuple[str, FieldPath]]  # by the offset of the edge
-    instructions: Mapping[Scalar, int]  # where each result lies in the row
+    instructions: Mapping[Scalar, int]  # each one's operand
+    store: FrameStore  # for compiling the next edit with
+    kept: Sequence[object]
 
 
 def link(
-    output: Feed, character: Asset, fall_backs: Mapping[VariableSpec, Op | None], warnings: list[Problem]
+    output: Feed,
+    character: Asset,
+    fall_backs: Mapping[VariableSpec, Op | None],
+    warnings: list[Problem],
+    store: FrameStore,
 ) -> Linked:
     """`fall_backs` has every variable."""
     ops = _with_output(output)
@@ -38,26 +46,28 @@ def link(
     curves = tuple(sorted({name for op in clips for name in op.clip.curves}))
     restless = {v for v, op in fall_backs.items() if op or v.kind in (VariableKind.PHASE, VariableKind.TRIGGER)}
     variables = sorted(fall_backs, key=lambda variable: variable not in restless)
-    out = Assembler(character.skeleton, curves, variables)
+    out = Assembler(character.skeleton, curves, variables, store)
     out.op_numbers = {op: number for number, op in enumerate(ops)}
     rest = out.frames(packing.pack_rest_and_stance(character, len(curves)))
     plan = records.Plan(
         joints=len(character.skeleton.joints),
         blocks=packing.blocks_for(len(character.skeleton.joints)),
         pose_size=out.pose_size,
+        mask_size=len(out.mask(None)),
+        whole=out.frames(out.mask(None)),
         parents=out.raw(packing.parent_words(character.skeleton)),
         rest=rest,
         stance=rest + out.pose_size,
         variables=out.add(*[_variable(out, variable, fall_backs[variable]) for variable in variables]),
         variable_count=len(variables),
         restless_count=len(restless),
-        remembers=any(op.kind is OpKind.INERTIA for op in ops),
+        remembers=any(op.kind is OpKind.INERTIA or (isinstance(op, OutputOp) and op.smooths) for op in ops),
     )
     instructions = _write_instructions(out, ops, plan)
     _note_nesting(ops)
     wires = _write_ops(out, ops, plan, warnings)
     plan.windows, plan.window_count = out.integers(out.windows), len(out.windows)
-    work_words = _lay_out_work(ops, plan, out.events_a_tick)
+    work_words = _lay_out_work(ops, plan, len(out.work), out.events_a_tick)
     out.words[: len(plan.pack())] = plan.pack()
 
     finished = sum(op.kind >= OpKind.OUTPUT for op in ops) + records.SPARE_POSES
@@ -66,9 +76,9 @@ def link(
         curves=curves,
         plan=plan,
         words=np.frombuffer(out.words).copy(),
-        frames=packing.join(*out.chunks),
+        frames=store.array(),
         first_row=np.frombuffer(out.row).copy(),
-        pose_floats=out.pose_floats,
+        first_work=np.array(out.work),
         work_words=work_words,
         scratch_floats=max(finished * out.pose_size, (plan.joints + records.LANES) * records.MATRIX),
         labels=tuple(out.labels),
@@ -77,10 +87,10 @@ def link(
         },
         clocks=out.clocks,
         machines=out.machines,
+        followers=tuple(word for value, word in instructions.items() if isinstance(value, Computed) and value.key),
         states=out.states,
-        memories=out.memories,
     )
-    return Linked(program, out.op_numbers, wires, instructions)
+    return Linked(program, out.op_numbers, wires, instructions, store.for_next(sum(out.frame_sizes.values())), out.kept)
 
 
 def _with_output(output: Feed) -> list[Op]:
@@ -94,11 +104,8 @@ def _with_output(output: Feed) -> list[Op]:
         elif (child := edges.pop().feed.op) not in seen:
             seen.add(child)
             waiting.append((child, list(child.edges)))
-    # What asks for inertialization gets it at the output, unless a node on the way has given it.
-    if any(isinstance(op, MachineOp) or (isinstance(op, RetimeOp) and op.fade > 0) for op in finished):
-        finished.append(InertiaOp(node="", edges=[Edge(output)]))
-        output = Feed(finished[-1])
-    return [OutputOp(node="", edges=[Edge(output)]), *reversed(finished)]
+    smooths = any(isinstance(op, MachineOp) or (isinstance(op, RetimeOp) and op.fade > 0) for op in finished)
+    return [OutputOp(node="", edges=[Edge(output)], smooths=smooths), *reversed(finished)]
 
 
 def _variable(out: Assembler, variable: VariableSpec, fall_back: Op | None) -> records.Variable:
@@ -167,6 +174,10 @@ def _write_ops(
     groups, opened = find_groups(ops, warnings)
     plan.groups = out.integers([out.state(group.key, records.GroupState()) for group in groups])
     numbers = {group: number for number, group in enumerate(groups)}
+    # Machines first, so that the state that every tick touches lies together at the start of the row.
+    data = {op: op.emit(out) for op in ops if op.kind is OpKind.MACHINE}
+    plan.head = min(len(out.row) // WORD + records.InertiaState.words(), _LONGEST_HEAD)
+    data |= {op: op.emit(out) for op in ops if op not in data}
     wires: dict[int, tuple[str, FieldPath]] = {}
     table, edge_words = [], records.Edge.words()
     for op in ops:
@@ -175,12 +186,12 @@ def _write_ops(
         group = opened.get(op)
         code = out.code.get(op, (0, 0))
         sync = (numbers[group], group.named) if group else (NONE, False)
-        table.append(records.Op(op.kind, op.emit(out), edges, len(op.edges), *code, *sync))
+        table.append(records.Op(op.kind, data[op], edges, len(op.edges), *code, *sync))
     plan.ops = out.add(*table)
     return wires
 
 
-def _lay_out_work(ops: Sequence[Op], plan: records.Plan, events_a_tick: int) -> int:
+def _lay_out_work(ops: Sequence[Op], plan: records.Plan, size: int, events_a_tick: int) -> int:
     """Give each table of the work buffer room for the most that a tick can put in it."""
     reach: dict[Op, int] = {}
     terms = 0
@@ -194,12 +205,11 @@ def _lay_out_work(ops: Sequence[Op], plan: records.Plan, events_a_tick: int) -> 
         "active": (records.Entry, len(ops)),
         "clips": (records.Entry, len(ops)),
         "pending": (records.Entry, len(ops)),
-        "flows": (records.Flow, sum(max(len(op.edges), _MOST_CORNERS) for op in ops if op.edges)),
+        "flows": (records.Flow, sum(max(len(op.edges), _MOST_FLOWS) for op in ops if op.edges)),
         "tallies": (records.Tally, len(ops)),
         "events": (records.Event, _EVENT_ROOM + events_a_tick),
         "terms": (records.Term, terms),
     }
-    size = records.Run.words()
     for name, (record, count) in tables.items():
         setattr(plan, name, size)
         size += record.words() * count

@@ -69,6 +69,7 @@ class MachineOp(Op):
     repeats: bool = False
     public: bool = False  # whether it sends `entered` and `left`, and answers to `play`
     overlays: bool = False  # whether its states all lie over one base, which then syncs and is timed as if alone
+    mask: Mapping[str, float] | None = None  # of the layers by which they do
     inside: Mapping[str, frozenset[int]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -94,11 +95,16 @@ class MachineOp(Op):
         for number, rule in enumerate(self.rules):
             if rule.condition is not ZERO:
                 leaving.setdefault(rule.source, []).append(number)
+        # A rule can ask for inertialization outright, or by restarting the state that it leaves.
+        alert = {rule.source for rule in self.rules if rule.inertial or rule.target == NONE}
+        alert |= {rule.target for rule in self.rules if rule.reenters}
         slots = [
-            self._slot(out, state, sorted(leaving.get(number, []) + leaving.get(NONE, [])))
+            self._slot(
+                out, state, sorted(leaving.get(number, []) + leaving.get(NONE, [])), bool({number, NONE} & alert)
+            )
             for number, state in enumerate(self.states)
         ]
-        slots += [self._slot(out, State("", edge.feed), []) for edge in self.edges[len(names) :]]
+        slots += [self._slot(out, State("", edge.feed), [], True) for edge in self.edges[len(names) :]]
 
         info = out.machines[self.node] = MachineInfo(
             node=self.node,
@@ -124,6 +130,7 @@ class MachineOp(Op):
                 draws_start=self.draws_start,
                 repeats=self.repeats,
                 salt=salt_of(self.node),
+                mask=out.frames(out.mask(self.mask)),
                 leads=not self.overlays,
             )
         )
@@ -137,10 +144,11 @@ class MachineOp(Op):
             keys.append((*ends, seen[ends]))
         return keys
 
-    def _slot(self, out: Assembler, state: State, rules: list[int]) -> records.Slot:
+    def _slot(self, out: Assembler, state: State, rules: list[int], alert: bool) -> records.Slot:
         return records.Slot(
             own=out.op_numbers[state.own or state.pose.op],
             resumes=state.resumes,
+            alert=alert,
             chance=state.chance,
             rules=out.integers(rules),
             rule_count=len(rules),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from graph_core.compiler.assembler import Assembler
-from graph_core.compiler.packing import has_steps, pack_clip, pack_mask
+from graph_core.compiler.packing import pack_clip
 from graph_core.compiler.scalars import Constant, Scalar, Values
 from graph_core.document.problems import FieldPath
 from graph_core.motion.clip import Moment
@@ -37,11 +37,12 @@ class Edge:
     synced: bool = False
     weight: Scalar = ONE
     place: tuple[float, ...] = (0.0, 0.0)  # in a blend space
+    offset: tuple[float, float] | None = None  # from the centre of a directional one
     cadence: float = 0.0
     speed: float = 1.0
 
     def record(self, out: Assembler) -> records.Edge:
-        at, across, *_ = *self.place, 0.0
+        at, across = self.offset or (self.place[0], 0.0)
         child = out.op_numbers[self.feed.op]
         return records.Edge(child, self.synced, out.operand(self.weight), at, across, self.cadence, self.speed)
 
@@ -115,9 +116,9 @@ class ClipOp(Op):
 
     def emit(self, out: Assembler) -> int:
         clock = out.state(("clock", self.key), records.Clock())
+        out.kept.append(packed := pack_clip(self.clip, out.curves))
         out.clocks[self.key] = ClockInfo(self.node, clock, self.duration)
-        frames, count = out.frames(pack_clip(self.clip, out.curves)), len(self.clip.path)
-        moves = self.duration > 0 and self.clip.path.any()
+        frames, count = out.frames(packed.frames), len(self.clip.path)
         cues = [self._cue(out, cue, clock) for cue in self.cues]
         first_cue = out.add(*cues)
         out.windows += [first_cue + n * records.Cue.words() for n, cue in enumerate(cues) if cue.end_label != NONE]
@@ -136,8 +137,8 @@ class ClipOp(Op):
                 follower=self.follower,
                 frames=frames,
                 frame_count=count,
-                smooth=frames + count * out.pose_size if has_steps(self.clip) else NONE,
-                path=out.raw(self.clip.path.astype(float, copy=False).tobytes()) if moves else NONE,
+                smooth=frames + count * out.pose_size if packed.stepped else NONE,
+                path=out.raw(packed.path) if packed.path and self.duration else NONE,
                 members=out.add(*members),
                 member_count=len(members),
                 cues=first_cue,
@@ -176,7 +177,7 @@ class LayerOp(Op):
         return (self.weight,)
 
     def emit(self, out: Assembler) -> int:
-        mask = pack_mask(out.skeleton, out.curves, None if self.mask is None else tuple(self.mask.items()))
+        mask = out.mask(self.mask)
         return out.add(
             records.Layer(
                 weight=out.operand(self.weight),
@@ -219,12 +220,22 @@ class InertiaOp(Op):
         return (self.jump,)
 
     def emit(self, out: Assembler) -> int:
-        # The poses that it remembers mean nothing on another skeleton.
-        key = "inertia", self.node, out.skeleton.joints, out.curves
-        state = out.state(key, records.InertiaState())
-        return out.add(records.Inertia(state, out.memory(key, 4), out.operand(self.jump), self.duration))
+        return _emit_inertia(out, self.node, self.jump, self.duration)
 
 
 @dataclass(eq=False, kw_only=True)
 class OutputOp(Op):
     kind = OpKind.OUTPUT
+
+    smooths: bool  # for whatever asks for inertialization with no node on the way to give it
+
+    def emit(self, out: Assembler) -> int:
+        return _emit_inertia(out, self.node, ZERO, 0.0) if self.smooths else NONE
+
+
+def _emit_inertia(out: Assembler, node: str, jump: Scalar, duration: float) -> int:
+    # The poses that it remembers mean nothing on another skeleton.
+    key = "inertia", node, out.skeleton.joints, out.curves
+    state = out.state(key, records.InertiaState())
+    memory = out.memory(("poses", key), 4 * out.pose_size + len(out.mask(None)))
+    return out.add(records.Inertia(state, memory, out.operand(jump), duration))

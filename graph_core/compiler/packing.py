@@ -1,12 +1,13 @@
 """Poses, clips and masks in the kernels' layout: float32, in blocks of eight joints."""
 
 import functools
+from dataclasses import dataclass
 
 import numpy as np
 
 from graph_core.motion.arrays import Floats
 from graph_core.motion.asset import Asset
-from graph_core.motion.caching import Same, kept_while_used
+from graph_core.motion.caching import kept_while_used
 from graph_core.motion.masks import joint_weights
 from graph_core.motion.preparation import standing_pose
 from graph_core.motion.prepared import PreparedClip
@@ -24,9 +25,15 @@ def pose_size(joints: int, curves: int) -> int:
     return blocks_for(joints) * BLOCK + blocks_for(curves) * LANES
 
 
+@dataclass(frozen=True, eq=False)
+class PackedClip:
+    frames: Floats  # then, if it is `stepped`, a pose that has 0 for the tracks that are and 1 for the rest
+    stepped: bool
+    path: bytes  # a Place for each frame; empty if it stays put
+
+
 @kept_while_used(recent=8)
-def pack_clip(clip: PreparedClip, curves: tuple[str, ...]) -> Floats:
-    """Its frames; then, if any track is stepped, a pose that has 0 for those and 1 for the rest."""
+def pack_clip(clip: PreparedClip, curves: tuple[str, ...]) -> PackedClip:
     translations, rotations, scales = clip.frames
     flips = np.sum(rotations[1:] * rotations[:-1], axis=-1) < 0
     signs = np.concatenate([np.ones((1, rotations.shape[1])), np.cumprod(1 - 2 * flips, axis=0)])
@@ -34,15 +41,12 @@ def pack_clip(clip: PreparedClip, curves: tuple[str, ...]) -> Floats:
     values = np.zeros((len(joints), len(curves)))
     for index, name in enumerate(curves):
         values[:, index] = clip.curves.get(name, 0)
-    if has_steps(clip):
-        stepped = np.zeros((joints.shape[1], 3), bool) if clip.stepped is None else clip.stepped
+    stepped = np.zeros((joints.shape[1], 3), bool) if clip.stepped is None else clip.stepped
+    has_steps = bool(clip.stepped_curves) or bool(stepped.any())
+    if has_steps:
         joints = np.concatenate([joints, np.repeat(~stepped, [3, 4, 3], axis=1)[None]])
         values = np.concatenate([values, [[name not in clip.stepped_curves for name in curves]]])
-    return _pack(joints, values)
-
-
-def has_steps(clip: PreparedClip) -> bool:
-    return bool(clip.stepped_curves) or (clip.stepped is not None and bool(clip.stepped.any()))
+    return PackedClip(_pack(joints, values), has_steps, clip.path.astype(float).tobytes() if clip.path.any() else b"")
 
 
 @kept_while_used(recent=8)
@@ -62,15 +66,6 @@ def pack_mask(skeleton: Skeleton, curves: tuple[str, ...], entries: tuple[tuple[
     values = [(mask or {}).get(name, joints[0]) for name in curves]
     parts = [np.pad(part, (0, -len(part) % LANES), mode="edge") for part in (joints, values) if len(part)]
     return np.concatenate(parts).astype(np.float32)
-
-
-@kept_while_used(recent=1)
-def join(*chunks: Same[Floats]) -> Floats:
-    """One array that starts on a cache line. Most edits leave every chunk as it was, and so copy nothing."""
-    total, line = sum(chunk.thing.size for chunk in chunks), 16
-    room = np.empty(total + line, np.float32)
-    start = -room.ctypes.data // room.itemsize % line
-    return np.concatenate([chunk.thing for chunk in chunks], out=room[start : start + total])
 
 
 @functools.lru_cache(maxsize=16)

@@ -7,18 +7,17 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import msgspec
-
 from graph_core.compiler.assembler import Assembler
-from graph_core.compiler.cells import CENTRE, Geometry, Place, free_geometry, polar_geometry
+from graph_core.compiler.cells import Geometry, Place, free_geometry, polar_geometry
 from graph_core.compiler.ops import ZERO, ClipOp, Edge, Feed, MixOp, Op, RetimeOp, Sync
 from graph_core.compiler.scalars import Constant, Scalar, Values, compute, length
 from graph_core.document.problems import FieldError
 from graph_core.motion.matching import mean_velocity
 from graph_core.runtime import records
-from graph_core.runtime.records import Code, OpKind
+from graph_core.runtime.records import NONE, Code, OpKind
 
 MOST_POINTS = 1024
+_NEAR_CENTRE = 0.05  # of a directional space's reach; a measured idle is never exactly still
 _SAME_PLACE = 1e-6  # of the space's extent
 
 
@@ -52,21 +51,17 @@ class SpaceOp(Op):
 
     point: Values
     geometry: Geometry
+    distance: Scalar | None = None  # from the centre of a directional space, which is its last edge
     keeps_speed: bool = False
 
     def operands(self) -> Values:
-        return self.point
+        return *self.point, self.distance or ZERO
 
     def emit(self, out: Assembler) -> int:
-        centre = len(self.edges) - 1
-        cells = [
-            records.Cell(
-                out.add(*(msgspec.structs.replace(c, edge=centre) if c.edge == CENTRE else c for c in cell)), len(cell)
-            )
-            for cell in self.geometry.cells
-        ]
+        cells = [records.Cell(out.raw(packed), corners) for packed, corners in self.geometry.cells]
         x, y, z = map(out.operand, (*self.point, ZERO)[:3])
-        return out.add(records.Space(x, y, z, out.add(*cells), len(cells), self.keeps_speed))
+        centre, distance = NONE if self.distance is None else len(self.edges) - 1, out.operand(self.distance or ZERO)
+        return out.add(records.Space(x, y, z, out.add(*cells), len(cells), centre, distance, self.keeps_speed))
 
 
 def blend_space(
@@ -92,17 +87,37 @@ def blend_space(
         return Op(node=node)
     if len(point) == 1:
         return LineOp(node=node, edges=sorted(edges, key=lambda edge: edge.place), sync=sync, value=point[0])
-    places = tuple(edge.place for edge in edges)
-    if not directional:
-        return SpaceOp(node=node, edges=edges, sync=sync, point=point, geometry=free_geometry(places))
+    if directional and len(edges) > 1:
+        return _directional(node, point, edges, sync, set(measures) == {Measure.SIDEWAYS, Measure.FORWARD})
+    geometry = free_geometry(tuple(edge.place for edge in edges))
+    return SpaceOp(node=node, edges=edges, sync=sync, point=point, geometry=geometry)
 
-    geometry, reach, innermost = polar_geometry(places)
-    if CENTRE in geometry.owners:
-        shares = [Edge(Feed(edges[n].feed.op), edges[n].synced, Constant(1 / len(innermost))) for n in innermost]
-        edges.append(Edge(Feed(MixOp(node=node, edges=shares, sync=sync)), sync is not Sync.NONE))
-    polar = compute(Code.ANGLE, *point), compute(Code.MIN, length(point) / reach, 1)
-    keeps_speed = set(measures) == {Measure.SIDEWAYS, Measure.FORWARD}
-    return SpaceOp(node=node, edges=edges, sync=sync, point=polar, geometry=geometry, keeps_speed=keeps_speed)
+
+def _directional(node: str, point: Values, edges: list[Edge], sync: Sync, keeps_speed: bool) -> Op:
+    """The centre is the point at or near (0, 0); with none there, it is an even mix of the innermost."""
+    centre = min(edges, key=lambda edge: math.hypot(*edge.place))
+    centred = math.hypot(*centre.place) < _NEAR_CENTRE * max(math.hypot(*edge.place) for edge in edges)
+    x, y = centre.place if centred else (0.0, 0.0)
+    around = [edge for edge in edges if not (centred and edge is centre)]
+    places = tuple((edge.place[0] - x, edge.place[1] - y) for edge in around)
+    for edge, place in zip(around, places, strict=True):
+        edge.offset = place
+    geometry, innermost = polar_geometry(places)
+    if not centred:
+        shares = [Edge(Feed(around[n].feed.op), centre.synced, Constant(1 / len(innermost))) for n in innermost]
+        centre = Edge(Feed(MixOp(node=node, edges=shares, sync=sync)), centre.synced)
+    offset = point[0] - x, point[1] - y
+    distance, reach = length(offset), max(math.hypot(*place) for place in places)
+    polar = compute(Code.ANGLE, *offset), compute(Code.MIN, distance / reach, 1)
+    return SpaceOp(
+        node=node,
+        edges=[*around, centre],
+        sync=sync,
+        point=polar,
+        geometry=geometry,
+        distance=distance,
+        keeps_speed=keeps_speed,
+    )
 
 
 def _measure(edge: Edge, measures: Sequence[Measure], sync: Sync) -> None:

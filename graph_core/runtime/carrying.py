@@ -10,15 +10,20 @@ from graph_core.runtime.program import MachineInfo, Program, column
 from graph_core.runtime.records import NONE
 
 
-def carry(old: Program, rows: Floats, poses: Floats, new: Program) -> tuple[Floats, Floats]:
-    """Rows and poses for `new`. They need a step of no time before they are read."""
+def carry(old: Program, rows: Floats, new: Program) -> tuple[Floats, Floats]:
+    """Rows and blank poses for `new`. They need a step of no time before they are read."""
     new_rows = np.tile(new.first_row, (len(rows), 1))
-    new_poses = np.zeros((len(rows), new.pose_floats), np.float32)
-    shared = [(new.states[key], part) for key, part in old.states.items() if key in new.states]
-    targets = [word for target, _ in shared for word in range(target.start, target.stop)]
-    new_rows[:, targets] = rows[:, [word for _, source in shared for word in range(source.start, source.stop)]]
-    for key in old.memories.keys() & new.memories.keys():
-        new_poses[:, new.memories[key]] = poses[:, old.memories[key]]
+    # Most edits leave long stretches of the row as they were, which are copied at once.
+    stretches = [[0, 0, 0]]
+    for key, part in old.states.items():
+        if target := new.states.get(key):
+            source_end, target_end, size = stretches[-1]
+            if (source_end, target_end) == (part.start, target.start):
+                stretches[-1] = [part.stop, target.stop, size + part.stop - part.start]
+            else:
+                stretches.append([part.stop, target.stop, part.stop - part.start])
+    for source_end, target_end, size in stretches:
+        new_rows[:, target_end - size : target_end] = rows[:, source_end - size : source_end]
 
     for key, clock in new.clocks.items():
         before = old.clocks.get(key)
@@ -30,7 +35,7 @@ def carry(old: Program, rows: Floats, poses: Floats, new: Program) -> tuple[Floa
             np.clip(values, variable.low, variable.high, out=values)
     for node in old.machines.keys() & new.machines.keys():
         _carry_machine(old.machines[node], rows, new.machines[node], new_rows)
-    return new_rows, new_poses
+    return new_rows, np.zeros((len(rows), new.plan.pose_size), np.float32)
 
 
 def _carry_machine(old: MachineInfo, rows: Floats, new: MachineInfo, new_rows: Floats) -> None:

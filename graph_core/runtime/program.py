@@ -64,16 +64,16 @@ class Program:
     words: Floats  # float64; see `records`
     frames: Floats  # float32 poses and masks
     first_row: Floats  # a new character's row
-    pose_floats: int  # of each character: its pose, then those that ops remember
+    first_work: Floats  # the start of a new work buffer
     work_words: int
     scratch_floats: int
     labels: tuple[Label, ...]
     variables: Mapping[str, VariableInfo]
     clocks: Mapping[Hashable, ClockInfo]
     machines: Mapping[str, MachineInfo]
-    # What an edit carries over, by keys that are made from node ids: parts of the row, and of the poses.
+    followers: tuple[int, ...]  # in the row: the memories of springs and the like
+    # The parts of the row that an edit carries over, by keys that are made from node ids.
     states: Mapping[Hashable, slice]
-    memories: Mapping[Hashable, slice]
 
     @functools.cached_property
     def skin(self) -> Skin:

@@ -3,7 +3,8 @@
 There are three buffers of 8-byte words. The *program* never changes and is shared. A *row* is all that changes in
 one character. The *work* buffer is one thread's scratch. A field that refers to a record holds its offset in words.
 
-An *operand* is where a number is read from: a word of the row if it is 0 or more, else word `-operand` of the program.
+An *operand* is where a number is read from: a word of the row if it is 0 or more, else word `-operand` of the work
+buffer, which starts out holding the constants and takes the results that need not outlive a tick.
 """
 
 import enum
@@ -18,6 +19,7 @@ NONE = -1
 FAINTEST = 0.001  # a sub-tree with less weight is dropped
 INSTANT = 1e-9  # seconds; a moment this close to a tick's end belongs to that tick
 SHORTEST_CLIP = 1e-3  # seconds; anything shorter is a still pose
+CUT = 1e-9  # seconds of inertialization that stand for a deliberate jump, which is left unsmoothed
 FASTEST = 1000.0  # times real time; it bounds the loops that one tick can cross
 
 # A pose is float32 in blocks of 8 joints, [block][component][8], and then its curves in blocks of 8.
@@ -82,6 +84,9 @@ class Plan(InProgram):
     joints: int = 0
     blocks: int = 0
     pose_size: int = 0  # floats
+    mask_size: int = 0
+    whole: int = 0  # in the frames: the mask of every joint
+    output: int = 0  # in a character's pose
     parents: int = 0
     rest: int = 0  # in the frames
     stance: int = 0  # in the frames; shown where nothing plays
@@ -94,7 +99,8 @@ class Plan(InProgram):
     windows: int = 0  # offsets of the cues that are windows
     window_count: int = 0
     groups: int = 0  # the row offset of each sync group's state
-    remembers: int = 0  # whether an op keeps poses, so that every tick must be posed and timed
+    remembers: int = 0  # whether an op may keep poses, so that every tick must be posed and timed
+    head: int = 0  # how many words at the start of a row most ticks touch
     visits: int = 0
     active: int = 0
     clips: int = 0
@@ -144,7 +150,7 @@ class Code(enum.IntEnum):
 
 class Instruction(InProgram):
     code: int
-    out: int  # in the row
+    out: int  # operand
     a: int
     b: int
     c: int
@@ -192,7 +198,7 @@ class OpKind(enum.IntEnum):
     MACHINE = enum.auto()
     RETIME = enum.auto()
     # These, from OUTPUT on, need each input as a finished pose.
-    OUTPUT = enum.auto()
+    OUTPUT = enum.auto()  # its data is an Inertia, if anything may ask for that
     LAYER = enum.auto()
     INERTIA = enum.auto()
 
@@ -212,8 +218,8 @@ class Edge(InProgram):
     child: int  # op
     synced: int  # whether the sync group passes down it
     weight: int  # operand, for MIX
-    at: float  # its place in a blend space
-    across: float  # on the second axis
+    at: float  # its place on a line; or, with `across`, from the centre of a directional space
+    across: float
     cadence: float  # cycles a second of a synced child whose speed is measured, else 0
     speed: float  # that child's time scale
 
@@ -273,7 +279,9 @@ class Space(InProgram):
     z: int
     cells: int
     cell_count: int
-    polar: int  # whether x and y are a direction and a measured speed, which time is scaled to keep
+    centre: int  # for a directional space, where x is an angle: the edge that takes over near (0, 0). Else NONE
+    distance: int  # operand: from that centre
+    keeps_speed: int  # whether time is scaled to make that distance the speed
 
 
 class Cell(InProgram):
@@ -317,7 +325,7 @@ class Retime(InProgram):
 
 class Inertia(InProgram):
     state: int
-    memory: int  # in the character's poses: four of them
+    memory: int  # in the row, counted in float32s: four poses and a mask
     jump: int  # operand: asks for smoothing, as its inputs can
     duration: float
 
@@ -335,12 +343,14 @@ class Machine(InProgram):
     draws_start: int  # whether it starts in a random state
     repeats: int  # whether a draw may give the same state twice running
     salt: int
+    mask: int  # in the frames: the joints in which its states can differ
     leads: int  # whether its shown slot, rather than its heaviest input, times it for the machines above
 
 
 class Slot(InProgram):
     own: int  # the op that entering restarts, and that times it
     resumes: int
+    alert: int  # whether leaving it may ask for inertialization even with no fade to interrupt
     chance: float
     rules: int  # indices of the rules that leave it, by priority
     rule_count: int
@@ -465,6 +475,8 @@ class Clock(InRow):
     placed: int = 0  # whether `time` has been chosen; a clip in reverse starts from its end
     started: int = 0  # whether it has moved, so that an event at its first moment has fired
     ended: int = 0
+    late: float = 0  # the part of the tick `entered` that had passed when its state was entered
+    entered: int = 0
     stamp: int = 0
     share: float = 0
     posed: int = 0  # when `share` was written
@@ -511,6 +523,7 @@ class MachineState(InRow):
     elapsed: float = 0  # of the fade
     duration: float = 0
     start_weight: float = 0
+    bridged: float = 0  # how far the transition had come when this fade began
     goal: int = NONE  # the state that `play` asked for
     ordered: int = 0  # whether that order has yet to take its first transition
     queued: int = 0
@@ -547,6 +560,10 @@ class Run(InWork):
     events: int
 
 
+class Result(InWork):
+    value: float
+
+
 class Entry(InWork):
     op: int
 
@@ -581,6 +598,8 @@ class Visit(InWork):
     pose: int  # where its finished pose lies in the scratch poses
     lead: int  # the op of the heaviest clip under it
     request: float  # seconds of inertialization that it asks for
+    mask: int  # in the frames: the joints that it asks for
+    alert: int  # whether it may ask on the next tick
 
 
 class Flow(InWork):

@@ -32,7 +32,9 @@ class Scratch(NamedTuple):
 
     @classmethod
     def of(cls, program: Program) -> "Scratch":
-        return cls(np.zeros(program.work_words), np.zeros(program.scratch_floats, np.float32))
+        work = np.zeros(program.work_words)
+        work[: len(program.first_work)] = program.first_work
+        return cls(work, np.zeros(program.scratch_floats, np.float32))
 
     def table(self, record: type[records.Record], offset: int, count: int) -> np.ndarray:
         return np.ndarray(count, record.dtype(), self.work, offset * self.work.itemsize)
@@ -55,7 +57,7 @@ class Simulation:
 
     @classmethod
     def unposed(cls, program: Program, count: int, threads: int) -> "Simulation":
-        poses = np.zeros((count, program.pose_floats), np.float32)
+        poses = np.zeros((count, program.plan.pose_size), np.float32)
         return cls(program, np.tile(program.first_row, (count, 1)), poses, threads)
 
     def step(self, dt: float, chosen: Indices) -> list[Event]:
@@ -90,6 +92,10 @@ class Simulation:
             joints = blocks.swapaxes(2, 3).reshape(len(self.rows), plan.blocks * records.LANES, count)
             self.readings[key] = frozen(joints[:, : plan.joints].astype(float))
         return self.readings[key]
+
+    def operand(self, operand: int) -> float:
+        """A number as the last step of a simulation of one left it."""
+        return float(self.rows[0, operand] if operand >= 0 else self.scratches[0].work[-operand])
 
     def _step(self, scratch: Scratch, chosen: Indices, dt: float, ticks: int) -> list[Event]:
         program, events, done = self.program, [], 0

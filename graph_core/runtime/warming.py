@@ -11,7 +11,7 @@ from types import ModuleType
 
 import platformdirs
 
-MESSAGE = "Kinetree is compiling its kernels. This takes about half a minute, and only the first time."
+MESSAGE = "Kinetree is compiling its kernels. This takes up to a minute, and only the first time."
 
 
 @functools.cache

@@ -58,4 +58,4 @@ class OneShot(PoseNode, tag="one_shot", frozen=True, kw_only=True):
             State("base", base, resumes=True),
             State("action", Feed(program.layer(base, action, ONE, self.mask)), own=action.op),
         ]
-        return MachineOp(node=program.node, states=states, rules=rules, overlays=True)
+        return MachineOp(node=program.node, states=states, rules=rules, overlays=True, mask=self.mask)

@@ -40,4 +40,4 @@ class Slot(PoseNode, tag="slot", frozen=True, kw_only=True):
             rules += [Rule(NONE, number, duration=fade, reenters=True), Rule(number, 0, duration=fade, finishes=True)]
             if not handed.cut.loop:
                 rules.append(Rule(number, 0, ONE, fade, gate=Gate.ENDING, finishes=True))
-        return MachineOp(node=program.node, states=states, rules=rules, overlays=True)
+        return MachineOp(node=program.node, states=states, rules=rules, overlays=True, mask=self.mask)

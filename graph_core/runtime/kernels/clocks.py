@@ -26,13 +26,16 @@ Move = tuple[float, float, float, float]  # x, y, z in metres, and a turn in rad
 @part
 def move_clocks(t: Tick) -> None:
     run = run_of(t)
-    limit = FASTEST * run.dt
+    limit, tick = FASTEST * run.dt, body_of(t).tick
     for number in range(run.clips):
         index = playing_of(t, number).op
         op, visit = op_of(t, index), visit_of(t, index)
         clip = clip_at(t, op.data)
         visit.speed = read(t, clip.speed)
         visit.advance = clamp(visit.speed * visit.dt, -limit, limit)
+        clock = clock_at(t, clip.clock)
+        if clock.entered == tick:
+            visit.advance *= 1 - clock.late
         join_group(t, index, op, clip, visit)
     # A group reads what each of its clips asked for as the first of them moves, before any `advance` is overwritten.
     for number in range(run.clips):

@@ -11,7 +11,7 @@ from graph_core.runtime.warming import cache_folder
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so numba's reference counting is turned off: it would cost more than their own work.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
 
 
 def part(function: _Function) -> _Function:
@@ -22,6 +22,11 @@ def part(function: _Function) -> _Function:
 def inline(function: _Function) -> _Function:
     """A part that is hot enough to be copied into its callers."""
     return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+
+
+def spliced(function: _Function) -> _Function:
+    """A part with one caller and many callees. numba would otherwise optimise all those callees once more for it."""
+    return numba.njit(no_cpython_wrapper=True, inline="always", **_OPTIONS)(function)
 
 
 def kernel(function: _Function) -> _Function:

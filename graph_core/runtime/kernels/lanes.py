@@ -103,7 +103,7 @@ def item4(typing_context: Any, array: Any, offset: Any) -> Any:
     lanes: Any = LanesType(4)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _broadcast(builder, builder.load(pointer(context, builder, array, *arguments, 1)), lanes)
+        return _broadcast(builder, builder.load(pointer(context, builder, array, arguments[0], arguments[1], 1)), lanes)
 
     return lanes(array, types.intp), generate
 

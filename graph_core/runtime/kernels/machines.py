@@ -28,7 +28,7 @@ from graph_core.runtime.kernels.memory import (
 from graph_core.runtime.kernels.restart import Reach, match, restart
 from graph_core.runtime.kernels.values import chance, evaluate
 from graph_core.runtime.kernels.variables import perform
-from graph_core.runtime.records import INSTANT, NONE, Ease, Gate, Machine, MachineState, Op, Rule, Visit
+from graph_core.runtime.records import CUT, INSTANT, NONE, Ease, Gate, Machine, MachineState, Op, Rule, Visit
 
 _NEVER = 1e30
 
@@ -65,16 +65,12 @@ def weigh_machine(t: Tick, op: Op, visit: Visit) -> None:
 
     shown = add_flow(t, op, visit, state.shown, weight)
     shown.keep = 1
-    visit.advance = dt
+    visit.advance, visit.mask = shown_dt, machine.mask
+    visit.alert = state.rule != NONE or slot_at(t, machine.slots, state.shown).alert != 0
     if state.fading != NONE:
         fading = add_flow(t, op, visit, state.fading, 1 - weight)
         if synced:
             shown.group, fading.group, fading.keep = op.group, op.group, 1
-    # What was already playing loses no time to the change.
-    if changed and not synced and not (state.fading != NONE and _same_pose(t, op, state.shown, state.fading)):
-        own_op = slot_at(t, machine.slots, state.shown).own
-        if own_op == shown.child:
-            shown.dt, visit.advance = shown_dt if visit.dt >= 0 else -shown_dt, shown_dt
 
 
 @part
@@ -105,7 +101,8 @@ def time_machine(t: Tick, op: Op, visit: Visit) -> None:
     if state.shown != state.state:
         state.transition, state.progress = state.progress, 0.0
     else:
-        state.transition = clamp(state.elapsed / state.duration, 0.0, 1.0) if state.duration > 0 else 1.0
+        faded = clamp(state.elapsed / state.duration, 0.0, 1.0) if state.duration > 0 else 1.0
+        state.transition = state.bridged + (1 - state.bridged) * faded
     if machine.leads:
         visit.lead = lead
 
@@ -199,19 +196,17 @@ def _take(t: Tick, op: Op, visit: Visit, machine: Machine, state: MachineState, 
     # Turning back half-way enters the opposite clip where it shows the same pose.
     progress = 0.0
     if rule.bridge != NONE and state.rule != NONE:
-        undone = rule_at(t, machine.rules, state.rule)
-        if undone.source == target and (state.shown != source or undone.bridge == NONE):
-            progress = 1 - state.transition
+        progress = 1 - state.transition if rule_at(t, machine.rules, state.rule).source == target else 0.0
     weight = _shown_weight(t, machine, state)
     _finish(t, machine, state, when)
+    state.bridged = 0.0
 
     slot = slot_at(t, machine.slots, source)
     send(t, slot.left, when)
     perform(t, slot.on_leave, slot.leave_count)
     duration = _ending_fade(state, rule) if rule.gate == Gate.ENDING else rule.duration
-    _switch(
-        t, op, visit, machine, state, rule, rule.bridge if rule.bridge != NONE else target, duration, weight, progress
-    )
+    shown = rule.bridge if rule.bridge != NONE else target
+    _switch(t, op, visit, state, rule, shown, duration, weight, progress, when)
     _enter(t, machine, state, target, when)
     state.rule = number
 
@@ -224,7 +219,9 @@ def _leave_bridge(t: Tick, op: Op, visit: Visit, machine: Machine, state: Machin
     if wait <= dt + INSTANT:
         lead, early = state.lead, max((1 - state.cycles) * state.period - wait, 0.0)
         weight = _shown_weight(t, machine, state)
-        moved = _switch(t, op, visit, machine, state, rule, state.state, _ending_fade(state, rule), weight, 0.0)
+        when = wait / dt if dt > 0 else 0.0
+        state.bridged = 1 - early / state.period if state.period > 0 else 0.0
+        moved = _switch(t, op, visit, state, rule, state.state, _ending_fade(state, rule), weight, 0.0, when)
         match(t, moved, rule.matches, rule.match_count, lead, early)
     return wait
 
@@ -234,29 +231,30 @@ def _switch(
     t: Tick,
     op: Op,
     visit: Visit,
-    machine: Machine,
     state: MachineState,
     rule: Rule,
     slot_number: int,
     duration: float,
     weight: float,
     progress: float,
+    when: float,
 ) -> int:
     """Start to fade a slot in, over the one shown at `weight`. Returns the clips that were rewound for it."""
-    slot = slot_at(t, machine.slots, slot_number)
+    slot = slot_at(t, machine_at(t, op.data).slots, slot_number)
     again, back = slot_number == state.shown, slot_number == state.fading
     interrupts = state.fading != NONE and not _same_pose(t, op, state.shown, state.fading)
-    if again or interrupts or (rule.inertial and not _same_pose(t, op, state.shown, slot_number)):
-        visit.request = duration
-    moved = NONE
-    if again or not slot.resumes:
-        reach = Reach.ALL.value if again else Reach.ONE_OFFS.value if back else Reach.SILENT.value
-        moved = restart(t, slot.own, reach, state.phase if rule.synced else 0.0, progress, 0.0)
+    at_once = rule.inertial or duration == 0
+    if again or interrupts or (at_once and not _same_pose(t, op, state.shown, slot_number)):
+        visit.request = max(duration, CUT)
+    reach = Reach.ALL if again else Reach.NOTHING if slot.resumes else Reach.ONE_OFFS if back else Reach.SILENT
+    # A synced fade moves both sides together, so neither starts late.
+    phase, late = (state.phase, 0.0) if rule.synced and slot_number != rule.bridge else (progress, min(when, 1.0))
+    moved = restart(t, slot.own, reach.value, phase, progress, 0.0, late)
     if again or rule.inertial:
         _show(state, slot_number, state.shown if rule.synced and not again else NONE, duration, 1.0)
     else:
         _show(state, slot_number, state.shown, duration, 1 - weight if back else 0.0)
-    state.cycles = state.transition = progress
+    state.cycles = progress
     return moved
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 import numba
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
@@ -100,6 +101,7 @@ inertia_state_at = _view(records.InertiaState)
 machine_state_at = _view(records.MachineState)
 
 run_of = _view(records.Run)
+result_at = _view(records.Result)
 visit_of = _view(records.Visit, "visits")
 active_of = _view(records.Entry, "active")
 playing_of = _view(records.Entry, "clips")
@@ -110,9 +112,25 @@ tally_of = _view(records.Tally, "tallies")
 event_of = _view(records.Event, "events")
 
 
+@intrinsic
+def prefetch(typing_context: Any, array: Any, offset: Any) -> Any:
+    """Start to fetch an item that will soon be written. It is only a hint, so no offset can fault."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address, number = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+        for_writing, keep, as_data = number(1), number(3), number(1)
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, for_writing, keep, as_data])
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp), generate
+
+
 @inline
 def read(t: Tick, operand: int) -> float:
-    return value_at(t, operand).value if operand >= 0 else number_at(t, -operand).value
+    return value_at(t, operand).value if operand >= 0 else result_at(t, -operand).value
 
 
 @inline

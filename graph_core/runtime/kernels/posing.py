@@ -3,8 +3,8 @@
 from graph_core.motion.arrays import Floats
 from graph_core.runtime.kernels.blending import blend, copy_pose
 from graph_core.runtime.kernels.clocks import Move
-from graph_core.runtime.kernels.inertia import inertialize
-from graph_core.runtime.kernels.jit import inline, part
+from graph_core.runtime.kernels.inertia import inertialize, stand_by
+from graph_core.runtime.kernels.jit import inline, part, spliced
 from graph_core.runtime.kernels.layers import lay
 from graph_core.runtime.kernels.machines import time_machine
 from graph_core.runtime.kernels.memory import (
@@ -44,7 +44,11 @@ def finish(t: Tick, frames: Floats, scratch: Floats, poses: Floats, posing: bool
         if not posing:
             continue
         if op.kind == OpKind.OUTPUT:
-            blend(t, first, frames, scratch, poses, 0)
+            smoothing = op.data != NONE and stand_by(t, inertia_at(t, op.data), visit, poses)
+            visit.pose = plan.output
+            blend(t, first, frames, scratch, poses, visit.pose)
+            if smoothing:
+                inertialize(t, inertia_at(t, op.data), visit, frames, poses)
         elif op.kind == OpKind.LAYER and not layered and first.term_count == 1 and term_of(t, first.terms).finished:
             visit.pose = visit_of(t, term_of(t, first.terms).op).pose
         else:
@@ -54,7 +58,7 @@ def finish(t: Tick, frames: Floats, scratch: Floats, poses: Floats, posing: bool
             if layered:
                 _lay_pose(t, op, visit, frames, scratch)
             elif op.kind == OpKind.INERTIA:
-                inertialize(t, inertia_at(t, op.data), visit, scratch, poses)
+                inertialize(t, inertia_at(t, op.data), visit, frames, scratch)
 
 
 @inline
@@ -65,11 +69,23 @@ def _report_up(t: Tick, op: Op, visit: Visit) -> None:
         flow = flow_of(t, place)
         child = visit_of(t, flow.child)
         if child.live:
-            visit.request = max(visit.request, child.request)
+            visit.alert |= child.alert
+            if child.request > 0:
+                _take_request(t, op, visit, flow, child)
             if flow.influence > most and child.lead != NONE:
                 visit.lead, most = child.lead, flow.influence
     if op.kind == OpKind.MACHINE:
         time_machine(t, op, visit)
+
+
+@inline
+def _take_request(t: Tick, op: Op, visit: Visit, flow: Flow, child: Visit) -> None:
+    """What jumps in a layer's top can show only within its mask. Two different masks count as none."""
+    whole, mask = plan_of(t).whole, child.mask
+    if mask == whole and op.kind == OpKind.LAYER and flow.edge != op.edges:
+        mask = layer_at(t, op.data).mask
+    visit.mask = mask if visit.request == 0 or mask == visit.mask else whole
+    visit.request = max(visit.request, child.request)
 
 
 @inline
@@ -92,7 +108,7 @@ def _lay_root_motion(t: Tick, visit: Visit, weight: float) -> None:
     visit.turn += (turn - visit.turn) * weight
 
 
-@inline
+@spliced
 def _lay_pose(t: Tick, op: Op, visit: Visit, frames: Floats, scratch: Floats) -> None:
     plan, layer = plan_of(t), layer_at(t, op.data)
     top, reference, spare = _TOP * plan.pose_size, _REFERENCE * plan.pose_size, _SPARE * plan.pose_size

@@ -5,6 +5,7 @@ import enum
 from graph_core.runtime.kernels.jit import inline, part
 from graph_core.runtime.kernels.memory import (
     Tick,
+    body_of,
     clamp,
     clip_at,
     clock_at,
@@ -26,14 +27,15 @@ from graph_core.runtime.records import NONE, Clip, OpKind
 class Reach(enum.IntEnum):
     """What a restart touches. A sub-tree may share nodes with what is still playing."""
 
-    SILENT = 0  # only what didn't play on the last tick
-    ONE_OFFS = 1  # that, and clips that don't loop
-    ALL = 2
+    NOTHING = 0
+    SILENT = 1  # only what didn't play on the last tick
+    ONE_OFFS = 2  # that, and clips that don't loop
+    ALL = 3
 
 
 @part
-def restart(t: Tick, root: int, reach: int, phase: float, progress: float, seconds: float) -> int:
-    """Put loops at `phase` and other clips at `progress`, each `seconds` further on.
+def restart(t: Tick, root: int, reach: int, phase: float, progress: float, seconds: float, late: float) -> int:
+    """Put loops at `phase` and other clips at `progress`, each `seconds` further on, to start `late` into this tick.
 
     Returns the first of the clips that it moved, which are linked by `next_member`.
     """
@@ -50,14 +52,16 @@ def restart(t: Tick, root: int, reach: int, phase: float, progress: float, secon
                 visit.search, visit.next_found, found = run.search, found, child
         if op.kind == OpKind.MACHINE:
             state = machine_state_at(t, machine_at(t, op.data).state)
-            if reach == Reach.ALL or state.stamp < run.last:
+            if reach == Reach.ALL or (reach != Reach.NOTHING and state.stamp < run.last):
                 state.started = 0
         elif op.kind == OpKind.CLIP:
             clip = clip_at(t, op.data)
-            silent = clock_at(t, clip.clock).stamp < run.last
-            if silent or reach == Reach.ALL or (reach == Reach.ONE_OFFS and not clip.loop):
-                _rewind(t, clip, (phase if clip.loop else progress) * clip.duration + seconds, reach == Reach.ALL)
-                visit_of(t, index).next_member, moved = moved, index
+            clock = clock_at(t, clip.clock)
+            if clock.stamp < run.last or reach == Reach.ALL or (reach == Reach.ONE_OFFS and not clip.loop):
+                clock.late, clock.entered = late, body_of(t).tick
+                if reach != Reach.NOTHING:
+                    _rewind(t, clip, (phase if clip.loop else progress) * clip.duration + seconds, reach)
+                    visit_of(t, index).next_member, moved = moved, index
         index = found
     return moved
 
@@ -69,12 +73,12 @@ def match(t: Tick, moved: int, marks: int, count: int, lead: int, early: float) 
         for index in range(count):
             mark = mark_at(t, marks, index)
             if mark.lead == lead and mark.op == moved:
-                _rewind(t, clip_at(t, op_of(t, moved).data), mark.time - early, False)
+                _rewind(t, clip_at(t, op_of(t, moved).data), mark.time - early, Reach.SILENT.value)
         moved = visit_of(t, moved).next_member
 
 
 @inline
-def _rewind(t: Tick, clip: Clip, time: float, insist: bool) -> None:
+def _rewind(t: Tick, clip: Clip, time: float, reach: int) -> None:
     clock = clock_at(t, clip.clock)
     looping = clip.loop and clip.duration > 0
     clock.time = time % clip.duration if looping else clamp(time, 0.0, clip.duration)
@@ -82,5 +86,5 @@ def _rewind(t: Tick, clip: Clip, time: float, insist: bool) -> None:
     for index in range(clip.member_count):
         group = member_at(t, clip.members, index).group
         state = group_state_at(t, integer_at(t, plan_of(t).groups, group).value)
-        if insist or state.led < run_of(t).last:
+        if reach == Reach.ALL or state.led < run_of(t).last:
             state.placed, state.started = 0, 0

@@ -5,7 +5,7 @@ import math
 from graph_core.runtime.kernels.flows import add_flow
 from graph_core.runtime.kernels.jit import inline, part
 from graph_core.runtime.kernels.memory import Tick, cell_at, corner_at, edge_at, flow_of, line_at, read, space_at
-from graph_core.runtime.records import Cell, Corner, Op, Visit
+from graph_core.runtime.records import NONE, Cell, Corner, Op, Space, Visit
 
 _SLACK = 1e-9  # how far under 0 a weight may be, for a point that lies on a cell's side
 _MOST_HASTE = 1.5
@@ -33,7 +33,7 @@ def weigh_line(t: Tick, op: Op, visit: Visit) -> None:
 
 @part
 def weigh_space(t: Tick, op: Op, visit: Visit) -> None:
-    """Take the nearest of the cells onto which the point projects. The simplices come first, so most searches end early."""
+    """Take the nearest cell onto which the point projects. Simplices come first, so most searches end early."""
     space = space_at(t, op.data)
     x, y, z = read(t, space.x), read(t, space.y), read(t, space.z)
     nearest, least = 0, 1e300
@@ -49,8 +49,8 @@ def weigh_space(t: Tick, op: Op, visit: Visit) -> None:
         weight = _weight(corner, x, y, z)
         if weight > _SLACK:
             add_flow(t, op, visit, corner.edge, weight)
-    if space.polar:
-        _correct_for_chord(t, visit)
+    if space.centre != NONE:
+        _draw_to_centre(t, op, visit, space)
     _correct_for_cadence(t, visit)
 
 
@@ -75,17 +75,22 @@ def _distance(t: Tick, cell: Cell, x: float, y: float, z: float) -> float:
 
 
 @inline
-def _correct_for_chord(t: Tick, visit: Visit) -> None:
-    """Two velocities in different directions average to a slower one. Play them faster, within reason."""
-    x = y = speed = 0.0
+def _draw_to_centre(t: Tick, op: Op, visit: Visit, space: Space) -> None:
+    """The cells have chosen the direction. Where their points lie further out than was asked, the centre makes up."""
+    x = y = reach = 0.0
     for index in range(visit.flows, visit.flows + visit.flow_count):
         flow = flow_of(t, index)
         edge = edge_at(t, flow.edge)
         x, y = x + flow.weight * edge.at, y + flow.weight * edge.across
-        speed += flow.weight * math.sqrt(edge.at * edge.at + edge.across * edge.across)
-    haste = min((speed + _SLACK) / (math.sqrt(x * x + y * y) + _SLACK), _MOST_HASTE)
+        reach += flow.weight * math.sqrt(edge.at * edge.at + edge.across * edge.across)
+    outer = min(read(t, space.distance) / (reach + _SLACK), 1.0)
+    # Two velocities in different directions average to a slower one, so they play faster, within reason.
+    haste = min((reach + _SLACK) / (math.sqrt(x * x + y * y) + _SLACK), _MOST_HASTE) if space.keeps_speed else 1.0
     for index in range(visit.flows, visit.flows + visit.flow_count):
-        flow_of(t, index).dt *= haste
+        flow = flow_of(t, index)
+        flow.weight = flow.influence = flow.weight * outer
+        flow.dt *= haste
+    add_flow(t, op, visit, space.centre, 1 - outer)
 
 
 @part
@@ -107,6 +112,6 @@ def _correct_for_cadence(t: Tick, visit: Visit) -> None:
     for index in range(visit.flows, visit.flows + visit.flow_count):
         flow = flow_of(t, index)
         edge = edge_at(t, flow.edge)
-        if edge.cadence > 0:
+        if edge.cadence > 0 and total > 0:
             flow.weight = flow.influence = flow.weight * edge.cadence * total / cadence
             flow.dt *= speed * cadence / (total * paced_speed)

@@ -6,11 +6,23 @@ from graph_core.motion.arrays import Floats, Indices
 from graph_core.runtime.kernels.clocks import move_clocks, turned
 from graph_core.runtime.kernels.events import close_silent_windows
 from graph_core.runtime.kernels.flatten import flatten
-from graph_core.runtime.kernels.jit import inline, kernel
-from graph_core.runtime.kernels.memory import Tick, body_of, plan_of, run_of, visit_of
+from graph_core.runtime.kernels.jit import inline, kernel, spliced
+from graph_core.runtime.kernels.memory import (
+    Tick,
+    body_of,
+    clip_at,
+    op_of,
+    plan_of,
+    playing_of,
+    prefetch,
+    run_of,
+    visit_of,
+)
 from graph_core.runtime.kernels.posing import finish
 from graph_core.runtime.kernels.variables import clear_triggers, move_variables
 from graph_core.runtime.kernels.weights import weigh
+
+_CACHE_LINE = 8  # words
 
 
 @kernel
@@ -38,6 +50,8 @@ def step(
         t = Tick(program, rows[row], work)
         run, plan = run_of(t), plan_of(t)
         run.row, run.dt, run.events = row, dt, count
+        if number + 1 < len(chosen):
+            _fetch_ahead(t, rows[chosen[number + 1]])
         for tick in range(first_tick, ticks):
             if run.events > plan.event_limit:
                 run.done = number * ticks + tick
@@ -48,6 +62,17 @@ def step(
 
 
 @inline
+def _fetch_ahead(t: Tick, row: Floats) -> None:
+    """The rows of a large graph lie pages apart. The next will probably play the clips that the last one did."""
+    for word in range(0, plan_of(t).head, _CACHE_LINE):
+        prefetch(row, word)
+    for number in range(run_of(t).clips):
+        clock = clip_at(t, op_of(t, playing_of(t, number).op).data).clock
+        prefetch(row, clock)
+        prefetch(row, clock + _CACHE_LINE)
+
+
+@spliced
 def _tick(t: Tick, frames: Floats, scratch: Floats, poses: Floats, first: bool, posing: bool) -> None:
     run, plan, body = run_of(t), plan_of(t), body_of(t)
     moving = run.dt > 0

@@ -13,6 +13,7 @@ from graph_core.runtime.kernels.memory import (
     key_at,
     memory_at,
     read,
+    result_at,
     run_of,
     value_at,
 )
@@ -33,7 +34,10 @@ def evaluate(t: Tick, first: int, count: int) -> None:
             result = clamp(a - b, -_LARGEST, _LARGEST)
         else:
             result = clamp(_compute(t, instruction, a, b), -_LARGEST, _LARGEST)
-        value_at(t, instruction.out).value = result
+        if instruction.out >= 0:
+            value_at(t, instruction.out).value = result
+        else:
+            result_at(t, -instruction.out).value = result
 
 
 @part

@@ -113,7 +113,7 @@ def _fall_back(t: Tick, variable: Variable, state: VariableState) -> None:
         state.armed = 0
     elif not state.armed:
         state.armed = 1
-        restart(t, variable.fall_back, Reach.ONE_OFFS.value, 0.0, 0.0, 0.0)
+        restart(t, variable.fall_back, Reach.ONE_OFFS.value, 0.0, 0.0, 0.0, 0.0)
     else:
         playing = ended = 0
         for index in range(variable.fall_back_count):

@@ -1,7 +1,7 @@
 """The first phase of a tick: weights multiply down the tree, and only what carries weight is visited."""
 
 from graph_core.runtime.kernels.flows import add_flow, dequeue, enqueue
-from graph_core.runtime.kernels.jit import inline, part
+from graph_core.runtime.kernels.jit import inline, part, spliced
 from graph_core.runtime.kernels.machines import weigh_machine
 from graph_core.runtime.kernels.memory import (
     Tick,
@@ -22,7 +22,7 @@ from graph_core.runtime.kernels.memory import (
 from graph_core.runtime.kernels.restart import Reach, restart
 from graph_core.runtime.kernels.spaces import weigh_line, weigh_space
 from graph_core.runtime.kernels.values import evaluate
-from graph_core.runtime.records import FAINTEST, FASTEST, NONE, Op, OpKind, Visit
+from graph_core.runtime.records import CUT, FAINTEST, FASTEST, NONE, Op, OpKind, Visit
 
 BASE, TOP, REFERENCE = range(3)  # a layer's edges
 
@@ -53,7 +53,7 @@ def weigh(t: Tick) -> None:
             _pass_down(t, visit)
 
 
-@inline
+@spliced
 def _share_out(t: Tick, op: Op, visit: Visit) -> None:
     if op.kind == OpKind.MIX:
         for number in range(op.edge_count):
@@ -74,9 +74,10 @@ def _share_out(t: Tick, op: Op, visit: Visit) -> None:
         if op.kind == OpKind.RETIME:
             retime, limit = retime_at(t, op.data), FASTEST * run_of(t).dt
             flow.dt = clamp(visit.dt * read(t, retime.rate), -limit, limit)
+            visit.alert = retime.fade > 0
             if limit > 0 and read(t, retime.seek) != 0:
-                restart(t, flow.child, Reach.ALL.value, 0.0, 0.0, read(t, retime.time))
-                visit.request = retime.fade
+                restart(t, flow.child, Reach.ALL.value, 0.0, 0.0, read(t, retime.time), 0.0)
+                visit.request = max(retime.fade, CUT)
         elif op.kind == OpKind.INERTIA and read(t, inertia_at(t, op.data).jump) != 0:
             visit.request = inertia_at(t, op.data).duration
 
@@ -128,5 +129,6 @@ def _reach(t: Tick, index: int) -> Visit:
     if visit.serial != serial:
         visit.serial, visit.live, visit.keep, visit.heard, visit.flow_count = serial, 0, 0, 0, 0
         visit.gain, visit.heaviest, visit.local, visit.share, visit.request = 0.0, -1.0, -1.0, 0.0, 0.0
+        visit.mask, visit.alert = plan_of(t).whole, 0
         enqueue(t, index)
     return visit

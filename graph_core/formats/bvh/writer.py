@@ -1,4 +1,4 @@
-"""Poses as a BVH file, whose zero pose is the skeleton's rest pose."""
+"""Poses as a BVH file, whose zero rotations are the skeleton's rest pose."""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from graph_core.formats.bvh import conventions
+from graph_core.formats.names import distinct
 from graph_core.motion import quaternions
 from graph_core.motion.arrays import Flags, Floats
-from graph_core.motion.skeleton import Skeleton
+from graph_core.motion.skeleton import Skeleton, Transforms
 
 # A translation that stays within this many metres is written as an OFFSET alone.
 _FIXED = 1e-5
@@ -22,12 +23,14 @@ def write_bvh(path: Path, skeleton: Skeleton, positions: Floats, rotations: Floa
     BVH has no scale, so working from world space folds each joint's scale into its children's translations.
     For an atomic save, take `path` from `storage.replacing`.
     """
+    if np.count_nonzero(skeleton.parents < 0) > 1:
+        skeleton, positions, rotations = _under_one_root(skeleton, positions, rotations)
     roots = skeleton.parents < 0
     at_rest = skeleton.matrices(skeleton.rest)
-    rest_offsets = at_rest[:, :3, 3] - np.where(roots[:, None], 0, at_rest[skeleton.parents, :3, 3])
     translations, angles = _relative_to_parents(skeleton, positions, rotations)
     moves = roots | (np.ptp(translations, axis=0).max(axis=-1) > _FIXED)
-    offsets = np.where(moves[:, None], rest_offsets, translations[0])
+    # Some readers add position channels to the OFFSET, and others put them in its place. They agree only on zero.
+    offsets = np.where(moves[:, None], 0, translations[0])
     tips = {joint: at_rest[joint, :3, :3] @ tip for joint, tip in skeleton.tips.items()}
 
     # Centimetres are the custom, but a body of unusual size needs a unit that a reader will take it to have.
@@ -43,6 +46,16 @@ def write_bvh(path: Path, skeleton: Skeleton, positions: Floats, rotations: Floa
         file.writelines(f"{line}\n" for line in header)
         file.write(f"MOTION\nFrames: {len(table)}\nFrame Time: {frame_time:.12f}\n")
         np.savetxt(file, table.round(6) + 0.0, fmt="%.6f")
+
+
+def _under_one_root(skeleton: Skeleton, positions: Floats, rotations: Floats) -> tuple[Skeleton, Floats, Floats]:
+    """With a joint at the origin above all the roots, since most readers take only one."""
+    *_, name = distinct([*skeleton.joints, "Armature"], range(len(skeleton.joints) + 1))
+    still = np.zeros(3), quaternions.IDENTITY, np.ones(3)
+    rest = Transforms(*(np.vstack([row, track]) for row, track in zip(still, skeleton.rest, strict=True)))
+    tips = {joint + 1: tip for joint, tip in skeleton.tips.items()}
+    joined = Skeleton((name, *skeleton.joints), np.append(-1, skeleton.parents + 1), rest, tips)
+    return joined, np.insert(positions, 0, still[0], axis=1), np.insert(rotations, 0, still[1], axis=1)
 
 
 def _relative_to_parents(skeleton: Skeleton, positions: Floats, rotations: Floats) -> tuple[Floats, Floats]:

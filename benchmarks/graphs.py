@@ -90,13 +90,11 @@ def seconds(work: Callable[[], Any], times: int) -> float:
 def compare_steps(small: kt.Graph, large: kt.Graph, count: int) -> None:
     casts = [kt.Crowd(graph, count) if count > 1 else kt.Character(graph) for graph in (small, large)]
     ticks = max(20, 4000 // count)
-    rounds = [[seconds(lambda c=cast: (c.step(TICK), c.positions), ticks) for cast in casts] for _ in range(ROUNDS)]  # type: ignore[misc]
+    rounds = [[seconds(lambda c=cast: (c.step(TICK), c.positions), ticks) for cast in casts] for _ in range(ROUNDS)]
     assert len(casts[1].weights) == 5
     assert np.allclose(casts[0].positions, casts[1].positions, atol=1e-4)
     alone, within = np.min(rounds, axis=0) / count * 1e6
-    print(
-        f"{count:>5} characters: {alone:.2f} µs alone, {within:.2f} µs within: {within / alone:.2f} times (target 1.5)"
-    )
+    print(f"{count:>5}: {alone:.2f} µs alone, {within:.2f} µs within: {within / alone:.2f} times (target 1.5)")
 
 
 def time_edits(graph: kt.Graph) -> None:
@@ -107,7 +105,7 @@ def time_edits(graph: kt.Graph) -> None:
         "a clip's cut": lambda n: graph.set_field("s0_0_0", "start", 0.2 + n / 1000),
     }
     for name, edit in edits.items():
-        times = [seconds(lambda n=n, edit=edit: (edit(n), character.use(graph)), 1) for n in range(40)]  # type: ignore[misc]
+        times = [seconds(lambda n=n, edit=edit: (edit(n), character.use(graph)), 1) for n in range(40)]
         print(
             f"changing {name}: median {statistics.median(times) * 1e3:.1f} ms, worst {max(times) * 1e3:.1f} (target 16.7)"
         )
@@ -115,7 +113,9 @@ def time_edits(graph: kt.Graph) -> None:
 
 def main() -> None:
     small, large = small_graph(), large_graph()
-    print(f"{len(large.to_dict()['nodes'])} nodes against {len(small.to_dict()['nodes'])}, a tick with positions read:")
+    print(
+        f"{len(large.to_dict()['nodes'])} nodes against {len(small.to_dict()['nodes'])}, a tick with positions read, by number of characters:"
+    )
     for count in (1, 1000):
         compare_steps(small, large, count)
     print("an edit, its recompilation, and carrying a running character over:")

@@ -1,7 +1,9 @@
 """Compiling a whole document. It always gives a program: what is wrong is listed, and left out."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from graph_core.compiler.builder import Output
@@ -39,6 +41,19 @@ class Compilation:
         return compile_document, (self.document, self.name, self.sources, self.handed)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes thousands of objects and no cycles. Left on, the collector stalls one edit in ten for 0.1 s."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def compile_document(
     document: Document,
     name: str,

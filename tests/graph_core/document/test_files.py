@@ -19,16 +19,16 @@ GRAPH = {
     "variables": {"speed": {"type": "float", "default": 2, "min": 0, "max": 5}},
     "nodes": {
         "walk": {"type": "clip", "asset": "body", "clip": "walk", "root_motion": ["travel"]},
-        "бег": {"type": "clip", "asset": "body", "clip": "run"},
+        "шаги": {"type": "clip", "asset": "body", "clip": "run"},
         "gait": {
             "type": "blend_1d",
             "value": var("speed"),
-            "points": [{"at": 1, "pose": wire("walk")}, {"at": 5, "pose": wire("бег")}],
+            "points": [{"at": 1, "pose": wire("walk")}, {"at": 5, "pose": wire("шаги")}],
             "sync": "markers",
         },
     },
     "output": wire("gait"),
-    "layout": {"walk": [0, 0], "бег": [0, 160], "gait": [320, 80]},
+    "layout": {"walk": [0, 0], "шаги": [0, 160], "gait": [320, 80]},
 }
 TEXT = json.dumps(GRAPH, indent=2, ensure_ascii=False)
 BVH = "HIERARCHY\nROOT a\n{\nOFFSET 0 1 0\nCHANNELS 3 Xposition Yposition Zposition\nEnd Site\n{\nOFFSET 0 1 0\n}\n}\n"
@@ -71,7 +71,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(write, content):
         (TEXT.replace('"default": 2', '"default": 2,5'), "decimal comma"),
         (TEXT.replace('"version"', '// a note\n"version"'), "comments"),
         (TEXT.replace("builtin:mannequin", "takes\\walk.bvh"), "forward slashes"),
-        (TEXT.replace('"бег": {', '"walk": {'), '"walk" stands twice'),
+        (TEXT.replace('"шаги": {', '"walk": {'), '"walk" stands twice'),
         (TEXT.encode("cp1251"), "line 27: this is not UTF-8"),
         ("[" * 100_000, "nested more than 128 deep"),
         ("[" * 200 + "]" * 200, "nested more than 128 deep"),
@@ -124,9 +124,9 @@ def test_a_problem_is_placed_and_the_graph_still_opens_plays_and_saves_whole(wri
 
 
 def test_the_rest_keeps_playing_beside_a_broken_node(write):
-    graph = kt.load(write(with_value(GRAPH, ("nodes", "бег", "type"), "sprint")), strict=False)
+    graph = kt.load(write(with_value(GRAPH, ("nodes", "шаги", "type"), "sprint")), strict=False)
     assert Preview(graph).weights == {"walk": 1}
-    assert [(problem.node, problem.field) for problem in graph.problems] == [("бег", ("type",))]
+    assert [(problem.node, problem.field) for problem in graph.problems] == [("шаги", ("type",))]
 
 
 def test_an_unfinished_node_off_the_output_is_only_a_warning(write):

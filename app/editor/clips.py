@@ -1,11 +1,12 @@
 """The source motion behind clip nodes, and what the editor proposes from it."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from app.editor.session import Session
-from graph_core.assets import cached_asset
+from graph_core.compiler.sources import Assets, Sources
 from graph_core.document.conversion import is_number
 from graph_core.document.document import Document, join_address, split_address, value_at
 from graph_core.document.wiring import references
@@ -15,6 +16,8 @@ from graph_core.motion.clip import Clip
 from graph_core.motion.cycles import is_still, propose_cut
 from graph_core.motion.preparation import prepare_clip
 from graph_core.motion.prepared import Cut
+from graph_core.motion.retarget.fitting import fit_clip
+from graph_core.motion.retarget.rig import rig_of
 
 TIME_DIGITS = 5
 _STILL_JOINT = 2.0  # degrees
@@ -51,12 +54,12 @@ class Excerpt(NamedTuple):
 
 
 def asset_of(document: Document, name: Any) -> Asset | None:
-    """None where it can't be read; the list of problems says why."""
-    entry = document.section("assets", name) if isinstance(name, str) else {}
-    if not isinstance(entry.get("file"), str):
+    """With its corrected roles. None where it can't be read; the list of problems says why."""
+    if not isinstance(name, str):
         return None
+    alone = {name: document.at(("assets", name))} if name in document.section("assets") else {}
     try:
-        return cached_asset(document.locate(entry["file"]), entry.get("scale"), entry.get("up"))
+        return Assets(document.holding({"assets": alone}), "", Sources(), []).find(name)
     except KinetreeError:
         return None
 
@@ -65,15 +68,25 @@ def character_of(document: Document) -> Asset | None:
     return asset_of(document, document.at(("character",)))
 
 
-def excerpt_of(document: Document, address: str) -> Excerpt | None:
-    """None for all but a clip node whose source can be read. A cut out of range is held within the source."""
+def excerpt_of(document: Document, address: str, retargeted: bool = True) -> Excerpt | None:
+    """None for all but a clip node whose source can be read. A cut out of range is held within the source.
+
+    Retargeted, it has the character's joints and speed, provided that it fits the character.
+    """
     raw = document.at(document.entry_path("nodes", address))
     asset = asset_of(document, value_at(raw, ("asset",))) if value_at(raw, ("type",)) == "clip" else None
     if asset is None:
         return None
-    clip = next((clip for name, clip in asset.clips.items() if raw.get("clip") in (None, name)), None)
-    if clip is None:
+    name = next(iter(asset.clips), None) if raw.get("clip") is None else raw["clip"]
+    if not isinstance(name, str) or name not in asset.clips:
         return None
+    try:
+        clip = asset.clips[name]
+    except KinetreeError:
+        return None
+    if retargeted and (character := character_of(document)):
+        with suppress(KinetreeError):
+            clip = fit_clip(clip, rig_of(asset), rig_of(character))
     start = min(max(raw["start"], 0), clip.duration) if is_number(raw.get("start")) else 0
     end = min(max(raw["end"], start), clip.duration) if is_number(raw.get("end")) else clip.duration
     return Excerpt(clip, float(start), float(end))
@@ -96,7 +109,7 @@ def playing_speed(excerpt: Excerpt, raw: dict[str, Any]) -> float:
 
 def cut_cycle(session: Session, address: str) -> None:
     with session.edit(f"Cut a cycle of {address}") as graph:
-        excerpt = excerpt_of(session.document, address)
+        excerpt = excerpt_of(session.document, address, retargeted=False)
         proposal = propose_cut(excerpt.clip) if excerpt else None
         if proposal is None:
             raise KinetreeError(f'"{address}" has no whole gait cycle or still stretch; set its start and end by hand')

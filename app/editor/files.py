@@ -1,31 +1,38 @@
 """New, open, save and import, with their questions."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6 import QtCore, QtWidgets
 
+from app.editor.assets.importer import Importer
+from app.editor.assets.jobs import Job, Jobs
+from app.editor.assets.reading import read_graph
+from app.editor.assets.watching import Watcher
 from app.editor.canvas.arrangement import Place
 from app.editor.canvas.drawing import Drawing
-from app.editor.clips import character_of
-from app.editor.importing import add_takes, fits
 from app.editor.session import Session
 from app.editor.widgets.choosing import MOTION_FILES, choose_files, choose_new_file
 from app.editor.widgets.lines import commit_typing
 from app.editor.widgets.plain import ask
-from graph_core.api.graph import load
-from graph_core.assets import MOTION_SUFFIXES, cached_asset
+from graph_core.api.graph import Graph
+from graph_core.assets import MOTION_SUFFIXES
 from graph_core.document.document import BUILTIN
-from graph_core.errors import KinetreeError, listing
+from graph_core.errors import KinetreeError
 
 _GRAPH_FILES = "Graphs (*.json *.JSON)"
+_ANY_FILES = MOTION_FILES.replace("Motion files (", "Graphs and motion files (*.json *.JSON ")
 
 
 class FileCommands(QtCore.QObject):
     def __init__(self, window: QtWidgets.QWidget, session: Session, drawing: Drawing) -> None:
         super().__init__(window)
-        self._window, self._session, self._drawing = window, session, drawing
+        self._window, self._session = window, session
         self._last_folder = Path.cwd()
+        self.jobs = Jobs(window)
+        self.importer = Importer(window, session, drawing, self.jobs, self.may_discard)
+        self.watcher = Watcher(self, session, self.jobs)
 
     def may_discard(self) -> bool:
         """Ask what to do with unsaved work. False if the user would rather stay, or the save failed."""
@@ -36,39 +43,59 @@ class FileCommands(QtCore.QObject):
         answer = ask(self._window, question, "Otherwise they will be lost.", ["Save", "Discard", "Cancel"])
         return self.save() if answer == "Save" else answer == "Discard"
 
+    def stop(self) -> None:
+        self.watcher.stop()
+        self.jobs.stop()
+
     def new(self) -> None:
         if self.may_discard():
             self._session.new()
 
     def choose_and_open(self) -> None:
-        for path in choose_files(self._window, "Open", self._folder, f"{_GRAPH_FILES};;{MOTION_FILES}"):
+        for path in choose_files(self._window, "Open", self._folder, f"{_ANY_FILES};;{_GRAPH_FILES};;{MOTION_FILES}"):
             self._last_folder = path.parent
             self.open(str(path))
 
-    def open(self, file: str) -> None:
-        try:
-            load(file, strict=False)  # first, so that nobody gives up their work for a file that won't open
-            if self.may_discard():
-                self._session.open(file)
-        except KinetreeError as error:
-            self._tell("That file can't be opened.", str(error))
+    def open(self, file: str, as_copy: bool = False, begun: Job | None = None) -> None:
+        """It is read first, so that nobody gives up their work for a file that won't open. `begun` is reading it."""
+
+        def show(_: Graph) -> None:
+            if not self.may_discard():
+                return
+            self._session.open(file)
+            if as_copy:
+                self._session.path = None
+            if Path(file).suffix.lower() in MOTION_SUFFIXES:
+                self._last_folder = Path(file).absolute().parent
+                self.importer.welcome()
+
+        self.jobs.run(begun or partial(read_graph, file), show, "That file can't be opened.", key="open")
 
     def save(self) -> bool:
         return self._write(self._session.path) if self._session.path else self.save_as()
 
     def save_as(self) -> bool:
-        name = Path(self._session.name.removeprefix(BUILTIN)).stem + ".json"
-        path = choose_new_file(self._window, self._folder / name, _GRAPH_FILES)
+        path = choose_new_file(self._window, self.suggest(".json"), _GRAPH_FILES)
         return path is not None and self._write(path)
+
+    def suggest(self, ending: str) -> Path:
+        """A place for a new file, named after the graph."""
+        return self._folder / (Path(self._session.name.removeprefix(BUILTIN)).stem + ending)
 
     def choose_and_import(self) -> None:
         if paths := choose_files(self._window, "Import", self._last_folder, MOTION_FILES, many=True):
             self.import_takes(paths)
 
+    def choose_and_import_folder(self) -> None:
+        if folder := QtWidgets.QFileDialog.getExistingDirectory(
+            self._window, "Import a folder", str(self._last_folder)
+        ):
+            self.import_takes([Path(folder)])
+
     def take_drop(self, paths: Sequence[Path], near: Place | None) -> None:
         graphs = [path for path in paths if path.suffix.lower() == ".json"]
         if graphs and len(paths) > 1:
-            self._session.refused.emit("Drop one graph by itself, or any number of motion files.")
+            self._session.refused.emit("Drop one graph by itself, or any number of motion files and folders.")
         elif graphs:
             self.open(str(graphs[0]))
         else:
@@ -76,35 +103,11 @@ class FileCommands(QtCore.QObject):
 
     def import_takes(self, paths: Sequence[Path], near: Place | None = None) -> None:
         self._last_folder = paths[0].parent
-        takes, faults = [], []
-        for path in paths:
-            try:
-                takes.append((path, cached_asset(path, None, None)))
-            except KinetreeError as error:
-                faults.append(str(error))
-        character = character_of(self._session.document)
-        if takes and not any(fits(take, character) for _, take in takes):
-            takes, near = takes if self._start_afresh([path for path, _ in takes]) else [], None
-        if takes:
-            misfits = add_takes(self._session, self._drawing, takes, near)
-            faults += [f"{path}: its skeleton doesn't fit this graph's character" for path in misfits]
-        if faults:
-            self._tell(f"{len(faults)} of {len(paths)} not imported." if len(paths) > 1 else "Not imported.", *faults)
+        self.importer.take(paths, near)
 
     @property
     def _folder(self) -> Path:
         return self._session.path.parent if self._session.path else self._last_folder
-
-    def _start_afresh(self, paths: list[Path]) -> bool:
-        character = self._session.document.at(("character",))
-        text = f'The skeleton in {listing(path.name for path in paths)} doesn\'t fit the character, "{character}".'
-        answer = ask(
-            self._window, text, "Start a new graph with that skeleton as its character?", ["New graph", "Cancel"]
-        )
-        if answer != "New graph" or not self.may_discard():
-            return False
-        self._session.new()
-        return True
 
     def _write(self, path: Path) -> bool:
         commit_typing()
@@ -113,10 +116,7 @@ class FileCommands(QtCore.QObject):
                 raise KinetreeError(f"{path}: that is the name of a motion file; a graph's ends in .json")
             self._session.save(path)
         except KinetreeError as error:
-            self._tell("The graph was not saved.", str(error))
+            ask(self._window, "The graph was not saved.", str(error), ["OK"])
             return False
         self._session.noted.emit(f"Saved {path.name}")
         return True
-
-    def _tell(self, text: str, *causes: str) -> None:
-        ask(self._window, text, "\n\n".join(causes[:8]), ["OK"])

@@ -2,11 +2,14 @@
 
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 
 from PySide6 import QtCore, QtGui, QtWidgets
 
+from app.editor.assets.jobs import Job
+from app.editor.assets.reading import read_graph
 from app.editor.session import Session
 from app.editor.theme import apply_theme
 from app.editor.window import EditorWindow
@@ -15,6 +18,7 @@ from graph_core.storage import replacing
 from viewport.widget import surface_format
 
 FIRST_GRAPH = "builtin:humanoid"
+_PATIENCE = 1.0  # seconds
 _SETTLING = 1.5  # simulated seconds before a screenshot
 
 
@@ -22,8 +26,13 @@ def run_editor(file: str | None, screenshot: Path | None) -> int:
     """Show the window until it is closed, or until its picture is saved. Returns the exit status."""
     if screenshot and screenshot.suffix.lower() != ".png":
         raise KinetreeError(f'{screenshot}: a screenshot\'s name must end in ".png"')
-    session = Session()
-    session.open(FIRST_GRAPH if file is None else file)
+    session, file = Session(), FIRST_GRAPH if file is None else file
+    # A file that fails at once is the command line's to report. A slow one is finished in the window, with progress.
+    reading = Job(partial(read_graph, file))
+    if reading.wait(None if screenshot else _PATIENCE):
+        reading.result()
+    if screenshot:
+        session.open(file)
 
     application = QtWidgets.QApplication.instance()
     if not isinstance(application, QtWidgets.QApplication):
@@ -45,6 +54,7 @@ def run_editor(file: str | None, screenshot: Path | None) -> int:
     old_handler = signal.signal(signal.SIGINT, lambda *_: QtCore.QTimer.singleShot(0, window, window.close))
     old_hook, sys.excepthook = sys.excepthook, report
     try:
+        window.files.open(file, begun=reading)
         return application.exec()
     finally:
         sys.excepthook = old_hook

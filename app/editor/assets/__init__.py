@@ -1,0 +1,1 @@
+"""The assets panel, and reading assets without holding the window up."""

@@ -1,0 +1,1 @@
+"""Recording the preview, and exporting recordings and clips."""

@@ -1,0 +1,120 @@
+"""Recording what the preview plays, and exporting it."""
+
+from PySide6 import QtCore, QtGui, QtWidgets
+
+from app.editor import theme
+from app.editor.assets.jobs import Report
+from app.editor.files import FileCommands
+from app.editor.playback import FRAME, Playback
+from app.editor.session import draft_of
+from app.editor.widgets.choosing import choose_new_file
+from app.editor.widgets.plain import ask, label
+from graph_core.export.baking import write_recording
+from graph_core.export.recording import Recording
+from graph_core.export.sources import refuse_overwriting
+
+_FPS = round(1 / FRAME)
+_MOST_JOINT_FRAMES = 5_000_000  # 200 MB
+_LONGEST = 3600  # seconds
+_FORMATS = "Character and motion (*.glb);;Skeleton and motion (*.bvh);;NumPy arrays (*.npz)"
+
+
+class Recorder(QtCore.QObject):
+    """It keeps poses, not inputs, so the graph may be edited as it runs. Its time is the simulation's."""
+
+    def __init__(
+        self, viewport: QtWidgets.QWidget, playback: Playback, files: FileCommands, button: QtGui.QAction
+    ) -> None:
+        super().__init__(viewport)
+        self.playback, self.files, self.button = playback, files, button
+        self.take: Recording | None = None  # the last one, until the next starts
+        self.running = False
+        self._unasked = False  # whether there is a take that the user has had no chance to export
+        self._viewport = viewport
+        self.export = QtGui.QAction(theme.icon("record-rec"), "Export the recording…", self, enabled=False)
+        self.export.triggered.connect(self.choose_and_export)
+        self.clock = label(role="refusal")
+        self.clock.setParent(viewport)
+        self.clock.setMargin(4)
+        self.clock.hide()
+        button.setCheckable(True)
+        button.triggered.connect(self._toggle)
+        playback.stepped.connect(self._follow)
+        playback.session.opened.connect(self._leave_graph)
+        self._show_state()
+
+    def may_discard(self) -> bool:
+        """False if the user would rather keep a take that they haven't exported."""
+        if not self._unasked or not self.take or not self.take.seconds:
+            return True
+        text = f"Export the recording of {self.take.seconds:.1f} s?"
+        answer = ask(self._viewport.window(), text, "Otherwise it will be lost.", ["Export…", "Discard", "Cancel"])
+        return self.choose_and_export() if answer == "Export…" else answer == "Discard"
+
+    def choose_and_export(self) -> bool:
+        self._stop()
+        take, session = self.take, self.playback.session
+        path = choose_new_file(self._viewport.window(), self.files.suggest("_take.glb"), _FORMATS)
+        if take is None or path is None:
+            return False
+        graph, self._unasked = draft_of(session.graph._document), False
+
+        def write(report: Report) -> None:
+            report(f"Writing {path.name}", None)
+            refuse_overwriting(graph, path)
+            write_recording(take, path)
+
+        def tell(_: None) -> None:
+            session.noted.emit(f"Exported {take.seconds:.1f} s to {path.name}")
+
+        self.files.jobs.run(write, tell, "The recording was not exported; it is kept in the File menu.", writes=True)
+        return True
+
+    def _toggle(self) -> None:
+        preview = self.playback.preview
+        if self.running:
+            self._stop()
+            if self.take and self.take.seconds:
+                self._unasked = False
+                self.choose_and_export()
+        elif preview and self.may_discard():
+            capacity = min(_MOST_JOINT_FRAMES // len(preview.joints), _LONGEST * _FPS + 1)
+            self.take, self.running, self._unasked = Recording(preview, _FPS, capacity), True, True
+            self.playback.set_playing(True)
+        self._show_state()
+
+    def _follow(self, dt: float) -> None:
+        take, preview = self.take, self.playback.preview
+        if not (self.running and take and preview):
+            return
+        if not take.fits(preview):
+            self._stop("the character changed")
+            return
+        take.follow(preview, max(dt, 0))
+        self._show_clock()
+        if take.full:
+            self._stop("it is as long as one can be")
+
+    def _leave_graph(self) -> None:
+        self._stop("another graph was opened")
+
+    def _stop(self, reason: str = "") -> None:
+        if self.running and reason:
+            self.playback.session.noted.emit(f"The recording stopped, as {reason}. Export it from the File menu.")
+        self.running = False
+        self._show_state()
+
+    def _show_state(self) -> None:
+        self.button.setChecked(self.running)
+        self.button.setText("Stop recording" if self.running else "Record")
+        self.button.setIcon(theme.icon("stop" if self.running else "circle", theme.ERROR))
+        self.export.setEnabled(self.take is not None)
+        self.clock.setVisible(self.running)
+        self._show_clock()
+
+    def _show_clock(self) -> None:
+        self.clock.setText(f"Recording  {self.take.seconds if self.take else 0:.1f} s")
+        self.clock.adjustSize()
+        self.clock.move(
+            self._viewport.width() - self.clock.width() - 8, self._viewport.height() - self.clock.height() - 8
+        )

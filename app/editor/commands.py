@@ -1,63 +1,77 @@
 """The window's menus and shortcuts."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
-from app.editor.canvas.canvas import Canvas
+from app.editor.examples import fill_examples
 from app.editor.files import FileCommands
+from app.editor.nesting import is_machine, is_subgraph, node_at
 from app.editor.panels.stage import Stage
+from app.editor.recording.checklist import choose_and_export_clips
 from app.editor.session import Session
 from app.editor.widgets.plain import caption, tip
-from graph_core.document.files import builtin_graphs
+from app.editor.workspace import Workspace
 
 
 class Commands(QtCore.QObject):
     def __init__(
-        self, window: QtWidgets.QMainWindow, session: Session, canvas: Canvas, files: FileCommands, stage: Stage
+        self, window: QtWidgets.QMainWindow, session: Session, workspace: Workspace, files: FileCommands, stage: Stage
     ) -> None:
         super().__init__(window)
         self._session = session
-        menus = window.menuBar()
+        menus, canvas, chart = window.menuBar(), workspace.canvas, workspace.chart
 
-        menu = menus.addMenu("&File")
+        menu = self.file_menu = menus.addMenu("&File")
         self.new = _add(menu, "New", "file-outline", files.new, "Ctrl+N")
         self.open = _add(menu, "Open…", "folder-open-outline", files.choose_and_open, "Ctrl+O")
-        builtins = menu.addMenu("Open a built-in graph")
-        for name in builtin_graphs():
-            builtins.addAction(name, partial(files.open, name))
         self.import_ = _add(menu, "Import…", "import", files.choose_and_import, "Ctrl+I")
+        _add(menu, "Import a folder…", "folder-plus-outline", files.choose_and_import_folder)
         menu.addSeparator()
         self.save = _add(menu, "Save", "content-save-outline", files.save, "Ctrl+S")
         self.save_as = _add(menu, "Save as…", "content-save-edit-outline", files.save_as, "Ctrl+Shift+S")
         menu.addSeparator()
+        _add(menu, "Export clips…", "export", lambda: choose_and_export_clips(window, session, files), "Ctrl+E")
+        self.after_exports = menu.addSeparator()
         _add(menu, "Quit", "exit-to-app", window.close, "Ctrl+Q")
 
         menu = menus.addMenu("&Edit")
         self.undo = _add(menu, "Undo", "undo", session.undo, "Ctrl+Z")
         self.redo = _add(menu, "Redo", "redo", session.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        self.add = _add(menu, "Add node", "plus", canvas.open_search, "Tab")
-        self.rename = _add(menu, "Rename", "form-textbox", canvas.rename_asked.emit, "F2")
+        self.add = _add(menu, "Add node", "plus", lambda: workspace.front.open_search(), "Tab")
+        self.rename = _add(menu, "Rename", "form-textbox", workspace.rename_asked.emit, "F2")
         self.to_output = _add(menu, "Wire to the output", "export", canvas.wire_selection_to_output)
-        self.delete = _add(menu, "Delete", "delete-outline", canvas.delete_selection, "Del", "Backspace")
-        select_all = _add(menu, "Select all", "select-all", canvas.select_all, "Ctrl+A")
-        self.tidy = _add(menu, "Tidy the layout", "sitemap-outline", canvas.tidy, "Ctrl+L")
-        canvas.node_menu.addActions([self.rename, self.to_output, self.delete])
+        self.delete = _add(
+            menu, "Delete", "delete-outline", lambda: workspace.front.delete_selection(), "Del", "Backspace"
+        )
+        select_all = _add(menu, "Select all", "select-all", lambda: workspace.front.select_all(), "Ctrl+A")
+        self.tidy = _add(menu, "Tidy the layout", "sitemap-outline", lambda: workspace.front.tidy(), "Ctrl+L")
 
         menu = menus.addMenu("&View")
-        self.frame = _add(menu, "Frame all nodes", "fit-to-screen-outline", canvas.drawing.frame_all, "F", "Home")
+        self.frame = _add(
+            menu, "Frame all nodes", "fit-to-screen-outline", lambda: workspace.front.frame_all(), "F", "Home"
+        )
+        self.enter = _add(menu, "Go inside", "arrow-down-right", workspace.enter_selection, "Return", "Enter")
+        self.leave = _add(menu, "Go back out", "arrow-up-left", session.leave, "Alt+Up")
+        canvas.node_menu.addActions([self.enter, self.rename, self.to_output, self.delete])
+        chart.state_menu.addActions([self.enter, self.rename, self.delete])
+        chart.arrow_menu.addAction(self.delete)
         menu.addSeparator()
+        self.assets = menu.addAction(theme.icon("folder-play-outline"), "Assets or inspector")
+        self.assets.setShortcut("Ctrl+Shift+A")
         menu.addActions(stage.view_actions)
         menus.addMenu("&Playback").addActions(stage.transport_actions)
+        self.examples = menus.addMenu("E&xamples")
+        fill_examples(self.examples, lambda file: files.open(file, as_copy=True))
 
         # These keys mean something else in the other panels.
-        for action in (self.add, self.delete, select_all, self.frame):
+        for action in (self.add, self.delete, select_all, self.frame, self.enter):
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            canvas.viewer.addAction(action)
+            for view in workspace.views:
+                view.addAction(action)
         session.changed.connect(self._refresh)
         session.selected.connect(self._refresh)
 
@@ -68,8 +82,17 @@ class Commands(QtCore.QObject):
             action.setEnabled(step is not None)
             action.setText(caption(text))
             action.setToolTip(tip(text))
-        for action in (self.rename, self.to_output):
-            action.setEnabled(len(session.selection) == 1)
+        editable, node = session.linked is None, len(session.selection) == 1
+        state = [field for field, _ in session.parts] == ["states"]
+        raw = node_at(session.document, session.selection[0]) if node else None
+        for action in (self.add, self.delete, self.tidy):
+            action.setEnabled(editable)
+        self.add.setText("Add state" if session.machine else "Add node")
+        self.rename.setEnabled(editable and (node or state))
+        self.to_output.setEnabled(editable and node)
+        self.enter.setEnabled(state or is_machine(raw) or is_subgraph(raw))
+        self.enter.setText("Go to its pose" if state else "Go inside")
+        self.leave.setEnabled(bool(session.trail))
 
 
 def _add(menu: QtWidgets.QMenu, text: str, icon: str, run: Callable[[], object], *keys: str) -> QtGui.QAction:

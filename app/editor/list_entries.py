@@ -1,9 +1,12 @@
 """New entries for a node's lists, filled in so that they are valid from the start."""
 
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
 from app.editor.clips import blend_position, excerpt_of
 from app.editor.session import Session
+from app.editor.variables import variables_seen
 from graph_core.document.conversion import is_number
 from graph_core.document.document import Document, node_values, split_address, value_at
 from graph_core.document.edits import free_name
@@ -49,14 +52,13 @@ def new_entry(document: Document, node: str, field: Field, entries: list[Any], s
                 excerpt = excerpt_of(document, node) if item.unit == "s" else None
                 entry[item.name] = excerpt.start if excerpt else item.low or 0
             case Kind.NUMBERS:
-                firsts = [value_at(numbers, (0,)) for numbers in taken]
-                entry[item.name] = [_free_number(None, firsts)] + [0] * (item.size - 1)
+                entry[item.name] = next(place for place in _star(item.size) if place not in taken)
             case Kind.TEXT:
                 entry[item.name] = free_name(split_address(source)[1] or field.name.removesuffix("s"), taken)
             case Kind.STATE:
                 entry[item.name] = next(states, "")
             case Kind.VARIABLE:
-                entry[item.name] = next(iter(document.section("variables")), "")
+                entry[item.name] = next(iter(variables_seen(document, split_address(node)[0])), "")
             case Kind.CHOICE:
                 entry[item.name] = item.choices[0]
             case Kind.FLAG:
@@ -66,6 +68,14 @@ def new_entry(document: Document, node: str, field: Field, entries: list[Any], s
             case Kind.LIST | Kind.CHOICES:
                 entry[item.name] = []
     return entry
+
+
+def _star(size: int) -> Iterator[list[int]]:
+    """The origin, then both ways along each axis, ever further: places that span a space from the start."""
+    yield [0] * size
+    for distance in itertools.count(1):
+        for sign, axis in itertools.product((1, -1), range(size)):
+            yield [sign * distance * (each == axis) for each in range(size)]
 
 
 def _free_number(wanted: float | None, taken: list[Any]) -> float:

@@ -4,6 +4,7 @@ import dataclasses
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from app.editor.session import Session, draft_of
 from graph_core.api.graph import Graph
 from graph_core.api.preview import Preview, Probe
 from graph_core.errors import KinetreeError
+from graph_core.motion.clip import Clip
 from graph_core.runtime.warming import is_warm
 
 FRAME = 1 / 60
@@ -37,6 +39,7 @@ class Playback(QtCore.QObject):
         self.speed = 1.0
         self.time = 0.0
         self.solo: str | None = None  # the clip node that plays alone
+        self._auditioned: dict[str, Any] | None = None  # a clip node that is in no graph, and plays alone
         self._held: tuple[str, float] | None = None  # a clip node and the time of its source that is on show
         self._carried: dict[str, Any] = {}  # values of variables that are being renamed
         self._last_tick = self._last_sample = time.perf_counter()
@@ -83,6 +86,10 @@ class Playback(QtCore.QObject):
         self._take_up()
         self.switched.emit()
 
+    def set_audition(self, node: dict[str, Any] | None) -> None:
+        self._auditioned = node
+        self._take_up()
+
     def hold(self, address: str, source_time: float | None) -> None:
         """Show one frame of a clip node's source in place of the graph, or with None go back to the graph."""
         self._held = None if source_time is None else (address, source_time)
@@ -101,6 +108,22 @@ class Playback(QtCore.QObject):
             (self.preview.go_to if glide and self.playing else self.preview.set)(name, value)
             if not self.playing:
                 self.advance(0)
+
+    def play_state(self, machine: str, state: str) -> None:
+        self._order(machine, lambda preview: preview.play(f"{machine}/{state}"))
+
+    def try_clip(self, slot: str, clip: Clip | None, loop: bool = False) -> None:
+        """None stops the one that is playing."""
+        self._order(slot, lambda preview: preview.play_clip(clip, slot, loop=loop) if clip else preview.stop_clip(slot))
+
+    def _order(self, node: str, give: Callable[[Preview], None]) -> None:
+        try:
+            if self.preview is None or node not in self.preview._compilation.program.machines:
+                raise KinetreeError(f'"{node}" is not running: it must feed the output, and have no error')
+            give(self.preview)
+        except KinetreeError as error:
+            self.session.refused.emit(str(error))
+        self.advance(0)
 
     def advance(self, dt: float) -> None:
         if self.preview is None:
@@ -141,6 +164,9 @@ class Playback(QtCore.QObject):
         self.advance(0)
 
     def _graph_on_show(self) -> Graph:
+        if node := self._auditioned:
+            alone = f"{node.get('clip', node['asset'])} (preview)".replace("/", ".")
+            return draft_of(self.session.document.setting(("nodes", alone), node).setting(("output",), {"node": alone}))
         address = self._held[0] if self._held else self.solo
         if address is None or not self.session.has_node(address):
             return self.session.graph

@@ -31,8 +31,17 @@ SIGNAL_COLORS = {
 }
 SERIES_COLORS = (ACCENT, "#62b6f0", "#7fd18a", "#e884b8", "#a794f5", "#e6d96a", "#5fd4cb", "#f08a6c")
 
-_FAMILY_COLORS = {"Sources": "#2f7058", "Blends": "#38619c", "Output": "#8f5f1c", "Unknown": "#555a66"}
-_SPARE_FAMILY_COLORS = ("#6d4d9c", "#94455f", "#2b7080", "#70702f", "#96513a")
+_FAMILY_COLORS = {
+    "Sources": "#2f7058",
+    "Blends": "#38619c",
+    "States": "#94455f",
+    "Time": "#70702f",
+    "Values": "#2b7080",
+    "Structure": "#6d4d9c",
+    "Output": "#8f5f1c",
+    "Unknown": "#555a66",
+}
+_SPARE_FAMILY_COLORS = ("#96513a", "#4f7a35", "#8a4790")
 
 
 def family_color(family: str) -> str:

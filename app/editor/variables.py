@@ -3,7 +3,7 @@
 from typing import Any
 
 from app.editor.session import Session
-from graph_core.document.document import Document, split_address, value_at
+from graph_core.document.document import Document, join_address, split_address, value_at
 from graph_core.document.edits import free_name
 from graph_core.document.entries import VariableType
 
@@ -29,10 +29,10 @@ def variables_seen(document: Document, scope: str) -> dict[str, VariableType | N
 
 
 def declare(session: Session, type: VariableType, name: str = "", **fields: Any) -> str:
-    """Within an edit: add a variable to the top graph, and return the free name that it got."""
+    """Within an edit: add a variable to the graph on show, and return the free name that it got."""
     usual_name, usual_fields = _STARTERS[type]
-    name = free_name(name or usual_name, session.document.section("variables"))
-    session.graph.add_variable(name, type.value, **usual_fields | fields)
+    name = free_name(name or usual_name, variables_seen(session.document, session.scope))
+    session.graph.add_variable(join_address(session.scope, name), type.value, **usual_fields | fields)
     return name
 
 

@@ -7,18 +7,23 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
+from app.editor.assets.panel import AssetsPanel, Sidebar
 from app.editor.canvas.canvas import Canvas
 from app.editor.commands import Commands
 from app.editor.files import FileCommands
 from app.editor.inspector.panel import Inspector
+from app.editor.nesting import trail_to
 from app.editor.panels.problems import ProblemsPanel
 from app.editor.panels.stage import Stage
 from app.editor.panels.traces import TracesPanel
 from app.editor.panels.variables import VariablesPanel
 from app.editor.playback import Playback
+from app.editor.recording.recorder import Recorder
 from app.editor.session import Session
 from app.editor.widgets.plain import action_button, bar, column, label
 from app.editor.widgets.toast import Toast
+from app.editor.workspace import Workspace
+from graph_core.document.document import split_address
 from graph_core.document.problems import Problem
 from graph_core.errors import KinetreeError
 
@@ -31,13 +36,19 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.session = session
         self.playback = Playback(session)
         self.canvas = Canvas(session)
+        self.workspace = Workspace(session, self.playback, self.canvas)
         self.files = FileCommands(self, session, self.canvas.drawing)
         self.stage = Stage(self.playback)
         self.inspector = Inspector(session, self.playback, self.files.choose_and_import)
+        self.assets = AssetsPanel(session, self.playback, self.files)
+        self.sidebar = Sidebar(self.inspector, self.assets)
+        self.recorder = Recorder(self.stage.viewport, self.playback, self.files, self.stage.record)
         self.variables = VariablesPanel(session, self.playback)
         self.traces = TracesPanel(self.playback)
         self.problems = ProblemsPanel(session)
-        self.commands = Commands(self, session, self.canvas, self.files, self.stage)
+        self.commands = Commands(self, session, self.workspace, self.files, self.stage)
+        self.commands.file_menu.insertAction(self.commands.after_exports, self.recorder.export)
+        self.commands.assets.triggered.connect(self.sidebar.toggle)
         self.toast = Toast(self)
         self.failure: QtWidgets.QMessageBox | None = None
 
@@ -47,7 +58,7 @@ class EditorWindow(QtWidgets.QMainWindow):
                 across,
                 (_split(down, (self._canvas_panel(), 530), (self.traces, 210)), 650),
                 (_split(down, (self.stage, 530), (self.variables, 210)), 406),
-                (_split(down, (self.inspector, 610), (self.problems, 130)), 310),
+                (_split(down, (self.sidebar, 610), (self.problems, 130)), 310),
             )
         )
         self.setAcceptDrops(True)
@@ -59,8 +70,11 @@ class EditorWindow(QtWidgets.QMainWindow):
         session.refused.connect(self.toast.refuse)
         session.noted.connect(self.toast.note)
         self.playback.sampled.connect(self._show_probe)
-        self.canvas.rename_asked.connect(self.inspector.start_renaming)
+        self.workspace.rename_asked.connect(self.sidebar.inspector_tab.click)
+        self.workspace.rename_asked.connect(self.inspector.start_renaming)
+        self.workspace.breadcrumbs.open_file.clicked.connect(lambda: self.files.open(session.linked or ""))
         self.problems.picked.connect(self._go_to_problem)
+        self.problems.picked.connect(self.sidebar.go_to_problem)
         session.changed.emit()
 
     def report(self, error: BaseException) -> None:
@@ -82,7 +96,8 @@ class EditorWindow(QtWidgets.QMainWindow):
 
     def closeEvent(self, event: QtGui.QCloseEvent) -> None:
         event.ignore()  # so that a fault while asking can't close the window on unsaved work
-        if self.files.may_discard():
+        if self.recorder.may_discard() and self.files.may_discard():
+            self.files.stop()
             self.playback.stop()
             event.accept()
 
@@ -110,7 +125,7 @@ class EditorWindow(QtWidgets.QMainWindow):
         arranging = map(action_button, (commands.tidy, commands.frame))
         layout = column(panel, spacing=0)
         layout.addWidget(bar(label("Graph  ", "heading"), add, importer, None, *history, *arranging))
-        layout.addWidget(self.canvas.viewer)
+        layout.addWidget(self.workspace, 1)
         return panel
 
     def _show_title(self) -> None:
@@ -123,8 +138,10 @@ class EditorWindow(QtWidgets.QMainWindow):
 
     def _go_to_problem(self, problem: Problem) -> None:
         if problem.node is not None:
-            self.canvas.go_to(problem.node)
-        elif problem.subject == "variable" and problem.name in self.variables.rows:
+            self.workspace.go_to_problem(problem)
+            return
+        self.session.show_trail(trail_to(split_address(problem.name)[0] if problem.subject == "variable" else ""))
+        if problem.subject == "variable" and problem.name in self.variables.rows:
             self.variables.rows[problem.name].unfold.setChecked(True)
             self.variables.reveal(problem.name)
         else:

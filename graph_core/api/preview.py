@@ -8,6 +8,7 @@ from graph_core.api.graph import Graph
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.ops import ClipOp, Op
 from graph_core.compiler.scalars import Constant, Scalar, Stored
+from graph_core.compiler.spaces import LineOp, SpaceOp
 from graph_core.document.problems import FieldPath
 from graph_core.runtime import records
 from graph_core.runtime.program import MachineInfo, column
@@ -34,6 +35,9 @@ class Probe:
     values: dict[str, float | tuple[float, ...]]  # each value node's output
     machines: dict[str, MachineProbe]
     shares: dict[tuple[str, FieldPath], float]  # each pose input's part of its own node's weight
+    cursors: dict[
+        str, tuple[float, ...]
+    ]  # where each blend space is sampled; if directional, (radians, share of reach)
 
 
 class Preview(Character):
@@ -57,7 +61,7 @@ class Preview(Character):
         active = scratch.table(records.Entry, plan.active, run["active"])["op"].tolist()
         gains = dict(zip(active, visits["gain"][active].tolist(), strict=True))
 
-        probe = Probe({}, {}, {}, {}, {}, {})
+        probe = Probe({}, {}, {}, {}, {}, {}, {})
         for number in active:
             first, count = visits[number]["flows"], visits[number]["flow_count"]
             for edge, child, influence in flows[["edge", "child", "influence"]][first : first + count].tolist():
@@ -84,8 +88,12 @@ class Preview(Character):
                 if isinstance(output, ClipOp):
                     time = float(visits[numbers[output]]["time"])
                     probe.phases[address] = min(max(time / output.duration, 0), 1) if output.duration else 0.0
+                elif isinstance(output, LineOp | SpaceOp):
+                    place = [self._value(copy, value) for value in output.operands()]
+                    probe.cursors[address] = tuple(value or 0.0 for value in place)
                 elif address in live.program.machines:
-                    probe.machines[address] = _machine(copy, live.program.machines[address])
+                    clips = {handed.state: handed.clip.name for handed in compilation.handed.get(address, ())}
+                    probe.machines[address] = _machine(copy, live.program.machines[address], clips)
         return probe
 
     def _value(self, simulation: Simulation, value: Scalar) -> float | None:
@@ -99,9 +107,10 @@ class Preview(Character):
         return None if operand is None else simulation.operand(operand)
 
 
-def _machine(simulation: Simulation, machine: MachineInfo) -> MachineProbe:
+def _machine(simulation: Simulation, machine: MachineInfo, clips: dict[str, str]) -> MachineProbe:
+    """A slot's states are called after the `clips` that they play."""
     state = column(simulation.rows, machine.state, records.MachineState)[0]
-    names = dict(enumerate(machine.states))
+    names = {number: clips.get(name, name) for number, name in enumerate(machine.states)}
     rule = None if state["rule"] == NONE else int(state["rule"])
     return MachineProbe(
         names[state["state"]],

@@ -4,11 +4,22 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from app.editor.canvas.cards import WIDTH, Card, Link
 from app.editor.session import OUTPUT
+from graph_core.document.conversion import is_number
+from graph_core.document.document import Document
 
 Place = tuple[float, float]
 
 COLUMN = WIDTH + 64
 GAP = 18
+
+
+def stored_places(document: Document, scope: str) -> dict[str, Place]:
+    """Those in the file, of nodes and of the states of machines."""
+    return {
+        key: (place[0], place[1])
+        for key, place in document.section(*document.body_path(scope), "layout").items()
+        if isinstance(place, list) and len(place) == 2 and all(map(is_number, place))
+    }
 
 
 def layered(cards: Mapping[str, Card], links: Sequence[Link]) -> dict[str, Place]:

@@ -9,9 +9,10 @@ from app.editor.canvas.arrangement import Place, layered
 from app.editor.canvas.cards import WIDTH, Socket
 from app.editor.canvas.drawing import Drawing
 from app.editor.canvas.items import NodeBox, Port
-from app.editor.canvas.search import Offer, SearchPopup, offers
+from app.editor.canvas.search import SearchPopup
 from app.editor.canvas.viewer import Viewer
 from app.editor.list_entries import add_wired_entry
+from app.editor.offers import Offer, offers, take
 from app.editor.session import OUTPUT, Session
 from graph_core.document.document import split_address
 from graph_core.document.edits import free_name
@@ -20,8 +21,6 @@ from graph_core.errors import KinetreeError
 
 
 class Canvas(QtCore.QObject):
-    rename_asked = QtCore.Signal()
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -33,7 +32,6 @@ class Canvas(QtCore.QObject):
         self.viewer.wire_dropped.connect(self._drop_wire)
         self.viewer.connection_sliced.connect(self._slice)
         self.viewer.menu_asked.connect(self._open_menu)
-        self.viewer.node_double_clicked.connect(self.rename_asked)
 
     def open_search(self, point: QPoint | None = None, port: Port | None = None) -> None:
         """At the pointer if no `point` is given. The new node is wired to `port`, if it has a match for it."""
@@ -44,7 +42,7 @@ class Canvas(QtCore.QObject):
             )
         spot = self.viewer.mapToScene(point)
         place = spot.x() - WIDTH * bool(port and port.is_input), spot.y()
-        self.search.open(point, list(offers(self.session.document)), lambda offer: self._add(offer, place, port))
+        self.search.open(point, offers(self.session.document), lambda offer: self._add(offer, place, port))
 
     def delete_selection(self) -> None:
         ends = [wire.input_port for wire in self.viewer.selected_pipes()]
@@ -65,6 +63,9 @@ class Canvas(QtCore.QObject):
             self.drawing.store_places(layered(*self.drawing.cards()))
         self.drawing.frame_all()
 
+    def frame_all(self) -> None:
+        self.drawing.frame_all()
+
     def go_to(self, address: str) -> None:
         """Select a node, or the one that holds it, and bring it into view."""
         while address and split_address(address)[0] != self.session.scope:
@@ -77,7 +78,8 @@ class Canvas(QtCore.QObject):
     def _open_menu(self, point: QPoint) -> None:
         box = self.viewer.node_at(point)
         if box is None or box.id == OUTPUT:
-            self.open_search(point)
+            if self.viewer.editable:
+                self.open_search(point)
             return
         if not box.isSelected():
             self.session.select([self.drawing.address(box.id)])
@@ -86,8 +88,8 @@ class Canvas(QtCore.QObject):
     def _add(self, offer: Offer, place: Place, port: Port | None) -> None:
         session = self.session
         node = free_name(offer.name, self.drawing.boxes)
-        with session.edit(f"Add {node}") as graph:
-            graph.add_node(offer.type, self.drawing.address(node), **offer.fields)
+        with session.edit(f"Add {node}"):
+            take(session, offer._replace(name=node), session.scope)
             self.drawing.place_new([node], place)
             card = self.drawing.cards()[0][node]
             if port and port.is_input and card.outputs and card.outputs[0].signal.feeds(port.socket.signal):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from app.editor.list_entries import pose_item
+from app.editor.nesting import is_machine, is_subgraph
 from app.editor.session import OUTPUT
 from graph_core.document.conversion import is_number
 from graph_core.document.document import Document, join_address, node_values, value_at
@@ -34,11 +35,13 @@ class Card(NamedTuple):
     outputs: tuple[Socket, ...]
     severity: str  # of its worst problem, or ""
     help: str
+    live: bool = False  # has a row for its present state or value
+    opens: bool = False  # can be entered
 
     @property
     def first_input_row(self) -> int:
         """Row 0 is the subtitle's, which a lone output shares."""
-        return bool(self.subtitle) + (len(self.outputs) if len(self.outputs) > 1 else 0)
+        return bool(self.subtitle) + self.live + (len(self.outputs) if len(self.outputs) > 1 else 0)
 
     @property
     def height(self) -> int:
@@ -85,13 +88,16 @@ class CardReader:
 
 def _card(document: Document, address: str, title: str, raw: Any) -> tuple[Card, list[Input]]:
     inputs, node_type = inputs_of(document, address), node_type_of(raw)
+    if is_machine(raw):  # its transitions and actions are edited inside it
+        inputs = [port for port in inputs if port.path[2:] == ("pose",) or value_at(port.source, ("node",))]
     defaults = {path: field.default for path, field, _ in node_values(raw)}
     sockets = [
         Socket(port.path, port.label, port.signal, *_note(port.source, defaults.get(port.path))) for port in inputs
     ]
     outputs = tuple(Socket((name,), name, signal) for name, signal in outputs_of(document, address).items())
     family, help = (node_type.family, node_type.help()) if node_type else ("Unknown", "")
-    return Card(title, _subtitle(raw), family, (*sockets, *_spares(raw)), outputs, "", help), inputs
+    live, opens = family in ("States", "Values"), is_machine(raw) or is_subgraph(raw)
+    return Card(title, _subtitle(raw), family, (*sockets, *_spares(raw)), outputs, "", help, live, opens), inputs
 
 
 def _spares(raw: Any) -> Iterator[Socket]:
@@ -127,6 +133,10 @@ def _subtitle(raw: Any) -> str:
         return f"unknown: {name}" if isinstance(name, str) else "no type"
     if is_number(raw.get("start", 0)) and is_number(raw.get("end")):
         return f"{node_type.title()} · {raw.get('start', 0):.2f}\u2013{raw['end']:.2f} s"
+    if isinstance(raw.get("expr"), str):
+        return raw["expr"]
+    if isinstance(raw.get("file"), str):
+        return raw["file"].rpartition("/")[2]
     names = [value for _, field, value in node_values(raw) if field.kind in (Kind.ASSET, Kind.CLIP) and value]
     return f"{node_type.title()} · {names[-1]}" if names else node_type.title()
 

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 
 from PySide6 import QtCore
 
-from app.editor.canvas.arrangement import COLUMN, Place, completed, free_place
+from app.editor.canvas.arrangement import COLUMN, Place, completed, free_place, stored_places
 from app.editor.canvas.cards import Card, CardReader, Link
 from app.editor.canvas.items import NodeBox, Wire
-from app.editor.canvas.viewer import Viewer
+from app.editor.canvas.viewer import Viewer, Viewpoint
 from app.editor.session import OUTPUT, Session
-from graph_core.api.preview import Probe
-from graph_core.document.conversion import is_number
+from graph_core.api.preview import MachineProbe, Probe
 from graph_core.document.document import join_address, split_address
 from graph_core.document.fields import Signal
 
 _EMPTY_HINT = "Drop BVH files here, or press Tab to add a node."
+_INNER_HINT = "Press Tab to add a node. Input nodes and variables in here become ports outside."
 
 
 class Drawing(QtCore.QObject):
@@ -27,6 +27,7 @@ class Drawing(QtCore.QObject):
         self._scope: str | None = None
         # Places for nodes that have none in the file. They enter it only once the user arranges something.
         self._guessed: dict[str, Place] = {}
+        self._left: dict[str, tuple[dict[str, Place], Viewpoint]] = {}  # each scope as it was last seen
         session.opened.connect(self._forget)
         session.changed.connect(self.update)
         session.selected.connect(self._show_selection)
@@ -43,16 +44,20 @@ class Drawing(QtCore.QObject):
     def update(self) -> None:
         session, is_new = self.session, self._scope != self.session.scope
         if is_new:
-            self._scope, self._guessed = session.scope, {}
+            if self._scope is not None:
+                self._left[self._scope] = self._guessed, self.viewer.viewpoint
+            self._scope, self._reader = session.scope, CardReader()
+            self._guessed, viewpoint = self._left.get(session.scope, ({}, None))
         cards, links = self._reader.read(session.document, session.scope, session.graph.problems)
         self.viewer.cancel_wire()
+        self.viewer.editable = session.linked is None
         self._update_items(cards, links)
         self._show_selection()
-        if self.viewer.hint != (hint := "" if len(cards) > 1 else _EMPTY_HINT):
+        if self.viewer.hint != (hint := "" if len(cards) > 1 else _INNER_HINT if session.scope else _EMPTY_HINT):
             self.viewer.hint = hint
             self.viewer.viewport().update()
         if is_new:
-            self.frame_all()
+            self.viewer.look_at(*viewpoint) if viewpoint else self.frame_all()
 
     def frame_all(self) -> None:
         area = QtCore.QRectF()
@@ -110,7 +115,11 @@ class Drawing(QtCore.QObject):
 
     def show_probe(self, probe: Probe) -> None:
         for node, box in self.boxes.items():
-            box.show_phase(probe.phases.get(self.address(node)))
+            address = self.address(node)
+            machine = probe.machines.get(address)
+            box.show_phase(min(machine.progress, 1) if machine else probe.phases.get(address))
+            if box.card.live:
+                box.show_live(_state_line(machine) if machine else _value_line(probe.values.get(address)))
         for link, wire in self.wires.items():
             source = self.address(link.source)
             if wire.signal is not Signal.POSE:
@@ -125,12 +134,7 @@ class Drawing(QtCore.QObject):
             wire.show_flow(weight, f"{weight:.0%}" if weight else "")
 
     def _stored(self) -> dict[str, Place]:
-        document = self.session.document
-        return {
-            node: (place[0], place[1])
-            for node, place in document.section(*document.body_path(self.session.scope), "layout").items()
-            if isinstance(place, list) and len(place) == 2 and all(map(is_number, place))
-        }
+        return stored_places(self.session.document, self.session.scope)
 
     def _update_items(self, cards: dict[str, Card], links: list[Link]) -> None:
         stale = {node for node, box in self.boxes.items() if node not in cards or not box.has_ports_of(cards[node])}
@@ -153,6 +157,7 @@ class Drawing(QtCore.QObject):
             elif self.boxes[node].card != cards[node]:
                 self.boxes[node].show_card(cards[node])
             self.boxes[node].setPos(*place)
+            self.boxes[node].setFlag(NodeBox.GraphicsItemFlag.ItemIsMovable, self.viewer.editable)
         for link in links:
             if link not in self.wires:
                 self.wires[link] = self._draw_wire(link)
@@ -169,7 +174,7 @@ class Drawing(QtCore.QObject):
         return wire
 
     def _forget(self) -> None:
-        self._scope = None
+        self._scope, self._left = None, {}
 
     def _follow_rename(self, subject: str, old: str, new: str) -> None:
         if subject == "node" and (place := self._guessed.get(split_address(old)[1])):
@@ -182,4 +187,15 @@ class Drawing(QtCore.QObject):
                 box.setSelected(self.address(node) in chosen)
 
     def _report_selection(self) -> None:
-        self.session.select(sorted(self.address(box.id) for box in self.viewer.selected_nodes() if box.id != OUTPUT))
+        if not self.session.machine:
+            boxes = self.viewer.selected_nodes()
+            self.session.select(sorted(self.address(box.id) for box in boxes if box.id != OUTPUT))
+
+
+def _state_line(machine: MachineProbe) -> str:
+    return f"▶ {machine.state}" if machine.rule is None else f"{machine.transition:.0%} → {machine.state}"
+
+
+def _value_line(value: float | tuple[float, ...] | None) -> str:
+    numbers = value if isinstance(value, tuple) else [value]
+    return "" if value is None else "= " + ", ".join(f"{round(number or 0, 3) + 0.0:.3g}" for number in numbers)

@@ -8,7 +8,7 @@ from NodeGraphQt.qgraphics.pipe import PipeItem
 from NodeGraphQt.qgraphics.port import PortItem
 from PySide6 import QtWidgets
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPainterPathStroker, QPen
 
 from app.editor import theme
 from app.editor.canvas.cards import HEADER, ROW, WIDTH, Card, Socket
@@ -26,7 +26,7 @@ def _row_top(row: int) -> float:
     return HEADER + 5 + row * ROW
 
 
-def _write(painter: QPainter, box: QRectF, text: str, color: str, align: Qt.AlignmentFlag = _LEFT) -> float:
+def write(painter: QPainter, box: QRectF, text: str, color: str, align: Qt.AlignmentFlag = _LEFT) -> float:
     """Draw one line within `box`, and return its width."""
     line = painter.fontMetrics().elidedText(
         text[:200].replace("\n", " "), Qt.TextElideMode.ElideRight, int(box.width())
@@ -70,6 +70,10 @@ class NodeBox(AbstractNodeItem):
         self.phase_bar = QtWidgets.QGraphicsRectItem(self)
         self.phase_bar.setPen(Qt.PenStyle.NoPen)
         self.phase_bar.setBrush(QColor(theme.ACCENT))
+        self.live_line = QtWidgets.QGraphicsSimpleTextItem(self)
+        self.live_line.setFont(theme.font(11))
+        self.live_line.setBrush(QColor(theme.ACCENT))
+        self.live_line.setPos(_PAD, _row_top(1) + 2)
         self._phase: float | None = None
         self.show_card(card)
 
@@ -91,6 +95,7 @@ class NodeBox(AbstractNodeItem):
         for port, socket in zip(self.inputs, card.inputs, strict=True):
             port.socket = socket
             port.update()
+        self.live_line.setVisible(card.live)
         self.setToolTip(tip(f"{card.title}\n{card.help}".strip()))
         self.update()
 
@@ -98,6 +103,15 @@ class NodeBox(AbstractNodeItem):
         if phase != self._phase:
             self._phase = phase
             self.phase_bar.setRect(1, HEADER, round((WIDTH - 2) * (phase or 0)), 3)
+
+    def show_live(self, text: str) -> None:
+        metrics = QFontMetrics(self.live_line.font())
+        line = metrics.elidedText(
+            text[:200].replace("\n", " ") or "not in use", Qt.TextElideMode.ElideRight, WIDTH - 2 * _PAD
+        )
+        if line != self.live_line.text():
+            self.live_line.setText(line)
+            self.live_line.setBrush(QColor(theme.ACCENT if text else "#666d7a"))
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         card = self.card
@@ -114,22 +128,29 @@ class NodeBox(AbstractNodeItem):
             return
 
         painter.setFont(theme.font(12, bold=True))
-        _write(painter, QRectF(_PAD, 1, WIDTH - 2 * _PAD - 14 * bool(card.severity), HEADER), card.title, "#ffffff")
+        write(
+            painter,
+            QRectF(_PAD, 1, WIDTH - 2 * _PAD - 14 * bool(card.severity or card.opens), HEADER),
+            card.title,
+            "#ffffff",
+        )
         if card.severity:
             badge = QRectF(WIDTH - 21, 5, 15, 15)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.SEVERITY_COLORS[card.severity]))
             painter.drawEllipse(badge)
-            _write(painter, badge, "!", theme.SEAM, Qt.AlignmentFlag.AlignCenter)
+            write(painter, badge, "!", theme.SEAM, Qt.AlignmentFlag.AlignCenter)
+        elif card.opens:
+            theme.icon("arrow-down-right", "#ffffff").paint(painter, WIDTH - 21, 5, 15, 15)
         painter.setFont(theme.font(11))
-        _write(painter, self._row_box(0), card.subtitle, theme.MUTED)
+        write(painter, self._row_box(0), card.subtitle, theme.MUTED)
         for row, socket in enumerate(card.outputs if len(card.outputs) > 1 else (), 1):
-            _write(painter, self._row_box(row), socket.label, theme.TEXT, _RIGHT)
+            write(painter, self._row_box(row), socket.label, theme.TEXT, _RIGHT)
         for row, socket in enumerate(card.inputs, card.first_input_row):
             box = self._row_box(row)
-            used = _write(painter, box, socket.label, theme.MUTED if socket.spare else theme.TEXT)
+            used = write(painter, box, socket.label, theme.MUTED if socket.spare else theme.TEXT)
             color = theme.SIGNAL_COLORS[socket.signal] if socket.bound else theme.MUTED
-            _write(painter, box.adjusted(used + 8, 0, 0, 0), socket.note, color, _RIGHT)
+            write(painter, box.adjusted(used + 8, 0, 0, 0), socket.note, color, _RIGHT)
 
     @staticmethod
     def _row_box(row: int) -> QRectF:
@@ -184,7 +205,7 @@ class Wire(PipeItem):
             painter.setPen(QPen(ink, 1))
             painter.setBrush(QColor(theme.SEAM))
             painter.drawRoundedRect(pill, 7, 7)
-            _write(painter, pill, self.figure, color.name(), Qt.AlignmentFlag.AlignCenter)
+            write(painter, pill, self.figure, color.name(), Qt.AlignmentFlag.AlignCenter)
 
     def _draw_direction_pointer(self) -> None:
         """Wires always run from an output on the left, so they need no arrow."""

@@ -1,42 +1,13 @@
 """The popup that adds a node by name."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
 
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
-from app.editor.clips import asset_of
+from app.editor.offers import Offer
 from app.editor.widgets.plain import column, label, tip
-from graph_core.document.document import Document
-from graph_core.document.fields import Kind, fields_of
-from graph_core.document.library import node_types
-
-
-class Offer(NamedTuple):
-    title: str
-    family: str
-    help: str
-    type: str
-    name: str  # the id that the node would like
-    fields: dict[str, Any]
-
-
-def offers(document: Document) -> Iterator[Offer]:
-    """Every type of node, then every clip of every asset."""
-    for name, node_type in node_types().items():
-        needs = [field.name for field in fields_of(node_type) if field.kind is Kind.ASSET and field.required]
-        fields = dict.fromkeys(needs, document.at(("character",)))
-        yield Offer(node_type.title(), node_type.family, node_type.help(), name, name, fields)
-    for name in document.section("assets"):
-        clips = list(asset.clips) if (asset := asset_of(document, name)) else []
-        for clip in clips:
-            fields = {"asset": name, "clip": clip} if len(clips) > 1 else {"asset": name}
-            node = (clip if len(clips) > 1 else name).replace("/", "_")
-            help = f'Play the clip "{clip}" of "{name}".'
-            title = f"{clip}  (clip)" if clip == name else f"{clip}  (clip of {name})"
-            yield Offer(title, node_types()["clip"].family, help, "clip", node, fields)
 
 
 def matching(every: list[Offer], query: str) -> list[Offer]:
@@ -48,7 +19,7 @@ def matching(every: list[Offer], query: str) -> list[Offer]:
         return 0 if query in names else 1 if any(name.startswith(query) for name in names) else 2
 
     def holds(offer: Offer) -> bool:
-        return all(word in f"{offer.title} {offer.type} {offer.family}".casefold() for word in query.split())
+        return all(word in f"{offer.title} {offer.type or ''} {offer.family}".casefold() for word in query.split())
 
     return sorted(filter(holds, every), key=distance)
 
@@ -56,14 +27,14 @@ def matching(every: list[Offer], query: str) -> list[Offer]:
 class SearchPopup(QtWidgets.QFrame):
     """It lies on the canvas and blocks nothing; a click elsewhere closes it."""
 
-    def __init__(self, canvas: QtWidgets.QWidget) -> None:
+    def __init__(self, canvas: QtWidgets.QWidget, prompt: str = "Add a node or a clip…") -> None:
         super().__init__(canvas)
         self._canvas = canvas
         self._offers: list[Offer] = []
         self._listed: list[Offer] = []
         self._take: Callable[[Offer], None] | None = None
         self.setProperty("role", "popup")
-        self.line = QtWidgets.QLineEdit(placeholderText="Add a node or a clip…")
+        self.line = QtWidgets.QLineEdit(placeholderText=prompt)
         self.list = QtWidgets.QListWidget()
         self.list.setFocusProxy(self.line)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -87,6 +58,7 @@ class SearchPopup(QtWidgets.QFrame):
             max(0, min(point.x(), room.width() - self.width())), max(0, min(point.y(), room.height() - self.height()))
         )
         self.show()
+        self.raise_()
         self.line.setFocus()
 
     def eventFilter(self, watched: QtCore.QObject, event: QtCore.QEvent) -> bool:

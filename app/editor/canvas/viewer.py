@@ -12,7 +12,26 @@ from app.editor.canvas.items import NodeBox, Port, Wire
 
 _LEAST_ZOOM, _MOST_ZOOM = 0.02, 2.5
 _PORT_REACH = 10  # pixels
-_CLICK_SLACK = 4  # pixels
+CLICK_SLACK = 4  # pixels
+
+Viewpoint = tuple[QPointF, float] | None  # the middle and the zoom; None while everything is framed
+
+
+def held_zoom(zoom: float) -> float:
+    return min(max(zoom, _LEAST_ZOOM), _MOST_ZOOM)
+
+
+def paint_grid(painter: QtGui.QPainter, rect: QRectF, zoom: float) -> None:
+    painter.fillRect(rect, QtGui.QColor(theme.CANVAS))
+    pitch = 40
+    while pitch * zoom < 20:
+        pitch *= 4
+    painter.setRenderHint(QtGui.QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QtGui.QPen(QtGui.QColor("#212429"), 0))
+    for x in range(int(rect.left() // pitch), int(rect.right() // pitch) + 1):
+        painter.drawLine(QtCore.QLineF(x * pitch, rect.top(), x * pitch, rect.bottom()))
+    for y in range(int(rect.top() // pitch), int(rect.bottom() // pitch) + 1):
+        painter.drawLine(QtCore.QLineF(rect.left(), y * pitch, rect.right(), y * pitch))
 
 
 class Viewer(NodeViewer):
@@ -20,10 +39,11 @@ class Viewer(NodeViewer):
     wire_dropped: Any = QtCore.Signal(object, object, object)
     menu_asked = QtCore.Signal(QPoint)
     selection_settled = QtCore.Signal()
+    escaped = QtCore.Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.hint = ""
+        self.hint, self.editable = "", True
         self._framed: QRectF | None = None  # kept in view through resizes, until the user pans or zooms
         self._drawing: tuple[Port, Wire, Port | None] | None = None
         self._right_press: QPoint | None = None
@@ -45,13 +65,17 @@ class Viewer(NodeViewer):
     def visible_area(self) -> QRectF:
         return self.mapToScene(self.viewport().rect()).boundingRect()
 
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return None if self._framed else (self._scene_range.center(), self.zoom)
+
     def frame(self, area: QRectF) -> None:
         padded = area.adjusted(-24, -24, 24, 24)
         self.look_at(area.center(), min(self.width() / padded.width(), self.height() / padded.height(), 1))
         self._framed = area
 
     def look_at(self, centre: QPointF, zoom: float) -> None:
-        zoom = min(max(zoom, _LEAST_ZOOM), _MOST_ZOOM)
+        zoom = held_zoom(zoom)
         self._framed = None
         self._scene_range = QRectF(0, 0, self.width() / zoom, self.height() / zoom)
         self._scene_range.moveCenter(centre)
@@ -85,7 +109,7 @@ class Viewer(NodeViewer):
         if event.button() == Qt.MouseButton.RightButton:
             self._right_press = point
         elif event.button() == Qt.MouseButton.LeftButton:
-            port = None if self.ALT_state else self.port_at(point)
+            port = None if self.ALT_state or not self.editable else self.port_at(point)
             if port:
                 self._start_wire(port)
             else:
@@ -114,7 +138,7 @@ class Viewer(NodeViewer):
 
     def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
         point = event.position().toPoint()
-        clicked = self._origin_pos is None or (point - self._origin_pos).manhattanLength() <= _CLICK_SLACK
+        clicked = self._origin_pos is None or (point - self._origin_pos).manhattanLength() <= CLICK_SLACK
         if self._drawing:
             start, _, lifted = self._drawing
             self.cancel_wire()
@@ -137,7 +161,7 @@ class Viewer(NodeViewer):
         """Wires are drawn above; the base class would delete one before the document had agreed."""
 
     def wheelEvent(self, event: QtGui.QWheelEvent) -> None:
-        zoom = min(max(self.zoom * 1.0012 ** event.angleDelta().y(), _LEAST_ZOOM), _MOST_ZOOM)
+        zoom = held_zoom(self.zoom * 1.0012 ** event.angleDelta().y())
         pivot = self.mapToScene(event.position().toPoint())
         self.look_at(pivot + (self._scene_range.center() - pivot) * (self.zoom / zoom), zoom)
 
@@ -148,23 +172,14 @@ class Viewer(NodeViewer):
 
     def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.cancel_wire()
+            self.cancel_wire() if self._drawing else self.escaped.emit()
         event.ignore()
 
     def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         self.frame(self._framed) if self._framed else self.look_at(self._scene_range.center(), self.zoom)
 
     def drawBackground(self, painter: QtGui.QPainter, rect: QRectF) -> None:
-        painter.fillRect(rect, QtGui.QColor(theme.CANVAS))
-        pitch = 40
-        while pitch * self.zoom < 20:
-            pitch *= 4
-        painter.setRenderHint(QtGui.QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(QtGui.QPen(QtGui.QColor("#212429"), 0))
-        for x in range(int(rect.left() // pitch), int(rect.right() // pitch) + 1):
-            painter.drawLine(QtCore.QLineF(x * pitch, rect.top(), x * pitch, rect.bottom()))
-        for y in range(int(rect.top() // pitch), int(rect.bottom() // pitch) + 1):
-            painter.drawLine(QtCore.QLineF(rect.left(), y * pitch, rect.right(), y * pitch))
+        paint_grid(painter, rect, self.zoom)
 
     def drawForeground(self, painter: QtGui.QPainter, rect: QRectF) -> None:
         if self.hint:

@@ -1,6 +1,6 @@
 """A record's fields as rows of editors. A list's entries are forms in their turn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +16,7 @@ from graph_core.document.fields import Field, Kind
 from graph_core.document.problems import Problem, field_label
 
 _LABEL_WIDTH = 76
-_ONE_LINE_KINDS = {Kind.NUMBER, Kind.TEXT, Kind.POSE}
+_ONE_LINE_KINDS = {Kind.NUMBER, Kind.NUMBERS, Kind.TEXT, Kind.POSE}
 _ENTRIES_AT_ONCE = 40
 
 
@@ -43,9 +43,9 @@ class Faults(QtWidgets.QLabel):
 
 
 class Row(QtWidgets.QWidget):
-    def __init__(self, slot: Slot, field: Field) -> None:
+    def __init__(self, slot: Slot, field: Field, editor: type[Editor] | None = None) -> None:
         super().__init__()
-        self.editor = EDITORS.get(field.kind, JsonEditor)(slot, field)
+        self.editor = (editor or EDITORS.get(field.kind, JsonEditor))(slot, field)
         self.faults = Faults()
         name = ShortLabel()
         name.setText(field.name.replace("_", " "))
@@ -79,9 +79,16 @@ class Row(QtWidgets.QWidget):
 class Form(QtWidgets.QWidget):
     """Keys that no field declares get rows too, so that they can be mended or removed."""
 
-    def __init__(self, slot: Slot, fields: Sequence[Field], hidden: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        slot: Slot,
+        fields: Sequence[Field],
+        hidden: Sequence[str] = (),
+        editors: Mapping[str, type[Editor]] | None = None,
+    ) -> None:
+        """`editors` are by field name, for those that their kind's doesn't suit."""
         super().__init__()
-        self.slot = slot
+        self.slot, self._editors = slot, editors or {}
         self._known = {*hidden, *(field.name for field in fields)}
         self._layout = column(self, spacing=3)
         self.faults = Faults()
@@ -109,7 +116,7 @@ class Form(QtWidgets.QWidget):
         self.faults.show_problems([each for each in problems if not each.field or each.field[0] not in shown])
 
     def _add(self, field: Field) -> None:
-        self.rows[field.name] = Row(self.slot.inner(field.name), field)
+        self.rows[field.name] = Row(self.slot.inner(field.name), field, self._editors.get(field.name))
         self._layout.addWidget(self.rows[field.name])
 
 
@@ -124,7 +131,9 @@ class ListEntry(QtWidgets.QFrame):
         self.up = tool("chevron-up", "Move up", lambda: owner.swap(index, index - 1))
         self.down = tool("chevron-down", "Move down", lambda: owner.swap(index, index + 1))
         self.remove = tool("close", "Remove", lambda: slot.set(None))
-        buttons = row(self.up, self.down, self.remove)
+        self._owner, self._index = owner, index
+        has_order = all(item.name != "at" for item in items)  # entries with a place are sorted by that
+        buttons = row(*(self.up, self.down) * has_order, self.remove)
         buttons.setSpacing(0)
         self.parts: Sequence[Editor | Form]
         if len(items) <= 3 and all(item.kind in _ONE_LINE_KINDS for item in items):
@@ -135,7 +144,7 @@ class ListEntry(QtWidgets.QFrame):
                 part.setToolTip(tip(field_help(item)))
                 if item.kind is Kind.NUMBER and not item.unit:
                     line.addWidget(label(item.name, "hint"))
-                line.addWidget(part, 1)
+                line.addWidget(part, 2 if item.kind is Kind.POSE else max(item.size, 1))
             line.addLayout(buttons)
         else:
             self.parts = [Form(slot, items)]
@@ -146,6 +155,12 @@ class ListEntry(QtWidgets.QFrame):
             layout.addLayout(head)
             layout.addWidget(self.parts[0])
 
+    def refresh(self) -> None:
+        self.up.setEnabled(self._index > 0)
+        self.down.setEnabled(self._index < len(self._owner.values) - 1)
+        for part in self.parts:
+            part.refresh()
+
 
 @edits(Kind.LIST)
 class ListEditor(Editor):
@@ -153,7 +168,7 @@ class ListEditor(Editor):
 
     def build(self) -> None:
         self.entries: list[ListEntry] = []
-        self._values: list[Any] = []
+        self.values: list[Any] = []
         self._limit = _ENTRIES_AT_ONCE
         self.add = tool("plus", "Add an entry", self._append, "Add")
         self._more = tool("dots-horizontal", "Show more entries", self._show_more, "More")
@@ -161,29 +176,32 @@ class ListEditor(Editor):
         self._layout.addWidget(self._more)
 
     def display(self, value: Any) -> None:
-        self._values = value if isinstance(value, list) else []
-        count = min(len(self._values), self._limit)
+        self.values = value if isinstance(value, list) else []
+        count = min(len(self.values), self._limit)
         while len(self.entries) > count:
             discard(self.entries.pop())
         while len(self.entries) < count:
-            self.entries.append(ListEntry(self, len(self.entries)))
+            self.entries.append(self.make_entry(len(self.entries)))
             self._layout.insertWidget(self._layout.count() - 1, self.entries[-1])
-        for index, entry in enumerate(self.entries):
-            entry.up.setEnabled(index > 0)
-            entry.down.setEnabled(index < len(self._values) - 1)
-            for part in entry.parts:
-                part.refresh()
-        self._more.setVisible(count < len(self._values))
+        for entry in self.entries:
+            entry.refresh()
+        self._more.setVisible(count < len(self.values))
         self.setVisible(count > 0)
 
+    def make_entry(self, index: int) -> ListEntry:
+        return ListEntry(self, index)
+
+    def new_value(self) -> dict[str, Any]:
+        return new_entry(self.slot.session.document, self.slot.owner, self.field, self.values)
+
     def swap(self, index: int, other: int) -> None:
-        values = list(self._values)
+        values = list(self.values)
         values[index], values[other] = values[other], values[index]
         self.slot.set(values)
 
     def _append(self) -> None:
         self._limit += 1
-        self.slot.set([*self._values, new_entry(self.slot.session.document, self.slot.owner, self.field, self._values)])
+        self.slot.set([*self.values, self.new_value()])
 
     def _show_more(self) -> None:
         self._limit += _ENTRIES_AT_ONCE

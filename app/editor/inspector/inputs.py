@@ -2,14 +2,16 @@
 
 from typing import Any
 
+from PySide6 import QtCore
 from PySide6.QtCore import Qt
 
 from app.editor.inspector.settings import FlagEditor, NumberEditor, NumbersEditor, TextEditor
 from app.editor.inspector.slot import Editor, edits
+from app.editor.offers import Offer, pose_offers, take
 from app.editor.variables import declare, type_of, variables_seen
-from app.editor.widgets.plain import Choice, ShortLabel, column, row, tip
+from app.editor.widgets.plain import Choice, column, row, tip
 from graph_core.document.conversion import is_number
-from graph_core.document.document import value_at
+from graph_core.document.document import split_address, value_at
 from graph_core.document.entries import VariableType
 from graph_core.document.fields import Kind, Signal
 
@@ -23,15 +25,42 @@ def _shape_of(value: Any, otherwise: Signal | None) -> Signal:
     return otherwise if otherwise in _ZEROS else Signal.FLOAT
 
 
+class _PoseChoice(Choice):
+    """A graph has many nodes and a node many poses, so each is filled only as it opens."""
+
+    opening = QtCore.Signal()
+
+    def showPopup(self) -> None:
+        self.opening.emit()
+        super().showPopup()
+
+
 @edits(Kind.POSE)
 class PoseEditor(Editor):
+    """Chooses a node of this graph, or a clip that then becomes one."""
+
     def build(self) -> None:
-        self.source = ShortLabel("hint")
-        row(self.source, on=self)
+        self.choice = _PoseChoice()
+        self.choice.opening.connect(self._fill)
+        self.choice.chosen.connect(self._choose)
+        row(self.choice, on=self)
 
     def display(self, value: Any) -> None:
-        node = value_at(value, ("node",))
-        self.source.setText("not wired" if node is None else f"← {node}")
+        self._node = value_at(value, ("node",))
+        self.choice.offer([("not wired" if self._node is None else f"← {self._node}", self._node)], self._node)
+
+    def _fill(self) -> None:
+        slot = self.slot
+        every = pose_offers(slot.session.document, slot.scope, slot.owner if slot.subject == "node" else "")
+        options = [(each.title, each) if each.type else (f"← {each.name}", each.name) for each in every]
+        self.choice.offer([("not wired", None), *options], self._node)
+
+    def _choose(self, choice: Offer | str | None) -> None:
+        slot = self.slot
+        if choice != self._node:
+            with slot.session.edit(f"Wire {slot.owner}"):
+                node = split_address(take(slot.session, choice, slot.scope))[1] if isinstance(choice, Offer) else choice
+                slot.set(None if node is None else {"node": node})
 
 
 class ExpressionEditor(TextEditor):
@@ -102,13 +131,17 @@ class ValueEditor(_Shaped):
         signal = self.field.signal or Signal.ANY
         shapes = list(_ZEROS) if signal is Signal.ANY else [signal]
         variables = variables_seen(self.slot.session.document, self.slot.scope)
-        options: dict[tuple[str, Any], str] = {("literal", shape): _SHAPE_NAMES[shape] for shape in shapes}
+        may_be_unset = self.field.default is None and not self.field.required
+        options: dict[tuple[str, Any], str] = {("unset", None): "Not set"} if may_be_unset else {}
+        options |= {("literal", shape): _SHAPE_NAMES[shape] for shape in shapes}
         options |= {("var", name): name for name, type in variables.items() if type and type.signal.feeds(signal)}
         options |= {("new", None): "New variable", ("expr", None): "Expression"}
 
         shown: Editor | None = None
         self._current: tuple[str, Any]
-        if isinstance(value, dict) and "var" in value:
+        if value is None and may_be_unset:
+            self._current = "unset", None
+        elif isinstance(value, dict) and "var" in value:
             self._current = "var", str(value["var"])
             options.setdefault(self._current, f"{value['var']} (?)")
         elif isinstance(value, dict) and "node" in value:
@@ -126,8 +159,10 @@ class ValueEditor(_Shaped):
         source, detail = choice
         if choice == self._current:
             return
-        if source == "literal":
-            self.slot.set(None if not self.field.required and detail is self.field.signal else _ZEROS[detail])
+        if source == "unset":
+            self.slot.set(None)
+        elif source == "literal":
+            self.slot.set(None if self.field.default is not None and detail is self.field.signal else _ZEROS[detail])
         elif source == "var":
             self.slot.set({"var": detail})
         elif source == "expr":
@@ -148,9 +183,11 @@ class ValueEditor(_Shaped):
         elif type is VariableType.FLOAT:
             start = value if is_number(value) else 0
             low, high = 0 if field.low is None else field.low, 5 if field.high is None else field.high
+            low = -high if field.name in ("x", "y", "z") else low  # a blend space reaches both ways
             fields = {"default": start, "min": min(low, start), "max": max(high, start)}
         elif isinstance(value, bool | list):
             fields = {"default": value}
         with session.edit("Bind a new variable"):
-            # "value" says nothing as a name, so the type's usual one serves.
-            self.slot.set({"var": declare(session, type, "" if field.name == "value" else field.name, **fields)})
+            # Some fields' names say nothing as a variable's.
+            name = {"value": "", "when": f"to_{value_at(self.slot.siblings, ('to',))}"}.get(field.name, field.name)
+            self.slot.set({"var": declare(session, type, name, **fields)})

@@ -2,17 +2,20 @@
 
 from typing import Any
 
-from PySide6 import QtGui, QtWidgets
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
-from app.editor.clips import character_of, excerpt_of
+from app.editor.clips import character_of
 from app.editor.inspector.slot import Editor, edits
 from app.editor.widgets.lines import NumberBox
-from app.editor.widgets.plain import Choice, column, label, push, row, tip
+from app.editor.widgets.plain import column, label, push, row, tip
 from graph_core.document.conversion import is_number
-from graph_core.document.document import join_address, value_at
+from graph_core.document.document import node_values
 from graph_core.document.fields import Kind
+from graph_core.document.problems import FieldPath, field_label
+from graph_core.motion.masks import propose_mask
+from viewport.colors import WEIGHT_MAP
 
 
 @edits(Kind.MASK)
@@ -27,7 +30,8 @@ class MaskEditor(Editor):
         self.tree.setFixedHeight(220)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QtWidgets.QHeaderView.ResizeMode.Stretch)
-        self.tree.header().resizeSection(1, 40)
+        self.tree.header().resizeSection(1, 54)
+        self.tree.setIconSize(QtCore.QSize(10, 10))
         self.tree.setToolTip(tip("Tick a joint to take it in, with those under it. Grey weights are inherited."))
         self.tree.itemChanged.connect(self._tick)
         self.tree.currentItemChanged.connect(self._show_weight)
@@ -35,9 +39,9 @@ class MaskEditor(Editor):
         self.weight.edited.connect(self._set_weight)
         self.weight.refused.connect(self.slot.session.refused)
         self.inherit = push("Inherit", "Give this joint its parent's weight", lambda: self._set_weight(None, None))
-        self.proposal = Choice()
-        self.proposal.setToolTip(tip("Joints that stay still in the clip get 0, and the others 1"))
-        self.proposal.chosen.connect(self._propose)
+        self.proposal = push(
+            "Propose from the clip", "1 for the joints that move in the top input, else 0", self._propose
+        )
         layout = column(self)
         layout.addWidget(self.tree)
         layout.addLayout(row(label("joint's weight"), self.weight, self.inherit))
@@ -51,13 +55,12 @@ class MaskEditor(Editor):
             item, is_own = self.items[joint], joint in (self._mask or ())
             item.setCheckState(0, Qt.CheckState.Checked if weight else Qt.CheckState.Unchecked)
             item.setText(1, f"{weight:.2g}")
+            swatch = WEIGHT_MAP[round(min(max(weight, 0), 1) * (len(WEIGHT_MAP) - 1))]
+            item.setData(1, Qt.ItemDataRole.DecorationRole, QtGui.QColor(swatch))
             item.setForeground(1, QtGui.QColor(theme.ACCENT if is_own else theme.MUTED))
         self.tree.blockSignals(False)
         self._show_weight()
-        document, scope = self.slot.session.document, self.slot.scope
-        nodes = document.section(*document.body_path(scope), "nodes")
-        clips = [(node, join_address(scope, node)) for node, raw in nodes.items() if value_at(raw, ("type",)) == "clip"]
-        self.proposal.offer([("Take from what moves in a clip…", None), *clips], None)
+        self.proposal.setVisible(self._top_input() is not None)
 
     def _grow_tree(self) -> None:
         """Joints that the mask names and the character lacks are listed too, so that they can be removed."""
@@ -102,13 +105,16 @@ class MaskEditor(Editor):
         mask = (everything if self._mask is None else self._mask) | {joint: weight}
         self.slot.set({name: each for name, each in mask.items() if each is not None}, gesture)
 
-    def _propose(self, address: str | None) -> None:
-        if address and (excerpt := excerpt_of(self.slot.session.document, address)):
-            moving = excerpt.moving_joints()
-            changes = {
-                joint: moving.get(joint, 0.0)
-                for joint, parent in self._parents.items()
-                if moving.get(joint, 0.0) != moving.get(parent or "", 0.0)
-            }
-            self.slot.set(changes)
-        self.refresh()
+    def _top_input(self) -> FieldPath | None:
+        """The pose that the mask lets through, which a node declares after its base."""
+        poses = [path for path, field, _ in node_values(self.slot.entry) if field.kind is Kind.POSE]
+        return poses[1] if len(poses) > 1 else None
+
+    def _propose(self) -> None:
+        session, path = self.slot.session, self._top_input() or ()
+        compilation = session.graph._compilation()
+        top = compilation.wires.get((self.slot.owner, path))
+        if top and top.clips():
+            self.slot.set(propose_mask(compilation.program.character.skeleton, [op.clip for op in top.clips()]))
+        else:
+            session.refused.emit(f'wire a clip into "{field_label(path)}" first')

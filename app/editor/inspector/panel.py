@@ -4,14 +4,17 @@ from collections.abc import Callable
 
 from PySide6 import QtWidgets
 
+from app.editor.inspector import curve, instance, space, trial  # noqa: F401 (importing them registers their views)
 from app.editor.inspector.assets import AssetsPage
 from app.editor.inspector.cutter import Cutter
 from app.editor.inspector.form import Form
+from app.editor.inspector.machine import PART_PAGES, PartPage, StatePage
 from app.editor.inspector.slot import Slot
+from app.editor.inspector.views import VIEWS, NodeView
 from app.editor.playback import Playback
 from app.editor.session import Session
 from app.editor.widgets.lines import TextLine
-from app.editor.widgets.plain import bar, column, discard, label, row, scroller, tip
+from app.editor.widgets.plain import column, discard, label, row, scroller, tip
 from graph_core.document.document import join_address
 from graph_core.document.fields import Field, Kind, fields_of
 from graph_core.document.library import node_type_of, node_types
@@ -27,8 +30,10 @@ class NodePage(QtWidgets.QWidget):
         self.title.show_text(slot.owner.removeprefix(join_address(slot.scope, "")))
         self.title.entered.connect(lambda name: slot.session.rename("node", slot.owner, name))
         self.cutter = Cutter(slot, playback)
+        self.view = VIEWS.get(node_type.type_name() if node_type else "", NodeView)(slot, playback)
         if node_type:
-            self.form = Form(slot, fields_of(node_type), hidden=["type"])
+            fields = [field for field in fields_of(node_type) if field.name not in self.view.covers]
+            self.form = Form(slot, fields, hidden=["type", *self.view.covers])
             summary = label(" ".join(node_type.help().partition("\n\n")[0].split()), "hint", wrap=True)
             summary.setToolTip(tip(node_type.help()))
         else:
@@ -36,13 +41,16 @@ class NodePage(QtWidgets.QWidget):
             summary = label("A node of no known type. It is saved as it is.", "hint", wrap=True)
         layout = column(self, margin=8, spacing=6)
         layout.addLayout(row(self.title, label(node_type.title() if node_type else "", "hint")))
-        for widget in (summary, self.cutter, self.form):
+        for widget in (summary, self.cutter, self.view, self.form):
             layout.addWidget(widget)
         layout.addStretch()
 
     def refresh(self) -> None:
         self.cutter.refresh()
+        self.view.refresh()
         self.form.refresh()
+        self.form.setEnabled(self.slot.session.linked is None)
+        self.title.setReadOnly(self.slot.session.linked is not None)
         self.form.show_problems(self.slot.session.problems_of("node", self.slot.owner))
 
 
@@ -51,19 +59,23 @@ class Inspector(QtWidgets.QWidget):
         super().__init__()
         self.session, self.playback = session, playback
         self._assets = AssetsPage(session, import_files)
-        self.page: NodePage | AssetsPage = self._assets
+        self.page: NodePage | PartPage | AssetsPage = self._assets
         self.scroller = scroller()
         self.scroller.setWidget(self.page)
         layout = column(self, spacing=0)
-        layout.addWidget(bar(label("Inspector", "heading"), None))
         layout.addWidget(self.scroller)
         self.setMinimumWidth(300)
         session.changed.connect(self.refresh)
         session.selected.connect(self.refresh)
 
     def refresh(self) -> None:
-        selection, page = self.session.selection, self.page
-        if len(selection) == 1:
+        session, page = self.session, self.page
+        selection = (session.machine,) if session.machine else session.selection
+        if len(session.parts) == 1:
+            slot = Slot(session, "node", selection[0], session.parts[0])
+            if not (isinstance(page, PartPage) and page.slot == slot):
+                page = PART_PAGES[session.parts[0][0]](slot, self.playback)
+        elif len(selection) == 1:
             slot = Slot(self.session, "node", selection[0])
             if not (isinstance(page, NodePage) and page.slot == slot and page.node_type is node_type_of(slot.entry)):
                 page = NodePage(slot, self.playback)
@@ -76,9 +88,10 @@ class Inspector(QtWidgets.QWidget):
             if old is not self._assets:
                 discard(old)
             self.scroller.setWidget(page)
+        self._assets.setEnabled(session.linked is None)
         page.refresh()
 
     def start_renaming(self) -> None:
-        if isinstance(self.page, NodePage):
+        if isinstance(self.page, NodePage | StatePage):
             self.scroller.ensureWidgetVisible(self.page.title)
             self.page.title.start_typing()

@@ -1,6 +1,7 @@
 """Editors for fields that hold one plain setting."""
 
 import json
+import re
 from typing import Any
 
 from PySide6 import QtWidgets
@@ -71,6 +72,8 @@ class TextEditor(Editor):
 
     def display(self, value: Any) -> None:
         self.line.show_text(value if isinstance(value, str) else "")
+        columns = [found[1] for each in self.slot.problems if (found := re.match(r"column (\d+):", each.cause))]
+        self.line.mark(int(columns[0]) - 1 if columns else None)
 
     def _enter(self, text: str) -> None:
         self.slot.set(text or None)

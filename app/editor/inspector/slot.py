@@ -8,10 +8,10 @@ from PySide6 import QtWidgets
 
 from app.editor.session import Session
 from app.editor.variables import retype
-from graph_core.document.document import value_at
+from graph_core.document.document import split_address, value_at
 from graph_core.document.entries import VariableType
 from graph_core.document.fields import Field, Kind
-from graph_core.document.problems import FieldPath, Subject, field_label
+from graph_core.document.problems import FieldPath, Problem, Subject, field_label
 from graph_core.errors import KinetreeError
 
 
@@ -29,7 +29,11 @@ class Slot:
 
     @property
     def scope(self) -> str:
-        return self.session.scope if self.subject == "node" else ""
+        return split_address(self.owner)[0] if self.session.scope and self.subject != "asset" else ""
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [each for each in self.session.problems_of(self.subject, self.owner) if each.field == self.path]
 
     @property
     def entry(self) -> Any:

@@ -4,8 +4,10 @@ from PySide6 import QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
+from app.editor.panels.legend import WeightLegend, selected_mask
 from app.editor.playback import Playback
 from app.editor.widgets.plain import Choice, action_button, bar, column, label, tip
+from graph_core.motion.masks import joint_weights
 from graph_core.runtime.warming import MESSAGE
 from viewport.figure import Figure
 from viewport.widget import ViewportWidget
@@ -34,6 +36,7 @@ class Stage(QtWidgets.QWidget):
         self.step.triggered.connect(playback.step_frame)
         self.restart = self._action("Restart", "skip-backward", "Ctrl+R")
         self.restart.triggered.connect(playback.restart)
+        self.record = self._action("Record", "circle", "Ctrl+Shift+R")
         self.switches = {name: self._switch(name, *look) for name, look in _SWITCHES.items()}
         self.reframe = self._action("Frame the character", "image-filter-center-focus")
         self.reframe.triggered.connect(self.viewport.frame)
@@ -51,6 +54,9 @@ class Stage(QtWidgets.QWidget):
         picture = QtWidgets.QGridLayout()
         picture.addWidget(self.viewport, 0, 0)
         picture.addWidget(self.banner, 0, 0, Qt.AlignmentFlag.AlignTop)
+        self.legend = WeightLegend()
+        self.mask_shown: dict[str, float] | None = None
+        picture.addWidget(self.legend, 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
         layout = column(self, spacing=0)
         layout.addWidget(bar(label("Preview", "heading"), None, *map(action_button, self.view_actions)))
         layout.addLayout(picture, 1)
@@ -61,12 +67,14 @@ class Stage(QtWidgets.QWidget):
         playback.sampled.connect(self._show_readout)
         playback.switched.connect(self._show_state)
         playback.restarted.connect(self._start_over)
+        playback.session.changed.connect(self._show_mask)
+        playback.session.selected.connect(self._show_mask)
         self._needs_framing = False
         self._show_state()
 
     @property
     def transport_actions(self) -> list[QtGui.QAction]:
-        return [self.restart, self.play, self.step]
+        return [self.restart, self.play, self.step, self.record]
 
     @property
     def view_actions(self) -> list[QtGui.QAction]:
@@ -88,8 +96,16 @@ class Stage(QtWidgets.QWidget):
         self.viewport.clear_trail()
         self._needs_framing = True
 
+    def _show_mask(self) -> None:
+        was, self.mask_shown = self.mask_shown, selected_mask(self.playback.session)
+        self.legend.setVisible(self.mask_shown is not None)
+        if self.mask_shown != was and self.playback.preview:
+            self._show_pose(0)
+
     def _show_pose(self, dt: float) -> None:
-        self.viewport.show_figure(Figure.of(self.playback.preview), dt)
+        preview, mask = self.playback.preview, self.mask_shown
+        weights = joint_weights(preview._skeleton, mask) if preview and mask is not None else None
+        self.viewport.show_figure(Figure.of(preview, weights), dt)
         if self._needs_framing:
             self._needs_framing = False
             self.viewport.frame()

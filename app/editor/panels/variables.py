@@ -9,25 +9,29 @@ from PySide6.QtCore import Qt
 
 from app.editor.inspector.form import Faults, Form
 from app.editor.inspector.slot import Slot
+from app.editor.live import storage_of, value_of
+from app.editor.nesting import trail_to
 from app.editor.panels.controls import CONTROLS
 from app.editor.playback import Playback
 from app.editor.session import Session
 from app.editor.variables import declare, type_of
 from app.editor.widgets.lines import TextLine
-from app.editor.widgets.plain import bar, column, discard, label, row, scroller, tip, tool
-from graph_core.document.document import value_at
+from app.editor.widgets.plain import ShortLabel, bar, column, discard, label, row, scroller, tip, tool
+from graph_core.document.document import join_address, split_address, value_at
 from graph_core.document.entries import Variable, VariableType
 from graph_core.document.fields import fields_of
 
 # The fields that mean nothing for a type. They show only where a file has set them.
 _IDLE_FIELDS: dict[VariableType | None, tuple[str, ...]] = {
     VariableType.BOOL: ("min", "max", "rate"),
-    VariableType.TRIGGER: ("default", "min", "max", "rate"),
-    VariableType.PHASE: ("min", "max"),
+    VariableType.TRIGGER: ("default", "min", "max", "rate", "fall_back"),
+    VariableType.PHASE: ("min", "max", "fall_back"),
 }
 
 
 class VariableRow(QtWidgets.QWidget):
+    """Its `name` is an address. A sub-graph's variable drives whichever variable really holds its value."""
+
     def __init__(self, session: Session, playback: Playback, name: str) -> None:
         super().__init__()
         self.slot, self.playback, self.name = Slot(session, "variable", name), playback, name
@@ -35,7 +39,10 @@ class VariableRow(QtWidgets.QWidget):
         self._default = value_at(self.slot.entry, ("default",))
         self.title = TextLine("name")
         self.title.setFixedWidth(84)
-        self.title.show_text(name)
+        self._source = {"var": name.removeprefix(join_address(self.slot.scope, ""))}
+        self._scope = self.slot.scope
+        self._storage: str | None = None
+        self.title.show_text(self._source["var"])
         self.title.setToolTip(tip(f"{name}: {self.type or 'no type'}. Click to rename."))
         self.title.entered.connect(lambda new_name: session.rename("variable", name, new_name))
         self.control = CONTROLS[self.type]()
@@ -65,6 +72,13 @@ class VariableRow(QtWidgets.QWidget):
 
     def refresh(self) -> None:
         raw, problems = self.slot.entry, self.slot.session.problems_of("variable", self.name)
+        session = self.slot.session
+        self._storage = storage_of(session, self._scope, self._source)
+        elsewhere = f'It follows "{self._storage}".' if self._storage else "Its sub-graph node gives it its value."
+        self.control.setToolTip(tip("" if self._storage == self.name else elsewhere))
+        self.glide.setEnabled(self._storage is not None)
+        self.title.setReadOnly(session.linked is not None)
+        self.remove.setEnabled(session.linked is None)
         self.control.declare(raw)
         self.faults.show_problems(problems)
         if (default := value_at(raw, ("default",))) != self._default:
@@ -77,21 +91,22 @@ class VariableRow(QtWidgets.QWidget):
             self._layout.addWidget(self.form)
         if self.form:
             self.form.setVisible(self.unfold.isChecked())
+            self.form.setEnabled(session.linked is None)
             self.form.refresh()
-            for field in (*_IDLE_FIELDS.get(self.type, ()), "fall_back"):
+            for field in _IDLE_FIELDS.get(self.type, ()):
                 self.form.rows[field].setVisible(value_at(raw, (field,)) is not None)
         self.show_value()
 
     def show_value(self) -> None:
-        value = self.playback.value(self.name)
+        value = value_of(self.playback, self._scope, self._source)
         # The preview takes up a change of type a moment before this row is replaced.
         is_live = value is not None and np.ndim(value) == (self.type is VariableType.VECTOR)
-        self.control.setEnabled(is_live)
+        self.control.setEnabled(is_live and self._storage is not None)
         if is_live:
             self.control.display(value)
 
     def _drive(self, value: Any) -> None:
-        self.playback.drive(self.name, value, self.glide.isChecked())
+        self.playback.drive(self._storage or self.name, value, self.glide.isChecked())
         self.show_value()
 
     def _remove(self) -> None:
@@ -110,6 +125,8 @@ class VariablesPanel(QtWidgets.QWidget):
         self.add_button = tool("plus", "Add a variable", text="Add")
         self.add_button.clicked.connect(self._open_menu)
         self._hint = label("No variables yet. Add one, then bind a node's input to it in the inspector.", "hint", True)
+        self._outside, self._where = label("Of the graphs around it", "hint"), ShortLabel("hint")
+        self._where.setMinimumWidth(160)
         content = QtWidgets.QWidget()
         self._rows = column(spacing=4)
         inner = column(content, margin=6)
@@ -119,7 +136,7 @@ class VariablesPanel(QtWidgets.QWidget):
         self.scroller = scroller()
         self.scroller.setWidget(content)
         layout = column(self, spacing=0)
-        layout.addWidget(bar(label("Variables", "heading"), None, self.add_button))
+        layout.addWidget(bar(label("Variables", "heading"), self._where, None, self.add_button))
         layout.addWidget(self.scroller)
         session.opened.connect(self._clear)
         session.changed.connect(self.refresh)
@@ -127,7 +144,7 @@ class VariablesPanel(QtWidgets.QWidget):
 
     def add(self, type: VariableType) -> None:
         with self.session.edit("Add a variable"):
-            name = declare(self.session, type)
+            name = join_address(self.session.scope, declare(self.session, type))
         self.rows[name].title.start_typing()
         self.reveal(name)
 
@@ -137,12 +154,18 @@ class VariablesPanel(QtWidgets.QWidget):
             QtCore.QTimer.singleShot(30, shown, lambda: self.scroller.ensureWidgetVisible(shown, 0, 10))
 
     def refresh(self) -> None:
-        declared = self.session.document.section("variables")
+        document, scopes = self.session.document, ("", *trail_to(self.session.scope))
+        declared = {
+            join_address(scope, name): raw
+            for scope in reversed(scopes)
+            for name, raw in document.section(*document.body_path(scope), "variables").items()
+        }
         unfolded = {name for name, each in self.rows.items() if each.unfold.isChecked()}
         for name, each in list(self.rows.items()):
             if name not in declared or each.type is not type_of(declared[name]):
                 discard(self.rows.pop(name))
                 self._rows.removeWidget(each)
+        self._rows.removeWidget(self._outside)
         for index, name in enumerate(declared):
             if name not in self.rows:
                 self.rows[name] = VariableRow(self.session, self.playback, name)
@@ -150,6 +173,11 @@ class VariablesPanel(QtWidgets.QWidget):
                 self.rows[name].show()
                 self.rows[name].unfold.setChecked(name in unfolded)
             self.rows[name].refresh()
+        inner = [name for name in declared if self.session.scope and name.startswith(self.session.scope + "/")]
+        self._rows.insertWidget(len(inner), self._outside)
+        self._outside.setVisible(bool(self.session.scope) and len(inner) < len(declared))
+        self._where.setText(f" of {split_address(self.session.scope)[1]}" if self.session.scope else "")
+        self.add_button.setEnabled(self.session.linked is None)
         self._hint.setVisible(not declared)
 
     def _open_menu(self) -> None:

@@ -20,6 +20,7 @@ class TextLine(QtWidgets.QLineEdit):
     def __init__(self, role: str = "") -> None:
         super().__init__()
         self._shown = ""
+        self.marked: int | None = None  # the place in the text of a fault
         self.setProperty("role", role)
         self.setAcceptDrops(False)  # a dropped file is the window's to open
         self.setMinimumWidth(36)
@@ -30,6 +31,25 @@ class TextLine(QtWidgets.QLineEdit):
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+
+    def mark(self, place: int | None) -> None:
+        if place != self.marked:
+            self.marked = place
+            if place is not None and not self.isModified():
+                self.setCursorPosition(place)
+            self.update()
+
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.marked is not None and not self.isModified():
+            metrics, text, cursor = self.fontMetrics(), self.text(), self.cursorPosition()
+            # Measured from the cursor, which is the one place in a scrolled line that Qt tells of.
+            origin = self.cursorRect().center().x() + 1 - metrics.horizontalAdvance(text[:cursor])
+            width = max(metrics.horizontalAdvance(text[self.marked : self.marked + 1]), 7)
+            box = QtCore.QRect(origin + metrics.horizontalAdvance(text[: self.marked]), 3, width, self.height() - 6)
+            painter = QtGui.QPainter(self)
+            painter.fillRect(box, QtGui.QColor(242, 104, 107, 90))
+            painter.fillRect(box.adjusted(0, box.height() - 2, 0, 0), QtGui.QColor(theme.ERROR))
 
     def start_typing(self) -> None:
         self.setFocus()

@@ -73,6 +73,7 @@ class Designer:
     def settle(self):
         for _ in range(3):
             QtWidgets.QApplication.processEvents()
+        self.qtbot.waitUntil(lambda: not self.window.files.jobs.busy, timeout=60_000)
         if not self.window.isActiveWindow() and not QtWidgets.QApplication.activePopupWidget():
             self.window.activateWindow()
             self.qtbot.waitUntil(self.window.isActiveWindow)
@@ -88,7 +89,7 @@ class Designer:
 
     def point(self, widget, across=0.5):
         self.settle()
-        for area in (self.window.inspector.scroller, self.window.variables.scroller):
+        for area in (self.window.inspector.scroller, self.window.variables.scroller, self.window.assets.scroller):
             if area.isAncestorOf(widget):
                 area.ensureWidgetVisible(widget)
         assert widget.isVisible()
@@ -126,6 +127,10 @@ class Designer:
             where = self.point(where, across=6 / where.width())
         point = where if isinstance(where, QPoint) else self.point(where)
         QTest.mouseClick(self.window.windowHandle(), button, keys, point)
+        self.settle()
+
+    def double_click(self, point):
+        QTest.mouseDClick(self.window.windowHandle(), LEFT, NO_KEYS, point)
         self.settle()
 
     def drag(self, start, end, button=LEFT, keys=NO_KEYS, each_move=lambda: None):

@@ -205,7 +205,7 @@ def test_frame_all_brings_back_what_was_panned_away(designer):
 
 def test_the_canvas_shows_and_edits_an_inner_scope(designer):
     designer.open(graph_json({"arm": {"type": "from_the_future", "graph": {"nodes": {"wave": clip("idle")}}}}))
-    designer.session.show_scope("arm")
+    designer.session.enter("arm")
     designer.drag(designer.output("wave"), designer.input(OUTPUT))
     designer.select("wave")
     assert designer.session.selection == ("arm/wave",)

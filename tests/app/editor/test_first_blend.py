@@ -21,7 +21,7 @@ assert not [name for name in sys.modules if name.startswith(("PySide", "OpenGL")
 def test_three_takes_become_a_synced_gait_that_runs_the_same_headless(designer, data):
     designer.window.setUpdatesEnabled(True)
     designer.session.open("builtin:humanoid")
-    designer.will_answer("New graph")
+    designer.press("Ctrl+N")
     designer.drop(*(data / f"bvh/accad/{name}.bvh" for name in ("idle", "walk", "run")))
     assert (designer.data["character"], designer.data["output"]) == ("idle", {"node": "idle"})
     assert not designer.overlaps()

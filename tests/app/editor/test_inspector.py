@@ -1,6 +1,5 @@
 from typing import Annotated
 
-import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
@@ -102,7 +101,10 @@ def test_a_mask_taken_from_a_clip_leaves_out_the_joints_that_stay_still(designer
     )
     designer.drop(designer.folder / "wave.bvh")
     designer.add_node("layer")
-    designer.choose(designer.editor("mask").proposal, "wave")
+    designer.click(designer.editor("mask").proposal)
+    assert 'wire a clip into "over"' in designer.message
+    designer.choose(designer.editor("over").choice, "← wave")
+    designer.click(designer.editor("mask").proposal)
     assert designer.nodes["layer"]["mask"] == {"arm": 1}
 
 
@@ -142,28 +144,11 @@ def test_previewing_alone_follows_the_selected_clip_and_is_no_edit(mix):
     assert not mix.session.modified
 
 
-def test_an_asset_is_relinked_rescaled_renamed_and_removed(designer, data):
-    take = {"type": "clip", "asset": "body"}
-    designer.open(graph_json({"walk": take}, output={"node": "walk"}, assets={"body": {"file": "gone.bvh"}}))
-    card = designer.page.cards["body"]
-    assert "gone.bvh" in card.form.faults.text()
-    designer.will_answer(data / "bvh/accad/walk.bvh")
-    designer.click(card.form.rows["file"].editor.browse)
-    assert not designer.session.graph.problems
-    height = np.ptp(designer.playback.preview.positions[:, 1])
-    designer.enter(card.form.rows["scale"].editor.box, "0.02")
-    assert np.ptp(designer.playback.preview.positions[:, 1]) == pytest.approx(2 * height, rel=0.01)
-    designer.enter(card.title, "take")
-    assert designer.nodes["walk"]["asset"] == designer.data["character"] == "take"
-    designer.click(designer.page.cards["take"].remove)
-    assert designer.data["assets"] == {}
-
-
 @pytest.mark.parametrize("type", list(node_types()))
 def test_every_type_of_node_gets_a_row_for_each_field_and_fits_the_panel(mix, type):
     mix.add_node(type)
     assert mix.page.slot.entry["type"] == type
-    fields = fields_of(node_types()[type])
+    fields = [field for field in fields_of(node_types()[type]) if field.name not in mix.page.view.covers]
     assert list(mix.page.form.rows) == [field.name for field in fields]
     for field in (field for field in fields if field.kind is Kind.LIST):
         mix.click(mix.editor(field.name).add)

@@ -1,0 +1,1 @@
+"""The inside of a state machine, as boxes and arrows."""

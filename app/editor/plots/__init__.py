@@ -1,0 +1,1 @@
+"""Plots whose points are dragged: blend spaces and curves."""

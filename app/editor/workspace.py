@@ -1,0 +1,136 @@
+"""The canvas or a machine's chart, whichever is on show, under the breadcrumbs that lead back from it."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6 import QtCore, QtWidgets
+from PySide6.QtCore import Qt
+
+from app.editor.canvas.canvas import Canvas
+from app.editor.chart.chart import Chart
+from app.editor.nesting import is_machine, is_subgraph, node_at, trail_to
+from app.editor.playback import Playback
+from app.editor.session import Session
+from app.editor.subgraphs import start_empty, take_in_visited
+from app.editor.widgets.plain import ShortLabel, bar, caption, column, discard, label, row, tip, tool
+from graph_core.document.document import split_address, value_at
+from graph_core.document.problems import Problem
+
+_MOST_CRUMBS = 4
+
+
+class Breadcrumbs(QtWidgets.QWidget):
+    """It takes no room at the top graph."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.crumbs: list[QtWidgets.QToolButton] = []
+        self._names: list[str] = []
+        self._holder = QtWidgets.QWidget()
+        self._row = row(on=self._holder)
+        self._row.setSpacing(0)
+        self._file = ShortLabel("warning")
+        self.open_file = tool("open-in-new", "Close this graph and edit that file", text="Open its file")
+        self.inline = tool(
+            "import", "Copy the file and its assets into this graph", partial(take_in_visited, session), "Make inline"
+        )
+        self.notice = bar(self._file, self.open_file, self.inline)
+        layout = column(self, spacing=1)
+        layout.setContentsMargins(0, 1, 0, 0)
+        self.up = tool("arrow-up-left", "Go back out (Esc)", session.leave)
+        layout.addWidget(bar(self.up, self._holder, None))
+        layout.addWidget(self.notice)
+        session.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        session = self.session
+        self.setVisible(bool(session.trail))
+        self.notice.setVisible(session.linked is not None)
+        self._file.setText(f"Read-only: {Path(session.linked or '').name}")
+        self._file.setToolTip(tip(session.linked or ""))
+        names = [session.name, *(split_address(address)[1] for address in session.trail)]
+        if names == self._names:
+            return
+        self._names, self.crumbs = names, []
+        for old in self._holder.children():
+            if isinstance(old, QtWidgets.QWidget):
+                discard(old)
+        for depth, name in enumerate(names):
+            hidden = 0 < depth <= len(names) - _MOST_CRUMBS
+            if hidden and depth > 1:
+                continue
+            crumb = tool("chevron-right", name, partial(session.leave, depth))
+            crumb.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+            crumb.setText(
+                "…" if hidden else caption(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 120))
+            )
+            crumb.setProperty("role", "here" if depth == len(names) - 1 else "")
+            if depth:
+                self._row.addWidget(label("\u203a", "hint"))
+            self._row.addWidget(crumb)
+            self.crumbs.append(crumb)
+
+
+class Workspace(QtWidgets.QWidget):
+    rename_asked = QtCore.Signal()
+
+    def __init__(self, session: Session, playback: Playback, canvas: Canvas) -> None:
+        super().__init__()
+        self.session, self.canvas, self.chart = session, canvas, Chart(session, playback)
+        self.breadcrumbs = Breadcrumbs(session)
+        self.views = canvas.viewer, self.chart.view
+        self._stack = QtWidgets.QStackedLayout()
+        layout = column(self, spacing=0)
+        layout.addWidget(self.breadcrumbs)
+        layout.addLayout(self._stack, 1)
+        for view in self.views:
+            self._stack.addWidget(view)
+            view.escaped.connect(session.leave)
+        canvas.viewer.node_double_clicked.connect(self._double_click)
+        self.chart.node_asked.connect(self._go_to_pose)
+        session.changed.connect(self._refresh)
+
+    @property
+    def front(self) -> Canvas | Chart:
+        return self.chart if self.session.machine else self.canvas
+
+    def enter_selection(self) -> None:
+        if self.session.machine:
+            self.chart.enter_selection()
+        elif len(self.session.selection) == 1:
+            self._enter(self.session.selection[0])
+
+    def go_to_problem(self, problem: Problem) -> None:
+        """To its node, wherever that lies; in a machine, to its state or transition."""
+        address = problem.node or ""
+        self.session.show_trail(trail_to(split_address(address)[0]))
+        field, index, *_ = *problem.field, None, None
+        if is_machine(node_at(self.session.document, address)) and isinstance(field, str) and isinstance(index, int):
+            self.session.enter(address)
+            self.session.select_parts([(field, index)])
+        else:
+            self.canvas.go_to(address)
+
+    def _refresh(self) -> None:
+        view = self.views[self.session.machine is not None]
+        if view is not self._stack.currentWidget():
+            self._stack.setCurrentWidget(view)
+            view.setFocus()
+
+    def _enter(self, address: str) -> bool:
+        """False for a node that holds nothing to go into."""
+        raw = node_at(self.session.document, address)
+        if is_subgraph(raw) and value_at(raw, ("file",)) is None and value_at(raw, ("graph",)) is None:
+            start_empty(self.session, address)
+        if opens := is_machine(raw) or is_subgraph(raw):
+            self.session.enter(address)
+        return opens
+
+    def _double_click(self, node: str) -> None:
+        if not self._enter(self.canvas.drawing.address(node)):
+            self.rename_asked.emit()
+
+    def _go_to_pose(self, address: str) -> None:
+        if not self._enter(address):
+            self.canvas.go_to(address)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import graph_core as kt
+from app.cli.info import printable
 from graph_core.assets import MOTION_SUFFIXES, read_asset
 
 
@@ -21,18 +22,20 @@ def check(
 
 def _report(file: str) -> bool:
     """Print what is wrong with `file`, and return whether it can be used."""
-    problems = []
     try:
         if Path(file).suffix.lower() in MOTION_SUFFIXES:
-            read_asset(file)
+            asset = read_asset(file)
+            # A clip's own faults show only once it is sampled.
+            list(asset.clips.values())
+            told, sound = list(asset.warnings), True
         else:
             problems = kt.load(file, strict=False).problems
+            told, sound = list(map(str, problems)), all(problem.severity != "error" for problem in problems)
     except kt.KinetreeError as error:
-        print(error, file=sys.stderr)
+        print(printable(str(error)), file=sys.stderr)
         return False
-    for problem in problems:
-        print(problem, file=sys.stderr)
-    if any(problem.severity == "error" for problem in problems):
-        return False
-    print(f"{file}: ok{', with warnings' if problems else ''}")
-    return True
+    for line in told:
+        print(printable(line), file=sys.stderr)
+    if sound:
+        print(f"{file}: ok{', with warnings' if told else ''}")
+    return sound

@@ -1,5 +1,6 @@
 """`kinetree info`: what a motion file holds, and what Kinetree makes of it."""
 
+import sys
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -23,9 +24,11 @@ _DIRECTIONS = ("forward", "to the left", "backward", "to the right")
 def info(
     file: Annotated[str, typer.Argument(metavar="ASSET", help="A motion file or builtin:mannequin.")],
     scale: Annotated[
-        float | None, typer.Option(metavar="S", help="Metres per file unit, if the guess is wrong.")
+        float | None, typer.Option(metavar="S", help="Metres per file unit, if the one found is wrong.")
     ] = None,
-    up: Annotated[UpAxis | None, typer.Option(case_sensitive=False, help="The up axis, if the guess is wrong.")] = None,
+    up: Annotated[
+        UpAxis | None, typer.Option(case_sensitive=False, help="The up axis, if the one found is wrong.")
+    ] = None,
 ) -> None:
     """Show a motion file's joints, clips, units and measured speeds."""
     asset = read_asset(file, scale, up)
@@ -34,10 +37,12 @@ def info(
     lines += ["", f"{_count(len(asset.joints), 'joint')}:", *_tree(asset.skeleton)]
     lines += ["", _count(len(asset.clips), "clip") + (":" if asset.clips else "")]
     lines += [line for clip in asset.clips.values() for line in _clip(clip)]
-    print("\n".join(map(_printable, lines)))
+    print("\n".join(map(printable, lines)))
+    for warning in asset.warnings:
+        print(printable(warning), file=sys.stderr)
 
 
-def _printable(line: str) -> str:
+def printable(line: str) -> str:
     """A name must not be able to send commands to the terminal."""
     return "".join(ascii(letter)[1:-1] if letter < " " or "\x7f" <= letter <= "\x9f" else letter for letter in line)
 
@@ -51,7 +56,13 @@ def _conventions(asset: Asset, scale_guessed: bool, up_guessed: bool) -> Iterato
     yield f"  units: {unit}scale {asset.scale:.6g}" + " (guessed from the skeleton's size)" * scale_guessed
     yield f"  up axis: {asset.up}" + " (guessed from the stance)" * up_guessed
     if asset.meshes:
+        sides = np.ptp(np.concatenate([mesh.vertices for mesh in asset.meshes]), axis=0)
+        yield f"  size: {sides[0]:.3g} m wide, {sides[1]:.3g} m high, {sides[2]:.3g} m deep"
         yield f"  triangles: {sum(len(mesh.triangles) for mesh in asset.meshes)}"
+    if pictures := {mesh.texture.image for mesh in asset.meshes if mesh.texture}:
+        yield f"  textures: {len(pictures)}"
+    if curves := dict.fromkeys(morph.curve for mesh in asset.meshes for morph in mesh.morphs):
+        yield f"  morph targets: {', '.join(curves)}"
 
 
 def _tree(skeleton: Skeleton) -> Iterator[str]:

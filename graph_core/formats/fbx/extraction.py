@@ -105,6 +105,7 @@ def _mesh(mesh: _Held) -> dict[str, Any]:
         "positions": layer(mesh.vertex_position, 3),
         "normals": layer(mesh.vertex_normal, 3),
         "uvs": layer(mesh.vertex_uv, 2),
+        "dual_quaternions": any(skin.skinning_method > ufbx.SkinningMethod.RIGID for skin in mesh.skin_deformers),
         "clusters": [
             (
                 each.bone_node.typed_id,
@@ -122,6 +123,7 @@ def _mesh(mesh: _Held) -> dict[str, Any]:
                 "stages": len(channel.keyframes.raw),
                 "vertices": _column(channel.target_shape.offset_vertices),
                 "offsets": _rows(channel.target_shape.position_offsets, 3),
+                "shares": _column(channel.target_shape.offset_weights, float),
             }
             for deformer in mesh.blend_deformers
             for channel in deformer.channels
@@ -229,6 +231,9 @@ def _misfit(before: np.ndarray, after: np.ndarray, share: float, actual: np.ndar
 def _tolerances(nodes: list[_Held], unit: float) -> list[list[float]]:
     """For each node's translation, rotation and scale."""
     placed = [_matrix(node.node_to_world) for node in nodes]
+    # A model that is smaller than a person may well be scaled up to one.
+    if (extent := np.ptp([matrix[:3, 3] for matrix in placed], axis=0).max()) > 0:
+        unit = max(unit, 1 / max(extent, 1))
     reaches, sizes = [_LEAST_REACH] * len(nodes), [unit] * len(nodes)
     for node in sorted(nodes[1:], key=lambda node: -node.node_depth):
         own, parent = node.typed_id, node.parent.typed_id

@@ -8,11 +8,12 @@ import numpy as np
 
 from graph_core.formats.fbx.polygons import triangulate
 from graph_core.formats.model.contents import FaultError, Part, is_tame
-from graph_core.formats.model.skinning import strongest_first
-from graph_core.motion.arrays import Floats, Indices
+from graph_core.formats.model.skinning import face_normals, strongest_first
+from graph_core.motion.arrays import Floats, Indices, unit
 from graph_core.motion.asset import Mesh, Morph, Texture
 
 _PLAIN = {"color": (0.8, 0.8, 0.8), "opacity": 1.0, "cut_out": False, "texture": None}
+_STRAY_SHARE = 0.05  # of the triangles; if more have their normals behind them, the normals are not this shape's
 _MOST_NUMBERS = 200_000_000  # in one mesh's weights, or in its morph targets
 
 
@@ -29,6 +30,7 @@ def parts_of(
     _check(node, mesh, layers)
     points, point_of = mesh["positions"]
     triangles, faces = triangulate(points[point_of], mesh["faces"])
+    layers[1] = _sound_normals(mesh["normals"], points, point_of, triangles)
     bones, binds, joints, weights = _influences(number, node, mesh["clusters"], len(points))
     slots = mesh["face_materials"][faces] if len(mesh["face_materials"]) else np.zeros(len(faces), int)
 
@@ -45,11 +47,12 @@ def parts_of(
         made = Mesh(
             node["name"], vertices, normals, order.reshape(-1, 3), joints[own], weights[own], morphs=morphs, **look
         )
-        yield Part(made, number, bones, binds)
+        yield Part(made, number, bones, binds, node["geometry"])
 
 
 def _check(node: Mapping[str, Any], mesh: Mapping[str, Any], layers: list[tuple[Floats, Indices]]) -> None:
-    numbers = [node["geometry"], *(values for values, _ in layers), *(shape["offsets"] for shape in mesh["shapes"])]
+    numbers = [node["geometry"], *(values for values, _ in layers)]
+    numbers += [shape[name] for shape in mesh["shapes"] for name in ("offsets", "shares")]
     numbers += [array for _, bind, _, weights in mesh["clusters"] for array in (bind, weights)]
     numbers.append(np.array([shape["default"] for shape in mesh["shapes"]]))
     if not all(map(is_tame, numbers)):
@@ -60,6 +63,19 @@ def _check(node: Mapping[str, Any], mesh: Mapping[str, Any], layers: list[tuple[
         raise FaultError(
             f'mesh "{node["name"]}": its weights or shapes are over the limit of {_MOST_NUMBERS:,} numbers'
         )
+
+
+def _sound_normals(
+    normals: tuple[Floats, Indices], points: Floats, point_of: Indices, triangles: Indices
+) -> tuple[Floats, Indices]:
+    """The file's normals, or smooth ones where a file's don't fit the points that it stores beside them."""
+    values, at = normals
+    facings = face_normals(points, point_of[triangles])
+    if np.sum(np.sum(facings * values[at[triangles]].sum(axis=1), axis=1) < 0) <= _STRAY_SHARE * len(triangles):
+        return normals
+    smooth = np.zeros_like(points)
+    np.add.at(smooth, point_of[triangles], facings[:, None])
+    return unit(smooth), point_of
 
 
 def _influences(
@@ -82,7 +98,9 @@ def _influences(
 def _morphs(shapes: Sequence[Mapping[str, Any]], count: int, own: Indices) -> Iterator[Morph]:
     for number, shape in enumerate(shapes):
         offsets, known = np.zeros((count, 3), np.float32), shape["vertices"] < count
-        offsets[shape["vertices"][known]] = shape["offsets"][known]
+        # Blender can limit a shape to a vertex group.
+        shares = shape["shares"][known, None] if len(shape["shares"]) == len(known) else 1
+        offsets[shape["vertices"][known]] = shape["offsets"][known] * shares
         if offsets[own].any():
             yield Morph(str(number), offsets[own], None, shape["default"])
 

@@ -60,7 +60,7 @@ def _model(contents: Mapping[str, Any], path: Path) -> Model:
         contents["unit"],
         contents["axes"],
     )
-    textures = {index: _texture(*picture, path, model) for index, picture in contents["pictures"].items()}
+    textures = {index: _texture(name, data, path, model) for index, (name, data) in contents["pictures"].items()}
 
     driven: dict[int, list[tuple[int, int]]] = {}  # the nodes and channels that each blend channel drives
     for number, node in enumerate(nodes):
@@ -69,6 +69,8 @@ def _model(contents: Mapping[str, Any], path: Path) -> Model:
         mesh = contents["meshes"][node["mesh"]]
         model.bones |= {cluster[0] for cluster in mesh["clusters"]}
         model.parts += parts_of(number, node, mesh, contents["materials"], textures)
+        if mesh["dual_quaternions"]:
+            model.warnings.append(f'mesh "{node["name"]}" asks for dual quaternion skinning, and gets linear')
         model.targets[number] = []
         for target, shape in enumerate(mesh["shapes"]):
             model.targets[number].append(Target(shape["name"] or f"morph_{target}", shape["default"]))

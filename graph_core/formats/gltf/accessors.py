@@ -9,7 +9,7 @@ from graph_core.formats.gltf.schema import Accessor, Document, pick
 from graph_core.formats.model.contents import FaultError, is_tame
 from graph_core.motion.arrays import Floats, Indices
 
-_COMPONENTS = {
+_COMPONENTS: dict[int, np.dtype] = {
     5120: np.dtype("i1"),
     5121: np.dtype("u1"),
     5122: np.dtype("<i2"),

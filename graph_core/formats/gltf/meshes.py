@@ -25,8 +25,9 @@ def morph_targets(node: schema.Node, mesh: schema.Mesh, data: Accessors, place: 
     count = max((len(primitive.targets) for primitive in mesh.primitives), default=0)
     data.spend(count * _TARGET_COST + len(mesh.primitives), place)
     # Names are a custom, not part of the format: most exporters put them on the mesh, VRM's on its primitives.
-    extras = (owner.extras for owner in (mesh, *mesh.primitives) if isinstance(owner.extras, dict))
-    names = next((extra["targetNames"] for extra in extras if isinstance(extra.get("targetNames"), list)), [])
+    extras = mesh.extras, *(primitive.extras for primitive in mesh.primitives)
+    offered = (extra.get("targetNames") for extra in extras if isinstance(extra, dict))
+    names: list[object] = next((each for each in offered if isinstance(each, list)), [])
     weights = mesh.weights if node.weights is None else node.weights
     return [
         Target(name if name and isinstance(name, str) else f"morph_{number}", weight or 0.0)

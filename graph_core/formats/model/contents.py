@@ -51,6 +51,8 @@ class Part(NamedTuple):
     node: int
     bones: Indices  # (B,) nodes; a rigid part has only its own
     inverse_binds: Floats  # (B, 4, 4) from the mesh's space to each bone's
+    # (4, 4) from the mesh's space to its node's. None where the node doesn't say where the mesh was bound.
+    geometry: Floats | None = None
 
 
 @dataclass

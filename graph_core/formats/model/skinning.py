@@ -42,12 +42,7 @@ def bind_parts(
         mesh = part.mesh
         used = np.flatnonzero(np.bincount(mesh.joints[mesh.weights > 0]))
         carriers = np.where(rig.carriers[part.bones] < 0, anchor, rig.carriers[part.bones])
-        # The topmost bone says where the mesh is, so that all the meshes of one skin agree.
-        top = int(carriers.argmin())
-        placement = at_rest[carriers[top]] @ rig.offsets[part.bones[top]] @ part.inverse_binds[top]
-        if not np.linalg.cond(placement[:3, :3]) < _FLATTENED or not is_tame(np.linalg.inv(placement[:3, :3])):
-            placement = np.eye(4)
-        placement[3] = 0, 0, 0, 1
+        placement = _placement(part, rig, at_rest)
         binds = rig.offsets[part.bones[used]] @ part.inverse_binds[used] @ np.linalg.inv(placement)
         if not (is_tame(binds) and is_tame(placement)):
             raise FaultError(f'mesh "{mesh.name}" is scaled or moved beyond any real size')
@@ -57,6 +52,19 @@ def bind_parts(
         meshes[number] = _placed(replace(mesh, joints=rows[mesh.joints], morphs=morphs), placement)
     skin = Skin(frozen(np.array(joints)), frozen(np.array(inverse_binds)))
     return tuple(mesh for _, mesh in sorted(meshes.items())), skin
+
+
+def _placement(part: Part, rig: Rig, at_rest: Floats) -> Floats:
+    """(4, 4) from the mesh's space to the model's. Any that can be undone skins alike; this one stands it upright."""
+    if part.geometry is None:
+        # The topmost bone, used or not, so that all the meshes of one skin agree.
+        top = rig.carriers[part.bones].argmin()
+        node, inner = part.bones[top], part.inverse_binds[top]
+    else:
+        node, inner = part.node, part.geometry
+    placement = (at_rest[rig.carriers[node]] if rig.carriers[node] >= 0 else np.eye(4)) @ rig.offsets[node] @ inner
+    axes = placement[:3, :3]
+    return placement if np.linalg.cond(axes) < _FLATTENED and is_tame(np.linalg.inv(axes)) else np.eye(4)
 
 
 def strongest_first(joints: Indices, weights: Floats) -> tuple[Indices, Floats]:

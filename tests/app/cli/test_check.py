@@ -1,4 +1,5 @@
 from tests.app.cli.commands import SLIDE, kinetree, slide_graph
+from tests.graph_core.formats.gltf.documents import textured
 
 
 def test_sound_files_pass_with_nothing_on_standard_error(capsys, tmp_path):
@@ -19,3 +20,10 @@ def test_every_problem_of_every_file_is_listed(capsys, tmp_path):
 
 def test_no_file_is_wrong_usage(capsys):
     assert kinetree(capsys, "check")[0] == 2
+
+
+def test_a_missing_texture_is_told_but_does_not_fail(capsys, tmp_path):
+    (tmp_path / "sign.glb").write_bytes(textured({"uri": "\x1b[2J.png"}).glb())
+    status, out, err = kinetree(capsys, "check", tmp_path / "sign.glb")
+    assert status == 0 and out.endswith(": ok, with warnings\n")
+    assert "[2J.png: no such file" in err and "\x1b" not in err

@@ -31,3 +31,9 @@ def test_every_clip_of_the_mannequin_is_listed(capsys):
 def test_a_bad_file_is_told_on_standard_error(capsys, tmp_path):
     status, out, err = kinetree(capsys, "info", tmp_path / "absent.bvh")
     assert (status, out) == (1, "") and "absent.bvh: no such file" in err
+
+
+def test_an_implausible_size_is_pointed_out(capsys, data):
+    status, out, err = kinetree(capsys, "info", data / "gltf/Fox.glb")
+    assert status == 0 and "79 m high" in out and "textures: 1" in out
+    assert "give it a scale, such as 0.01" in err

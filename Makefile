@@ -47,9 +47,10 @@ test: .venv/installed node
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/graph_core/runtime tests/nodes
 
 benchmark: .venv/installed node
-	$(BIN)/python -m pip install --quiet -c constraints.txt panda3d
+	$(BIN)/python -m pip install --quiet -c constraints.txt bvhio panda3d
 	cd benchmarks && npm install --silent --no-package-lock --no-audit --no-fund
 	$(BIN)/python -m benchmarks.peers
+	$(BIN)/python -m benchmarks.loading
 
 .venv/installed: pyproject.toml constraints.txt | python-version system-packages
 	[ -x $(BIN)/pip ] || $(PYTHON) -m venv .venv

@@ -28,7 +28,7 @@ _VELOCITY_WEIGHT = 0.05
 _STILL_SAMPLES = 300
 # A foot is furthest ahead up to this share of a cycle before it lands.
 _LANDING = 0.12
-_MADE_TO_LOOP = np.radians(1)  # between any joint's first and last rotation
+_MADE_TO_LOOP = np.radians(5)  # between any joint's first and last rotation
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ _HOLD = 1.5
 # Leg lengths. It keeps a knee that is nearly straight from snapping.
 _DAMPING = 0.04
 _LARGEST_BEND = np.radians(7)
-_PAW_BENDS = 3
+_PAW_BENDS = 5
 
 
 def contacts(rises: Floats, leg_length: float) -> Floats:
@@ -75,7 +75,7 @@ def bend(thighs: Floats, shins: Floats, moves: Floats) -> tuple[Floats, Floats]:
 def move_feet(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, offsets: Ground, bends: int = 1) -> Transforms:
     """`frames` with each foot moved by `offsets` (F, legs) and not turned, as far as that many `bends` can take it."""
     places, rotations = skeleton.positions(frames), posing.model_rotations(skeleton, frames)
-    bent = {}
+    bent: dict[int, Floats] = {}
     for leg, offset in zip(anatomy.legs, offsets.T, strict=True):
         if leg.knee is None or leg.knee not in skeleton.lineage(leg.ankle):
             continue

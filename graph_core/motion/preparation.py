@@ -46,6 +46,9 @@ def prepare_clip(
     if clip.stepped is not None and clip.stepped[skeleton.lineage(anatomy.hips), :2].any():
         # A path is always played smoothly, so a body that moves in steps keeps them in its pose.
         body = body.held()
+    if not anatomy.legs and np.count_nonzero(skeleton.parents < 0) > 1:
+        # Of several things that move apart, none carries the others.
+        body = Path(0 * body.ground, 0 * body.height, 0 * body.heading)
     taken = _taken(body, cut.root_motion)
     carriers = root_motion.find_carriers(skeleton, anatomy, frames)
 

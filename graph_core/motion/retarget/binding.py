@@ -59,7 +59,7 @@ class Binding:
         pose = posing.repeated(target.rest, len(frames.rotations))
         for track, played in zip(pose, frames, strict=True):
             track[:, ours] = played[:, theirs]
-        scale, axes = 1.0, np.tile(quaternions.IDENTITY, (len(target.joints) + 1, 1))
+        scale, axes = self._scale(rig), np.tile(quaternions.IDENTITY, (len(target.joints) + 1, 1))
         if not self.has_same_axes(hips):
             rests = (
                 posing.model_rotations(source, source.rest)[theirs],
@@ -70,12 +70,10 @@ class Binding:
         pose.rotations[:, ours] = quaternions.multiply(
             into_parent, quaternions.multiply(pose.rotations[:, ours], axes[ours])
         )
-        if not self.is_exact(hips):
-            scale = self._scale(rig)
-            units = self._sizes[0][source.parents[theirs]] / self._sizes[1][target.parents[ours]]
-            slides = quaternions.rotate(into_parent, frames.translations[:, theirs] - source.rest.translations[theirs])
-            pose.translations[:, ours] = target.rest.translations[ours] + slides * scale * units[:, None]
-            pose.scales[:, ours] *= target.rest.scales[ours] / posing.divisor(source.rest.scales[theirs])
+        units = self._sizes[0][source.parents[theirs]] / self._sizes[1][target.parents[ours]]
+        slides = quaternions.rotate(into_parent, frames.translations[:, theirs] - source.rest.translations[theirs])
+        pose.translations[:, ours] = target.rest.translations[ours] + slides * scale * units[:, None]
+        pose.scales[:, ours] *= target.rest.scales[ours] / posing.divisor(source.rest.scales[theirs])
 
         # The body is placed in model space, since the two may hang from other ancestors, or rest in other places.
         for joint in [joint for joint in target.lineage(hips) if joint in self.shared]:
@@ -84,8 +82,6 @@ class Binding:
             if joint in self.tops:
                 rotation = quaternions.multiply(posing.model_rotations(part, above)[:, -1], axes[joint])
                 pose = posing.turned(target, pose, {joint: rotation})
-                if self.is_exact(hips):
-                    pose.scales[:, joint] = above.scales.prod(axis=1) / self._sizes[1][target.parents[joint]]
             pose = posing.placed(target, pose, joint, scale * part.positions(above)[:, -1])
         return pose
 

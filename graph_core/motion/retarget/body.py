@@ -45,6 +45,11 @@ class Body:
         # (J, 4): a joint's rotation in model space, times this, is its bearing.
         self.axes = quaternions.multiply(quaternions.inverse(posing.model_rotations(skeleton, stance)), self.bearings)
 
+    def t_pose(self) -> Transforms:
+        """The stance with its limbs straightened, so that its two sides are alike."""
+        rotations = quaternions.multiply(self.facing, quaternions.inverse(self.axes))
+        return posing.turned(self.skeleton, self.stance, {joint: rotations[joint] for joint in self.roles.values()})
+
     def place(self, role: str) -> Floats:
         return self.places[self.roles[role]]
 

@@ -79,7 +79,7 @@ def _is_below(skeleton: Skeleton, top: int) -> np.ndarray:
 @lru_cache(maxsize=16)
 def _symmetry(rig: Rig) -> _Symmetry:
     skeleton = rig.skeleton
-    stance = skeleton.rest if rig.lack else rig.body.stance
+    stance = skeleton.rest if rig.lack else rig.body.t_pose()
     places, rotations = skeleton.positions(stance), posing.model_rotations(skeleton, stance)
     known = _known_twins(rig)
     across = _across(rig, places, known)
@@ -89,8 +89,8 @@ def _symmetry(rig: Rig) -> _Symmetry:
     turns = quaternions.multiply(quaternions.inverse(rotations[twins]), quaternions.multiply(reflection, rotations))
     for joint in np.flatnonzero(twins > np.arange(len(twins))):
         twin, children = twins[joint], np.flatnonzero((skeleton.parents == joint) & (twins >= 0))
-        if len(children) == 1 and (rig.lack or joint in {rig.roles[role] for role in rig.body.bones}):
-            # A captured body is not quite symmetrical. Each bone is to point exactly as its twin's image does.
+        if len(children) == 1 and rig.lack:
+            # A rest pose may be lopsided. Each bone is to point exactly as its twin's image does.
             ends = places[[children[0], twins[children[0]]]] - places[[joint, twin]]
             ours, theirs = quaternions.rotate(quaternions.inverse(rotations[[joint, twin]]), ends)
             aim = quaternions.between(-quaternions.rotate(turns[joint], ours), theirs)
@@ -103,17 +103,14 @@ def _known_twins(rig: Rig) -> dict[int, int]:
     """By name, and by role, for all the joints that lead to one."""
     skeleton = rig.skeleton
     numbers = {name: joint for joint, name in enumerate(skeleton.joints)}
-    known = {
-        joint: numbers[twin]
-        for name, joint in numbers.items()
-        if (twin := other_side(name)) != name and twin in numbers
-    }
+    pairs = ((joint, numbers.get(other_side(name), joint)) for name, joint in numbers.items())
+    known = {joint: twin for joint, twin in pairs if twin != joint}
     for role, joint in rig.roles.items():
-        if (twin := rig.roles.get(other_side(role), joint)) != joint:
-            for ours, theirs in zip(skeleton.lineage(joint), skeleton.lineage(twin), strict=False):
-                known.setdefault(ours, theirs)
-        else:
-            known |= {link: link for link in skeleton.lineage(joint) if other_side(role) == role}
+        if other_side(role) == role:
+            known |= {link: link for link in skeleton.lineage(joint)}
+        elif other_side(role) in rig.roles:
+            lineages = zip(skeleton.lineage(joint), skeleton.lineage(rig.roles[other_side(role)]), strict=False)
+            known = dict(lineages) | known
     return {joint: twin for joint, twin in known.items() if known.get(twin) == joint}
 
 

@@ -99,10 +99,10 @@ class Rig:
         if self.is_captured:
             places = self.skeleton.positions(self._excerpt.frames)
             heights = flat_ankle_heights(self._excerpt, self.roles, places, body.leg_length)
-            height = np.inf if heights is None else np.median(heights)
+            height = np.inf if heights is None else float(np.median(heights))
         else:
             knees = [self.roles[f"{side}_lower_leg"] for side in SIDES]
-            height = np.mean(body.places[knees, 1] + quaternions.rotate(body.bearings[knees], body.shins)[:, 1])
+            height = float(np.mean(body.places[knees, 1] + quaternions.rotate(body.bearings[knees], body.shins)[:, 1]))
         return float(height if _is_sole(height - instep, body.leg_length) else instep + _USUAL_SOLE * body.leg_length)
 
     @cached_property

@@ -27,6 +27,7 @@ _SQUARE_TURNS = quaternions.nearest(_SIGNED_AXES[np.linalg.det(_SIGNED_AXES) > 0
 # In a person: how far the toes are below the ankle, and the top of the head ahead of its joint.
 _INSTEP = np.radians(25)
 _CROWN = np.radians(12)
+_SLIGHT_BEND = np.sin(np.radians(20))
 
 
 def frame(left: Floats, up: Floats) -> Floats:
@@ -106,7 +107,7 @@ def stance_from_motion(clip: Clip, roles: Roles) -> Transforms:
     # Each is the body's axes as its joint sees them.
     axes = {joint: motion.mean_axes(joint, motion.torso) for joint in spine if joint >= roles["hips"]}
     if "head" in roles:
-        axes[roles["head"]] = _snapped(motion.head_axes())
+        axes[roles["head"]] = motion.head_axes()
     for side in SIDES:
         axes |= motion.leg_axes(side) | motion.arm_axes(side)
     pose = Transforms(np.array(clip.frames.translations[0]), skeleton.rest.rotations, skeleton.rest.scales)
@@ -146,7 +147,10 @@ class _Motion:
         self.left, up = map(unit, _torso(roles, self.places))
         self.torso = frame(self.left, up)
         self.upright = up[:, 1] > _UPRIGHT
-        self.weights = np.exp(10 * (up[:, 1] - up[:, 1].max()))
+        # The spine is nearest its stance where the body is straight, and more so if it stands.
+        thighs = sum(unit(self.bone(f"{side}_upper_leg", f"{side}_lower_leg")) for side in SIDES) / 2
+        merits = 3 * up[:, 1] - 20 * np.sum(up * thighs, axis=-1)
+        self.weights = np.exp(merits - merits.max())
 
     def bone(self, role: str, below: str) -> Floats:
         """(F, 3) in model space."""
@@ -161,12 +165,22 @@ class _Motion:
         return quaternions.nearest(np.tensordot(self.weights, seen, 1))
 
     def head_axes(self) -> Floats:
-        """Someone upright holds their head level on the whole. Of anyone else, only the top of the head tells."""
+        """From the top of the head, if it has one. Else, someone upright holds their head level on the whole."""
         head, crown = self.roles["head"], self.bone("head", "")
-        if self.upright.any() or not crown.any():
-            return self.mean_axes(head, frame(self.left, UP) if self.upright.any() else self.torso)
-        axes = frame(self.seen_by(head, self.left), self.seen_by(head, crown))
-        return quaternions.multiply(axes, quaternions.from_vectors(-_CROWN * LEFT))
+        arms = [self.places[:, self.roles[role]] for side in SIDES if (role := f"{side}_upper_arm") in self.roles]
+        left = arms[0] - arms[1] if len(arms) == 2 else self.left
+        level = self.mean_axes(head, frame(left, UP) if self.upright.any() else self.torso)
+        # A head's children may be eyes or a jaw, and not its top.
+        is_top = head in self.skeleton.tips or quaternions.rotate(level, UP) @ self.seen_by(head, crown) > _UPRIGHT
+        if not (crown.any() and is_top):
+            return _snapped(level)
+        axes = frame(quaternions.rotate(level, LEFT), self.seen_by(head, crown))
+        axes = quaternions.multiply(axes, quaternions.from_vectors(-_CROWN * LEFT))
+        # A head turns to the side far more than it tilts, so its facing is given more room.
+        square = _snapped(axes, 2 * _SNAP)
+        if np.dot(quaternions.rotate(square, UP), quaternions.rotate(axes, UP)) > np.cos(_SNAP / 2):
+            return square
+        return axes
 
     def up_when_planted(self, side: str) -> Floats | None:
         """(3,) in the foot's frame, if the body ever stands on it."""
@@ -178,9 +192,9 @@ class _Motion:
         return _snapped(frame(self.seen_by(joint, left), self.seen_by(joint, -bone)))
 
     def _hinge(self, upper: Floats, lower: Floats) -> Floats:
-        """(F, 3) the axis about which `lower` is bent, the longer the more it is. A straight limb bends as the body."""
+        """(F, 3) the axis about which `lower` is bent, the longer the more it is. A slight bend tells nothing."""
         axis = np.cross(unit(upper), unit(lower))
-        return axis * np.linalg.norm(axis, axis=-1, keepdims=True)
+        return axis * np.maximum(np.linalg.norm(axis, axis=-1, keepdims=True) - _SLIGHT_BEND, 0)
 
     def leg_axes(self, side: str) -> dict[int, Floats]:
         upper, lower, foot, toes = (f"{side}_{part}" for part in ("upper_leg", "lower_leg", "foot", "toes"))
@@ -190,10 +204,13 @@ class _Motion:
         if foot in self.roles:
             joint = self.roles[foot]
             across, ahead = self.seen_by(joint, left), self.seen_by(joint, self.bone(foot, toes))
-            up = self.up_when_planted(side)
-            if up is None:
-                up = np.cos(_INSTEP) * np.cross(ahead, across) - np.sin(_INSTEP) * ahead
-            axes[joint] = _snapped(frame(np.cross(up, ahead) if ahead.any() else across, up))
+            usual = np.cos(_INSTEP) * unit(np.cross(ahead, across)) - np.sin(_INSTEP) * ahead
+            planted = self.up_when_planted(side)
+            if not ahead.any():
+                axes[joint] = _snapped(self.mean_axes(joint, self.torso) if planted is None else frame(across, planted))
+            else:
+                up = planted if planted is not None and np.dot(planted, usual) > np.cos(_SNAP / 2) else usual
+                axes[joint] = _snapped(frame(np.cross(up, ahead), up))
         return axes
 
     def arm_axes(self, side: str) -> dict[int, Floats]:
@@ -204,7 +221,7 @@ class _Motion:
         bones = {upper: self.bone(upper, lower), lower: self.bone(lower, hand)}
         if hand in self.roles:
             bones[hand] = self.bone(hand, f"{side}_middle_1")
-        left = 0.02 * self.left - self._hinge(bones[upper], bones[lower])
+        left = 0.05 * self.left - self._hinge(bones[upper], bones[lower])
         rest = posing.model_rotations(self.skeleton, self.skeleton.rest)
         axes, above = {self.roles[upper]: self._hanging(upper, bones.pop(upper), left)}, self.roles[upper]
         for role, bone in bones.items():

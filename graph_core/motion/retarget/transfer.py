@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graph_core.motion import planting, posing, quaternions
-from graph_core.motion.arrays import Floats, smoothstep
+from graph_core.motion.arrays import Floats, smoothstep, unit
 from graph_core.motion.bearing import in_space, on_ground
 from graph_core.motion.clip import Clip
 from graph_core.motion.retarget.body import Body
@@ -21,7 +21,7 @@ Bearings = dict[int, Floats]  # joint -> (F, 4), as a Body defines them
 # Leg lengths: how much lower a foot must be to bear the weight alone, and how high it is when it bears none.
 _LOWER_FOOT = 0.02
 _AIRBORNE = 0.2
-_UPRIGHT = np.cos(np.radians(45))
+_OVER_THE_FOOT = 0.35  # leg lengths from the ankle up to the hip
 _CLOSED = 1e-3  # radians between the ends of a clip that was made to loop
 
 
@@ -47,11 +47,12 @@ def transfer(clip: Clip, source: Rig, target: Rig) -> Transforms:
     if source.is_captured and (flat := flat_ankle_heights(clip, theirs.roles, places, theirs.leg_length)) is not None:
         places[..., 1] -= (flat - source.ankle_height)[:, None]
     played = _source_bearings(theirs, clip.frames, places)
+    hips = places[:, [theirs.roles[f"{side}_upper_leg"] for side in SIDES]]
+    _raise_toes(source, played, hips)
     bearings = {joint: played[:, theirs.roles[role]] for role, joint in ours.roles.items() if _is_played(role, theirs)}
     bearings |= _spine(theirs, ours, played)
 
-    hips = [theirs.roles[f"{side}_upper_leg"] for side in SIDES]
-    model = _legs(theirs, dict(enumerate(played.swapaxes(0, 1))), places[:, hips])
+    model = _legs(theirs, dict(enumerate(played.swapaxes(0, 1))), hips)
     loops = len(places) > 2 and gaps(clip.frames)[theirs.roles["hips"] + 1 :].max(initial=0) < _CLOSED
     return _posed(ours, bearings, _plant(source, target, model, bearings, clip.frame_time, loops))
 
@@ -119,7 +120,7 @@ def _spine(source: Body, target: Body, played: Floats) -> Bearings:
 def _legs(body: Body, bearings: Bearings, hips: Floats) -> _Legs:
     bones = []
     for part, vectors in (("upper_leg", body.thighs), ("lower_leg", body.shins), ("foot", body.feet)):
-        joints = [body.roles.get(f"{side}_{part}") for side in SIDES]
+        joints = [body.roles.get(f"{side}_{part}", -1) for side in SIDES]
         # A foot that the clip doesn't turn goes with its shin.
         joints = [
             joint if joint in bearings else body.roles[f"{side}_lower_leg"]
@@ -132,6 +133,27 @@ def _legs(body: Body, bearings: Bearings, hips: Floats) -> _Legs:
 def _rises(rig: Rig, legs: _Legs) -> Floats:
     """(F, 2, 2) how far each ankle and toe is above its height in a flat foot on the ground."""
     return legs.points[..., 1] - rig.ankle_height - np.outer(rig.body.feet[:, 1], [0, 1])
+
+
+def _stood_on(legs: _Legs, leg_length: float) -> Floats:
+    """(F, 2) from 0 to 1. A foot that is stood on is never under the ground, but the ankle of one that lies is lower."""
+    return smoothstep(-(legs.thighs + legs.shins)[..., 1] / (_OVER_THE_FOOT * leg_length))
+
+
+def _raise_toes(rig: Rig, played: Floats, hips: Floats) -> None:
+    """Tilt the feet in `played` (F, J, 4) out of the ground. A captured foot is rigid, and digs in as it pushes off."""
+    body = rig.body
+    legs = _legs(body, dict(enumerate(played.swapaxes(0, 1))), hips)
+    rises, lengths = _rises(rig, legs), np.linalg.norm(legs.feet, axis=-1)
+    depths = np.maximum(np.minimum(rises[..., 0], 0) - rises[..., 1], 0) * _stood_on(legs, body.leg_length)
+    # A foot that points straight down could as well be tilted one way as the other, and would flip between them.
+    depths *= smoothstep(2 * np.abs(on_ground(legs.feet)) / np.maximum(lengths, 1e-9))
+    heights = np.minimum(legs.feet[..., 1] + depths, lengths)
+    ahead = unit(legs.feet * [1, 0, 1]) * np.sqrt(np.maximum(lengths**2 - heights**2, 0))[..., None]
+    tilts = quaternions.between(legs.feet, ahead + heights[..., None] * UP)
+    for leg, side in enumerate(SIDES):
+        if (foot := body.roles.get(f"{side}_foot")) is not None:
+            played[:, foot] = quaternions.multiply(tilts[:, leg], played[:, foot])
 
 
 def _plant(source: Rig, target: Rig, model: _Legs, bearings: Bearings, frame_time: float, loops: bool) -> Floats:
@@ -152,9 +174,7 @@ def _plant(source: Rig, target: Rig, model: _Legs, bearings: Bearings, frame_tim
     turn = float(np.angle(ahead[1] * ahead[0].conjugate())) if loops else None
     strays = on_ground(legs.points - stride * model.points)
     offsets = planting.anchor(strays, planting.contacts(rises, size), frame_time, turn)
-    # Someone lying has their ankles lower than someone standing, but a foot that is stood on is never under the ground.
-    upright = smoothstep(quaternions.rotate(bearings[hips], UP)[:, 1:2] / _UPRIGHT)
-    lifts = scale * (clearance - upright * np.minimum(clearance, 0)) - _rises(target, legs).min(axis=-1)
+    lifts = scale * (clearance - _stood_on(model, size) * np.minimum(clearance, 0)) - _rises(target, legs).min(axis=-1)
 
     # The hips make up what the supporting leg lacks, and each leg bends for what is left.
     near = 1 - smoothstep(clearance / (_AIRBORNE * size))
@@ -173,7 +193,7 @@ def _plant(source: Rig, target: Rig, model: _Legs, bearings: Bearings, frame_tim
 
 
 def _followers(body: Body) -> dict[int, int]:
-    """What each joint follows that the hierarchy would leave behind, such as an IK target or a foot under the root."""
+    """What to follow, for each joint that the hierarchy leaves behind: an IK target, or a foot under the root."""
     skeleton, roles = body.skeleton, body.roles
     followers = {}
     for role, joint in roles.items():

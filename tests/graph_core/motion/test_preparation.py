@@ -40,7 +40,8 @@ def test_closing_walk_cycles_adds_little_foot_skate(data):
         return foot_skate(positions, clip.frame_time, find_anatomy(clip).foot_joints, STANDING_HEIGHTS)
 
     assert skate(82, loop=False) == pytest.approx(5.2, abs=0.1)
-    assert np.mean([skate(first) - skate(first, loop=False) for first in range(10, 140, 10)]) < 2
+    assert skate(82) < 5.5
+    assert np.mean([skate(first) - skate(first, loop=False) for first in range(10, 140, 10)]) < 0.5
 
 
 def test_a_ramp_is_eased_back_at_its_end_with_no_corner():

@@ -1,0 +1,79 @@
+"""Clips that animators made, most of them on the spot."""
+
+import numpy as np
+import pytest
+
+from graph_core.assets import cached_asset
+from graph_core.motion.anatomy import find_anatomy
+from graph_core.motion.cycles import propose_cut
+from graph_core.motion.measures import foot_skate
+from tests.graph_core.motion.retarget.rigs import asset, places, playing, record, renamed
+from tests.graph_core.motion.takes import built_in, moved_rigidly, on_the_spot, play, prepare, velocity
+
+
+def test_a_body_that_stands_side_on_still_faces_as_its_model_does(data):
+    clip = asset(data, "quaternius").clips["Punch_Cross"]
+    played, source = play(prepare(clip, loop=False), clip.skeleton)[0, 1:], places(clip)[0, 1:]
+    hips = clip.skeleton.joints.index("DEF-hips") - 1
+    assert played[hips:] - played[hips] == pytest.approx(source[hips:] - source[hips], abs=1e-6)
+
+
+def test_a_strafe_goes_sideways_though_the_hips_turn_with_it(data):
+    x, _, z = velocity(prepare(asset(data, "knight").clips["Running_Strafe_Left"]))
+    assert x > z > 0
+
+
+def test_feet_that_never_reach_the_ground_give_no_travel():
+    treadmill = on_the_spot(built_in("walk"))
+    assert velocity(prepare(treadmill))[2] > 1
+    assert not prepare(moved_rigidly(treadmill, shift=np.array([0, 0.6, 0]))).path.any()
+
+
+@pytest.mark.parametrize(("name", "ankle"), [("knight", "foot.l"), ("kenney", "LeftFoot")])
+def test_ik_controls_are_not_taken_for_legs(data, name, ankle):
+    model = asset(data, name)
+    assert model.joints[find_anatomy(renamed(next(iter(model.clips.values())))).legs[0].ankle] == ankle
+
+
+@pytest.mark.parametrize(
+    ("name", "clip", "left", "right"),
+    [("fox", "Walk", 0.5, 0.08), ("cesium", "animation_0", 0.75, 1.75), ("other", "walk", 0.84, 0.27)],
+)
+def test_one_cycle_that_starts_in_mid_stride_is_proposed_whole(data, name, clip, left, right):
+    clip = asset(data, name).clips[clip]
+    proposal = propose_cut(clip)
+    assert (proposal.start, proposal.end) == (0, clip.duration)
+    assert dict(proposal.markers) == pytest.approx({"left_down": left, "right_down": right}, abs=0.02)
+
+
+def fox_gait(data, weight, sync):
+    graph, fox = playing(data, "fox", "fox", clip="Walk"), asset(data, "fox")
+    graph.add_node("clip", "run", asset="source", clip="Run")
+    for node, clip in (("clip", "Walk"), ("run", "Run")):
+        graph.set_field(node, "markers", [marker._asdict() for marker in propose_cut(fox.clips[clip]).markers])
+    graph.connect(graph.add_node("blend", "gait", a={"node": "clip"}, b={"node": "run"}, weight=weight, sync=sync))
+    positions, character = record(graph)
+    feet = find_anatomy(fox.clips["Walk"]).foot_joints
+    skate = foot_skate(positions, 1 / 60, feet, fox.skeleton.positions(fox.skeleton.rest)[feet, 1])
+    swings = np.ptp(positions[:, feet, 2] - positions[:, [fox.joints.index("b_Hip_01")], 2], axis=0)
+    return character.position[2] / 4, skate / 100, swings
+
+
+@pytest.mark.parametrize("sync", ["markers", "phase"])
+def test_the_fox_travels_and_blends_its_gaits_in_step(data, sync):
+    walk, both, run = (fox_gait(data, weight, sync) for weight in (0, 0.5, 1))
+    assert 0.8 < walk[0] < both[0] < run[0]
+    assert walk[1] < 0.02 and run[1] < 0.15 * run[0] and both[1] < 0.35 * both[0]
+    # Legs that were out of step would cancel out. A walk and a gallop can agree in their hind legs alone.
+    kept = both[2] / np.minimum(walk[2], run[2])
+    assert kept[:4].min() > 1 and kept[4:].min() > 0.6
+
+
+@pytest.mark.parametrize(
+    "file", ["gltf/InterpolationTest.glb", "gltf/RiggedSimple.glb", "fbx/sausage_wiggle_7500_ascii.fbx"]
+)
+def test_a_prop_moves_as_its_file_has_it(data, file):
+    for clip in cached_asset(data / file).clips.values():
+        prepared = prepare(clip, loop=False)
+        source = clip.skeleton.positions(clip.sample(np.linspace(0, clip.duration, len(prepared.path))))
+        assert play(prepared, clip.skeleton) == pytest.approx(source, abs=1e-6)

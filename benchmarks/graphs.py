@@ -106,16 +106,14 @@ def time_edits(graph: kt.Graph) -> None:
     }
     for name, edit in edits.items():
         times = [seconds(lambda n=n, edit=edit: (edit(n), character.use(graph)), 1) for n in range(40)]
-        print(
-            f"changing {name}: median {statistics.median(times) * 1e3:.1f} ms, worst {max(times) * 1e3:.1f} (target 16.7)"
-        )
+        median, worst = statistics.median(times) * 1e3, max(times) * 1e3
+        print(f"changing {name}: median {median:.1f} ms, worst {worst:.1f} (target 16.7)")
 
 
 def main() -> None:
     small, large = small_graph(), large_graph()
-    print(
-        f"{len(large.to_dict()['nodes'])} nodes against {len(small.to_dict()['nodes'])}, a tick with positions read, by number of characters:"
-    )
+    sizes = [len(graph.to_dict()["nodes"]) for graph in (large, small)]
+    print(f"{sizes[0]} nodes against {sizes[1]}, a tick with positions read, by number of characters:")
     for count in (1, 1000):
         compare_steps(small, large, count)
     print("an edit, its recompilation, and carrying a running character over:")

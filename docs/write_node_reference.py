@@ -25,7 +25,8 @@ def rows(fields: tuple[Field, ...], prefix: str = "") -> Iterator[str]:
         default = (
             "needed" if field.required else "" if field.default in (None, []) else f"`{json.dumps(field.default)}`"
         )
-        yield f"| `{prefix}{field.name}` | {', '.join(filter(None, [takes, span, field.unit]))} | {default} | {field.help} |"
+        takes = ", ".join(filter(None, [takes, span, field.unit]))
+        yield f"| `{prefix}{field.name}` | {takes} | {default} | {field.help} |"
         yield from rows(field.items, f"{prefix}{field.name}[].")
 
 

@@ -8,30 +8,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from graph_core.api import slots
 from graph_core.api.graph import Graph
-from graph_core.compiler.compilation import Compilation, compile_document
+from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.handed import Handed
-from graph_core.errors import KinetreeError, listing, unknown
+from graph_core.errors import KinetreeError
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.motion.asset import Mesh
-from graph_core.motion.clip import Clip
-from graph_core.motion.prepared import Cut
 from graph_core.motion.retarget.rig import joint_roles
 from graph_core.motion.skeleton import Skeleton
 from graph_core.runtime import records, routes
 from graph_core.runtime.carrying import carry
 from graph_core.runtime.controls import Controls, numbers
 from graph_core.runtime.program import column
+from graph_core.runtime.readings import half_turn
 from graph_core.runtime.simulation import Event, Simulation
 
 LONGEST_STEP = 86_400.0  # seconds
 _SHORTEST_STEP = 1e-12  # anything less only poses
-_SPARE_CLIPS = 16  # that a slot keeps after they have played, since handing one over again then costs nothing
-
-
-class RootDelta(NamedTuple):
-    travel: Floats  # metres, in the frame that the character had before the step: (3,), or (N, 3) for a crowd
-    turn: Any  # degrees
 
 
 class StateInfo(NamedTuple):
@@ -139,7 +133,7 @@ class Cast:
         if places is not None:
             bodies["x"][chosen], bodies["y"][chosen], bodies["z"][chosen] = places.T
         if headings is not None:
-            bodies["heading"][chosen] = np.radians(_half_turn(headings))
+            bodies["heading"][chosen] = np.radians(half_turn(headings))
         self._simulation.readings = {}
 
     def _snapshot(self, chosen: Indices) -> Snapshot:
@@ -169,15 +163,15 @@ class Cast:
             self._repose(chosen)
 
     def _play(self, names: Any, chosen: Indices) -> None:
+        program = self._simulation.program
         if isinstance(names, str) or not isinstance(names, Sequence | np.ndarray):
-            groups = {names: chosen} if isinstance(names, str) else {None: chosen}
+            goals = [(*routes.find_state(program, names), chosen)]
         elif len(names) == len(chosen):
             each = np.array([str(name) for name in names])
-            groups = {str(name): chosen[each == name] for name in np.unique(each)}
+            goals = [(*routes.find_state(program, str(name)), chosen[each == name]) for name in np.unique(each)]
         else:
             raise KinetreeError(f"play takes one state or {len(chosen)}, not {len(names)}")
-        program = self._simulation.program
-        routes.play(self._simulation, [(*routes.find_state(program, name), rows) for name, rows in groups.items()])  # type: ignore[arg-type]
+        routes.play(self._simulation, goals)
 
     def _state(self, node: str | None, chosen: Indices) -> StateInfo:
         machine = routes.find_machine(self._simulation.program, node)
@@ -186,101 +180,17 @@ class Cast:
             np.array(machine.states)[state["state"]], state["progress"], state["time_left"], state["transition"]
         )
 
-    def _play_clip(
-        self,
-        clip: Clip,
-        slot: str | None,
-        start: float,
-        end: float | None,
-        loop: bool,
-        speed: float,
-        fade: float | None,
-        chosen: Indices,
-    ) -> None:
-        slot = self._find_slot(slot)
-        if not isinstance(clip, Clip):
-            raise KinetreeError(f"a slot plays a clip from read_asset or make_clip, not {clip!r:.80}")
-        start, end, speed, seconds = (
-            float(numbers(what, value, 1)[0, 0])
-            for what, value in [
-                ("start", start),
-                ("end", clip.duration if end is None else end),
-                ("speed", speed),
-                ("fade", fade or 0),
-            ]
-        )
-        if seconds < 0:
-            raise KinetreeError(f"a fade can't last {seconds:g} seconds")
-        wanted = Handed(clip, Cut(start, end, bool(loop)), speed, None if fade is None else seconds)
-        self._compilation.sources.prepare(clip, wanted.cut, self._simulation.program.character)
-        handed = list(self._compilation.handed.get(slot, ()))
-        known = next((each for each in handed if each._replace(state="") == wanted), None)
-        if known is None:
-            known = wanted._replace(state=uuid.uuid4().hex)
-            old = self._compilation
-            kept = {**old.handed, slot: [*self._worth_keeping(slot, handed), known]}
-            self._adopt(compile_document(old.document, old.name, old.sources, kept, old))
-        machine = self._simulation.program.machines[slot]
-        routes.play(self._simulation, [(machine, machine.states.index(known.state), chosen)])
+    def _play_clip(self, wanted: Handed, slot: str | None, chosen: Indices) -> None:
+        slot = slots.find_slot(self._compilation, slot)
+        compilation, state = slots.hand_over(self._compilation, self._simulation, slot, wanted)
+        if compilation is not self._compilation:
+            self._adopt(compilation)
+        machine = compilation.program.machines[slot]
+        routes.play(self._simulation, [(machine, machine.states.index(state), chosen)])
 
     def _stop_clip(self, slot: str | None, chosen: Indices) -> None:
-        routes.play(self._simulation, [(self._simulation.program.machines[self._find_slot(slot)], 0, chosen)])
-
-    def _find_slot(self, slot: str | None) -> str:
-        slots = self._compilation.slots
-        if slot is None and len(slots) != 1:
-            raise KinetreeError(f"name one of the slots {listing(slots)}" if slots else "the graph has no slot node")
-        if slot is not None and slot not in slots:
-            raise KinetreeError(unknown("slot", slot, slots))
-        return slot or slots[0]
-
-    def _worth_keeping(self, slot: str, handed: list[Handed]) -> list[Handed]:
-        machine = self._simulation.program.machines[slot]
-        state = column(self._simulation.rows, machine.state, records.MachineState)
-        live = {machine.slots[n] for field in ("state", "fading", "goal") for n in np.unique(state[field]) if n >= 0}
-        recent = handed[-_SPARE_CLIPS:]
-        return [each for each in handed if each.state in live or each in recent]
-
-    def _skinning_matrices(self) -> Floats:
-        simulation = self._simulation
-        world = simulation.read("frame_joints", 16).reshape(len(simulation.rows), len(self.parents), 4, 4)
-        joints, inverse_binds = simulation.program.skin
-        return world[:, joints] @ inverse_binds
-
-    def _curves(self) -> dict[str, Floats]:
-        program = self._simulation.program
-        values = self._simulation.poses[:, program.plan.blocks * records.BLOCK :]
-        return {name: values[:, index].astype(float) for index, name in enumerate(program.curves)}
-
-    def _weights(self) -> dict[str, Floats]:
-        simulation, clocks = self._simulation, list(self._simulation.program.clocks.values())
-        starts = np.array([clock.state for clock in clocks], int)
-        shares = simulation.rows[:, starts + records.Clock.word("share")]
-        current = (
-            simulation.rows[:, starts + records.Clock.word("posed")].view(np.int64)
-            == simulation.bodies["posed"][:, None]
-        )
-        shares = np.where(current & (shares >= records.FAINTEST - 1e-9), shares, 0)
-        weights: dict[str, Floats] = {}
-        for index in np.flatnonzero(shares.any(axis=0)).tolist():
-            weights[clocks[index].node] = weights.get(clocks[index].node, 0) + shares[:, index]
-        return weights
-
-    def _vectors(self, prefix: str) -> Floats:
-        first = records.Body.word(prefix + "x")
-        return self._simulation.rows[:, first : first + 3].copy()
-
-    def _headings(self) -> Floats:
-        return _half_turn(np.degrees(self._simulation.bodies["heading"]))
-
-    def _velocities(self) -> Floats:
-        velocity, heading = self._vectors("velocity_"), self._simulation.bodies["heading"]
-        ground = (velocity[:, 2] + 1j * velocity[:, 0]) * np.exp(1j * heading)
-        velocity[:, 0], velocity[:, 2] = ground.imag, ground.real
-        return velocity
-
-    def _root_deltas(self) -> RootDelta:
-        return RootDelta(self._vectors("moved_"), np.degrees(self._simulation.bodies["turned"]))
+        machine = self._simulation.program.machines[slots.find_slot(self._compilation, slot)]
+        routes.play(self._simulation, [(machine, 0, chosen)])
 
 
 def whole_number(what: str, value: Any, low: int, high: int) -> int:
@@ -293,8 +203,3 @@ def _a_graph(graph: object) -> Graph:
     if not isinstance(graph, Graph):
         raise KinetreeError(f"expected a graph from load, not {graph!r:.80}")
     return graph
-
-
-def _half_turn(degrees: Floats) -> Floats:
-    """Into (-180, 180], leaving untouched what is there already."""
-    return np.where((degrees > -180) & (degrees <= 180), degrees, 180 - (180 - degrees) % 360 % 360)

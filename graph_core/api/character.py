@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from graph_core.api.cast import Cast, RootDelta, Snapshot, StateInfo
+from graph_core.api import slots
+from graph_core.api.cast import Cast, Snapshot, StateInfo
 from graph_core.api.graph import Graph
 from graph_core.motion.arrays import Floats
 from graph_core.motion.clip import Clip
-from graph_core.runtime import records
+from graph_core.runtime import readings, records
 from graph_core.runtime.controls import LARGEST, RATE
 from graph_core.runtime.simulation import Event
 
@@ -72,7 +73,7 @@ class Character(Cast):
         fade: float | None = None,
     ) -> None:
         """Play any clip through a `slot` node, which need not be named if it is the only one."""
-        self._play_clip(clip, slot, start, end, loop, speed, fade, self._simulation.everyone)
+        self._play_clip(slots.request(clip, start, end, loop, speed, fade), slot, self._simulation.everyone)
 
     def stop_clip(self, slot: str | None = None) -> None:
         self._stop_clip(slot, self._simulation.everyone)
@@ -117,37 +118,37 @@ class Character(Cast):
     @property
     def skinning_matrices(self) -> Floats:
         """(J, 4, 4) from the space of `meshes` to the world, acting on column vectors."""
-        return self._skinning_matrices()[0]
+        return readings.skinning_matrices(self._simulation)[0]
 
     @property
     def curves(self) -> dict[str, float]:
-        return {name: float(values[0]) for name, values in self._curves().items()}
+        return {name: float(values[0]) for name, values in readings.curves(self._simulation).items()}
 
     @property
     def weights(self) -> dict[str, float]:
         """Each clip's share of the pose, by node id, taking no account of masks. Silent clips are left out."""
-        return {name: float(values[0]) for name, values in self._weights().items()}
+        return {name: float(values[0]) for name, values in readings.weights(self._simulation).items()}
 
     @property
     def position(self) -> Floats:
         """(3,) metres, world space."""
-        return self._vectors("")[0]
+        return readings.places(self._simulation)[0]
 
     @property
     def heading(self) -> float:
         """Degrees from +Z toward +X, in (-180, 180]."""
-        return float(self._headings()[0])
+        return float(readings.headings(self._simulation)[0])
 
     @property
     def velocity(self) -> Floats:
         """(3,) m/s, world space: root motion over the last tick."""
-        return self._velocities()[0]
+        return readings.velocities(self._simulation)[0]
 
     @property
-    def root_delta(self) -> RootDelta:
+    def root_delta(self) -> readings.RootDelta:
         """The last step's `travel` and `turn`, in the character's own frame."""
-        travel, turn = self._root_deltas()
-        return RootDelta(travel[0], float(turn[0]))
+        travel, turn = readings.root_deltas(self._simulation)
+        return readings.RootDelta(travel[0], float(turn[0]))
 
     @property
     def apply_root_motion(self) -> bool:

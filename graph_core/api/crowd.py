@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from graph_core.api.cast import Cast, RootDelta, Snapshot, StateInfo, whole_number
+from graph_core.api import slots
+from graph_core.api.cast import Cast, Snapshot, StateInfo, whole_number
 from graph_core.api.graph import Graph
 from graph_core.errors import KinetreeError
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.motion.clip import Clip
-from graph_core.runtime import records
+from graph_core.runtime import readings, records
 from graph_core.runtime.controls import numbers
 from graph_core.runtime.simulation import Event
 
@@ -75,7 +76,7 @@ class Crowd(Cast):
         fade: float | None = None,
         rows: Rows = None,
     ) -> None:
-        self._play_clip(clip, slot, start, end, loop, speed, fade, self._chosen(rows))
+        self._play_clip(slots.request(clip, start, end, loop, speed, fade), slot, self._chosen(rows))
 
     def stop_clip(self, slot: str | None = None, rows: Rows = None) -> None:
         self._stop_clip(slot, self._chosen(rows))
@@ -115,32 +116,32 @@ class Crowd(Cast):
 
     @property
     def skinning_matrices(self) -> Floats:
-        return self._skinning_matrices()
+        return readings.skinning_matrices(self._simulation)
 
     @property
     def curves(self) -> dict[str, Floats]:
-        return self._curves()
+        return readings.curves(self._simulation)
 
     @property
     def weights(self) -> dict[str, Floats]:
         """Clips that are silent in every row are left out."""
-        return self._weights()
+        return readings.weights(self._simulation)
 
     @property
     def position(self) -> Floats:
-        return self._vectors("")
+        return readings.places(self._simulation)
 
     @property
     def heading(self) -> Floats:
-        return self._headings()
+        return readings.headings(self._simulation)
 
     @property
     def velocity(self) -> Floats:
-        return self._velocities()
+        return readings.velocities(self._simulation)
 
     @property
-    def root_delta(self) -> RootDelta:
-        return self._root_deltas()
+    def root_delta(self) -> readings.RootDelta:
+        return readings.root_deltas(self._simulation)
 
     @property
     def apply_root_motion(self) -> Any:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from graph_core.compiler.arithmetic import lower_expression
 from graph_core.compiler.handed import Handed
+from graph_core.compiler.including import include
 from graph_core.compiler.machines import Action, salt_of
 from graph_core.compiler.ops import ZERO, Edge, Feed, LayerOp, MixOp, Op, Sync
-from graph_core.compiler.packing import pose_size
 from graph_core.compiler.scalars import Computed, Constant, Operand, Scalar, Values, scalar
 from graph_core.compiler.variables import Binding
 from graph_core.document.document import Json
@@ -20,11 +20,8 @@ from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.retarget.rig import rig_of
 from graph_core.runtime.records import Code, OpKind, VariableKind
 
-Output = Op | Values
-MOST_FRAME_FLOATS = 1 << 29  # 2 GB
-
 if TYPE_CHECKING:
-    Scope = Any  # the scope makes builders, so it can't be imported from here
+    from graph_core.compiler.scope import Scope
 
 
 class ProgramBuilder:
@@ -118,13 +115,11 @@ class ProgramBuilder:
     def prepare(self, clip: Clip, cut: Cut, asset_name: str | None = None, mirror: bool = False) -> PreparedClip:
         unit = self._scope.unit
         try:
-            if sum(unit.frame_floats.values()) > MOST_FRAME_FLOATS:
-                raise KinetreeError(f"the graph's clips are over the limit of {MOST_FRAME_FLOATS >> 28} GB")
             owner = None if asset_name is None else self._scope.assets.find(asset_name)
             prepared = unit.sources.prepare(clip, cut, unit.character, owner, mirror)
         except KinetreeError as error:
             raise FieldError((), str(error)) from None
-        unit.frame_floats[prepared] = len(prepared.path) * pose_size(len(unit.character.joints), 0)
+        unit.count_frames(prepared)
         return prepared
 
     def handed(self) -> Sequence[Handed]:
@@ -132,9 +127,9 @@ class ProgramBuilder:
         self._scope.unit.slots.append(self.node)
         return self._scope.unit.handed.get(self.node, ())
 
-    def include(self, file: str | None, body: Json | None, inputs: Mapping[str, Any]) -> Op:
+    def include(self, source: str | Json, inputs: Mapping[str, Any]) -> Op:
         given = {name: self._inputs.get(id(value)) or Binding(self.values(value)) for name, value in inputs.items()}
-        return self._scope.include(self._id, file, body, given).op
+        return include(self._scope, self._id, source, given).op
 
     def mix(self, parts: Sequence[tuple[Ref | None, Scalar]], sync: Sync) -> Op:
         """Weights should sum to 1. If all inputs but one are unwired or broken, that one plays alone."""
@@ -158,7 +153,7 @@ class ProgramBuilder:
         if mask and (strays := mask.keys() - character.skeleton.joints):
             curves = {name for feed in (base, top) for op in feed.op.clips() for name in op.clip.curves}
             for name in sorted(strays - curves):
-                raise FieldError(("mask", name), unknown("joint", name, [*character.joints, *curves]))
+                self.report(FieldError(("mask", name), unknown("joint", name, [*character.joints, *curves])))
         edges = [Edge(base, synced=True), Edge(top)]
         if reference and reference.op.kind is not OpKind.NOTHING:
             edges.append(Edge(reference))

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from graph_core.compiler.builder import Output
 from graph_core.compiler.frames import FrameStore
 from graph_core.compiler.handed import Handed
 from graph_core.compiler.linking import Linked, link
 from graph_core.compiler.ops import Feed, Op
-from graph_core.compiler.scope import Scope, TooLargeError, Unit
+from graph_core.compiler.scope import Scope
 from graph_core.compiler.sources import Assets, Sources
+from graph_core.compiler.unit import Output, TooLargeError, Unit
 from graph_core.document.document import MANNEQUIN, Document, header_faults
 from graph_core.document.problems import FieldPath, Problem
 from graph_core.errors import KinetreeError

@@ -15,6 +15,7 @@ from graph_core.runtime.program import MachineInfo, RuleInfo
 from graph_core.runtime.records import NONE, Ease, Gate, OpKind
 
 MOST_STATES = 1000
+MOST_RULES = 10_000
 _EVENTS_A_TICK = 6  # starting, ending a transition, leaving, entering, and ending the next at once
 
 

@@ -10,6 +10,7 @@ from graph_core.document.problems import FieldError, FieldPath
 from graph_core.document.wiring import references
 
 _MOST_REMEMBERED = 50_000
+_MOST_CYCLES = 20  # that are spelled out, since each may be as long as the graph
 
 
 class Parsed(NamedTuple):
@@ -38,7 +39,7 @@ def parse_node(raw: Any) -> Parsed:
 def sources_first(nodes: Mapping[str, Parsed]) -> tuple[list[str], list[tuple[FieldPath, list[str]]]]:
     """An order to lower in; and for each wire that closes a cycle, its field and the cycle from its consumer on."""
     order: list[str] = []
-    cycles = []
+    cycles: list[tuple[FieldPath, list[str]]] = []
     done: dict[str, bool] = {}
     for start in nodes:
         if start in done:
@@ -52,7 +53,7 @@ def sources_first(nodes: Mapping[str, Parsed]) -> tuple[list[str], list[tuple[Fi
                     done[source] = False
                     trail.append((source, iter(nodes[source].sources)))
                     break
-                if done.get(source) is False:
+                if done.get(source) is False and len(cycles) < _MOST_CYCLES:
                     ids = [step for step, _ in trail]
                     cycles.append((path, [*reversed(ids[ids.index(source) :]), node_id]))
             else:

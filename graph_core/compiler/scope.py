@@ -1,50 +1,25 @@
 """Lowering the nodes of one graph, the top one or an instance of a sub-graph, and listing their problems."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from graph_core.compiler.arithmetic import lower_expression
-from graph_core.compiler.builder import Output, ProgramBuilder
-from graph_core.compiler.handed import Handed
+from graph_core.compiler.builder import ProgramBuilder
 from graph_core.compiler.ops import Feed, Op
 from graph_core.compiler.parsing import Parsed, parse_node, sources_first
 from graph_core.compiler.scalars import Constant, Values, VariableSpec
-from graph_core.compiler.sources import Assets, Sources
-from graph_core.compiler.variables import Binding, specify
-from graph_core.document.conversion import convert, faults_in
-from graph_core.document.document import BODY_KEYS, Json, header_faults, join_address, value_at
-from graph_core.document.entries import Variable
+from graph_core.compiler.sources import Assets
+from graph_core.compiler.unit import Output, Unit
+from graph_core.compiler.variables import Binding, declare_variables
+from graph_core.document.conversion import faults_in
+from graph_core.document.document import Json, join_address, value_at
 from graph_core.document.fields import Field, Kind, Ref, Signal
 from graph_core.document.problems import FieldError, FieldPath, Problem, Severity, Subject, field_label
 from graph_core.document.wiring import references
 from graph_core.errors import KinetreeError, unknown
-from graph_core.motion.asset import Asset
 
-MOST_NODES = 20_000  # with every instance of a sub-graph counted
-DEEPEST_SUBGRAPH = 32
 _MOST_SUGGESTIONS = 100  # each searches every name, so past this many problems they would take quadratic time
 _OUTPUT = Field("output", Kind.POSE, True, None, signal=Signal.POSE)
-
-
-class TooLargeError(Exception):
-    """A graph is past a limit, and compiling it stops at once."""
-
-
-@dataclass
-class Unit:
-    """What all the scopes of one compilation share."""
-
-    character: Asset
-    sources: Sources
-    handed: Mapping[str, Sequence[Handed]]
-    problems: list[Problem]
-    variables: dict[VariableSpec, Op | None] = field(default_factory=dict)  # each with what it falls back after
-    outputs: dict[str, Output] = field(default_factory=dict)  # each node's, by address
-    wires: dict[tuple[str, FieldPath], Op] = field(default_factory=dict)
-    slots: list[str] = field(default_factory=list)
-    node_count: int = 0
-    frame_floats: dict[object, int] = field(default_factory=dict)
 
 
 class Scope:
@@ -65,16 +40,14 @@ class Scope:
         # An inline graph sees the variables around it.
         self.variables: dict[str, Binding | None] = dict(outer.variables) if outer and outer.assets is assets else {}
         self.outputs: dict[str, Output | None] = {}
-        raw_nodes = self._section("nodes")
-        unit.node_count += len(raw_nodes) + 1
-        if unit.node_count > MOST_NODES:
-            raise TooLargeError(f"it has over {MOST_NODES} nodes, with every instance of a sub-graph counted")
+        raw_nodes = self.section("nodes")
+        unit.count_nodes(len(raw_nodes) + 1)
         self.nodes = {node_id: parse_node(raw) for node_id, raw in raw_nodes.items()}
         self.used = self._feeding_the_output() if used else set()
 
     def lower(self) -> Feed:
-        declared = self._declare_variables()
-        self._section("layout")
+        declared = declare_variables(self)
+        self.section("layout")
         order, cycles = sources_first(self.nodes)
         for path, cycle in cycles:
             self.report("node", cycle[0], path, f"this wire makes a cycle: {' → '.join(cycle)}")
@@ -110,40 +83,15 @@ class Scope:
             raise KinetreeError(unknown("state machine", name, machines))
         return join_address(self.address, name), node.state_names() or ()
 
-    def include(self, node_id: str, file: str | None, body: Json | None, given: Mapping[str, Binding | Feed]) -> Feed:
-        """Lower an instance of a sub-graph. Raises FieldError."""
-        address, assets, files = join_address(self.address, node_id), self.assets, self.files
-        if address.count("/") >= DEEPEST_SUBGRAPH:
-            raise TooLargeError(f"its sub-graphs are nested more than {DEEPEST_SUBGRAPH} deep")
-        known: Sequence[str] = BODY_KEYS
-        if file is not None:
-            located = assets.document.identify(file)
-            if located in files:
-                raise FieldError(
-                    "file", f"this graph includes itself: {' → '.join([*files[files.index(located) :], located])}"
-                )
-            try:
-                document = self.unit.sources.document(located)
-            except KinetreeError as error:
-                raise FieldError("file", str(error)) from None
-            for fault in header_faults(document):
-                raise FieldError("file", f"{located}: {field_label(fault.field)}: {fault.cause}")
-            assets = Assets(document, address, self.unit.sources, self.unit.problems)
-            body, files, known = document.data, (*files, located), list(document.data)
-        assert body is not None
+    def inner(
+        self, node_id: str, body: Json, assets: Assets, files: tuple[str, ...], given: Mapping[str, Binding | Feed]
+    ) -> "Scope":
+        """The scope of a sub-graph node here. It also gets what this one was given for `node_id/name`."""
         deeper = {key[len(node_id) + 1 :]: value for key, value in self.given.items() if key.startswith(node_id + "/")}
-        inner = Scope(self.unit, address, body, assets, files, self, {**given, **deeper}, node_id in self.used)
-        for key in body.keys() - set(known):
-            inner.report("graph", "", (key,), unknown("field", key, known))
-        for name, value in inner.given.items():
-            is_pose = isinstance(value, Feed)
-            names = [*inner.nodes] if is_pose else [*inner._section("variables")]
-            if name not in names and name.partition("/")[0] not in inner.nodes.keys() - {name}:
-                cause = unknown("node" if is_pose else "variable", name, names)
-                self.report("node", node_id, ("inputs", name), f"its graph has {cause}")
-        return inner.lower()
+        address = join_address(self.address, node_id)
+        return Scope(self.unit, address, body, assets, files, self, {**given, **deeper}, node_id in self.used)
 
-    def _section(self, key: str) -> Json:
+    def section(self, key: str) -> Json:
         section = self.body.get(key)
         if section is not None and not isinstance(section, dict):
             self.report("graph", "", (key,), "expected an object, in curly brackets")
@@ -161,36 +109,6 @@ class Scope:
                 used.add(node_id)
                 waiting += [source for _, source in self.nodes[node_id].sources]
         return used
-
-    def _declare_variables(self) -> dict[str, tuple[VariableSpec, Ref]]:
-        """A sub-graph's variable takes what its node gives it, else its namesake outside, else storage of its own."""
-        falling = {}
-        for name, raw in self._section("variables").items():
-            declared, faults = convert(Variable, raw)
-            self.variables[name] = None
-            try:
-                if declared is not None:
-                    variable = specify(join_address(self.address, name), declared)
-                    binding = self.variables[name] = self._bind(name, variable)
-                    if declared.fall_back and binding.variable:
-                        falling[name] = binding.variable, declared.fall_back
-            except FieldError as fault:
-                faults.append(fault)
-            for each in faults:
-                self.report("variable", name, each.field, each.cause)
-        return falling
-
-    def _bind(self, name: str, variable: VariableSpec) -> Binding:
-        given = self.given.get(name)
-        if isinstance(given, Binding):
-            if len(given.values) != len(variable.default):
-                raise FieldError("type", f"it is a {variable.kind.name.lower()}, and its node's input is not")
-            return given
-        namesake = self.outer.variables.get(name) if self.outer else None
-        if namesake and len(namesake.values) == len(variable.default):
-            return namesake
-        self.unit.variables[variable] = None
-        return Binding.of(variable)
 
     def _fall_back(self, name: str, variable: VariableSpec, wire: Ref) -> None:
         try:
@@ -212,23 +130,17 @@ class Scope:
         if parsed.node is None:
             return None
         address = join_address(self.address, node_id)
+        unfinished: Severity = "error" if node_id in self.used else "warning"
         inputs: dict[int, Binding | Feed] = {}
         for path, declared, value in parsed.inputs:
             if isinstance(value, Ref) or isinstance(value, tuple) != (declared.signal is Signal.VECTOR):
                 inputs[id(value)] = self._input(node_id, address, path, declared, value)
             elif value is None and declared.required:
-                severity: Severity = "error" if node_id in self.used else "warning"
-                self.report("node", node_id, path, "nothing is wired in", severity)
+                self.report("node", node_id, path, "nothing is wired in", unfinished)
         try:
             return parsed.node.lower(ProgramBuilder(self, node_id, address, inputs))
         except FieldError as fault:
-            self.report(
-                "node",
-                node_id,
-                fault.field,
-                fault.cause,
-                "error" if node_id in self.used or not fault.unfinished else "warning",
-            )
+            self.report("node", node_id, fault.field, fault.cause, unfinished if fault.unfinished else "error")
             return None
 
     def _input(self, node_id: str, address: str, path: FieldPath, declared: Field, value: Any) -> Binding | Feed:

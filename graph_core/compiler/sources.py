@@ -93,6 +93,7 @@ class Assets:
                     self.by_name[name], causes = sources.with_roles(asset, entry.roles)
                     address = join_address(scope, name)
                     problems += [Problem(cause, "asset", address, ("roles", role)) for role, cause in causes.items()]
+                    problems += [Problem(cause, "asset", address, severity="warning") for cause in asset.warnings]
             except KinetreeError as error:
                 problems.append(Problem(str(error), "asset", join_address(scope, name)))
 

@@ -1,12 +1,18 @@
 """From a variable's declaration to what the nodes read."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from graph_core.compiler.scalars import Values, VariableSpec
+from graph_core.document.conversion import convert
+from graph_core.document.document import join_address
 from graph_core.document.entries import Variable, VariableType
+from graph_core.document.fields import Ref
 from graph_core.document.problems import FieldError
 from graph_core.runtime.records import VariableKind
+
+if TYPE_CHECKING:
+    from graph_core.compiler.scope import Scope
 
 
 class Binding(NamedTuple):
@@ -20,7 +26,40 @@ class Binding(NamedTuple):
         return cls(tuple(map(variable.stored, "xyz"[: len(variable.default)])), variable)
 
 
-def specify(name: str, declared: Variable) -> VariableSpec:
+def declare_variables(scope: "Scope") -> dict[str, tuple[VariableSpec, Ref]]:
+    """Fill in the scope's variables, and return those that fall back, with the wire that each waits for."""
+    falling = {}
+    for name, raw in scope.section("variables").items():
+        declared, faults = convert(Variable, raw)
+        scope.variables[name] = None
+        try:
+            if declared is not None:
+                variable = _specify(join_address(scope.address, name), declared)
+                binding = scope.variables[name] = _bind(scope, name, variable)
+                if declared.fall_back and binding.variable:
+                    falling[name] = binding.variable, declared.fall_back
+        except FieldError as fault:
+            faults.append(fault)
+        for each in faults:
+            scope.report("variable", name, each.field, each.cause)
+    return falling
+
+
+def _bind(scope: "Scope", name: str, variable: VariableSpec) -> Binding:
+    """A sub-graph's variable takes what its node gives it, else its namesake outside, else storage of its own."""
+    given = scope.given.get(name)
+    if isinstance(given, Binding):
+        if len(given.values) != len(variable.default):
+            raise FieldError("type", f"it is a {variable.kind.name.lower()}, and its node's input is not")
+        return given
+    namesake = scope.outer.variables.get(name) if scope.outer else None
+    if namesake and len(namesake.values) == len(variable.default):
+        return namesake
+    scope.unit.variables[variable] = None
+    return Binding.of(variable)
+
+
+def _specify(name: str, declared: Variable) -> VariableSpec:
     """Raises FieldError."""
     ranged = declared.type in (VariableType.FLOAT, VariableType.VECTOR)
     width = 3 if declared.type is VariableType.VECTOR else 1

@@ -20,7 +20,7 @@ def cache_folder() -> Path:
     here = Path(__file__).parent
     setting = f"{here} {sys.version} {metadata.version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')}"
     digest = hashlib.sha256(setting.encode(errors="backslashreplace"))
-    for source in [here / "records.py", *sorted(here.glob("kernels/*.py"))]:
+    for source in sorted([*here.glob("records/*.py"), *here.glob("kernels/*.py")]):
         digest.update(source.read_bytes())
     folder = platformdirs.user_cache_path("kinetree") / f"kernels-{digest.hexdigest()[:16]}"
     with suppress(OSError):

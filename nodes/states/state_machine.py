@@ -70,6 +70,10 @@ class StateMachine(PoseNode, tag="state_machine", frozen=True, kw_only=True):
 
     def lower(self, program: ProgramBuilder) -> Op:
         check_names("states", self.state_names())
+        if len(self.transitions) > machines.MOST_RULES:
+            raise FieldError(
+                "transitions", f"there are {len(self.transitions)}, over the limit of {machines.MOST_RULES}"
+            )
         numbers = {name: number for number, name in enumerate(self.state_names())}
         states = [
             machines.State(

@@ -25,4 +25,4 @@ class Subgraph(PoseNode, tag="subgraph", frozen=True, kw_only=True):
     def lower(self, program: ProgramBuilder) -> Op:
         if (self.file is None) == (self.graph is None):
             raise FieldError("file", "give it either a file or a graph of its own", unfinished=self.file is None)
-        return program.include(self.file, self.graph, self.inputs or {})
+        return program.include((self.graph or {}) if self.file is None else self.file, self.inputs or {})

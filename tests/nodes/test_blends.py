@@ -17,7 +17,8 @@ def layer(base, over, **fields):
 
 def random_pose(name, rng):
     rotations = Rotation.from_rotvec(rng.normal(0, 0.6, (5, 3))).as_quat() * rng.choice([-1, 1], (5, 1))
-    return kt.make_clip(CHAIN, rotations, OFFSETS + rng.normal(0, 0.05, (5, 3)), rng.uniform(0.5, 2, (5, 3)), name=name)
+    translations, scales = OFFSETS + rng.normal(0, 0.05, (5, 3)), rng.uniform(0.5, 2, (5, 3))
+    return kt.make_clip(character([motion("rig")], {}), rotations, translations, scales, name=name)
 
 
 def test_two_poses_blend_the_short_way_round():

@@ -10,11 +10,12 @@ from graph_core.motion.anatomy import Anatomy, find_anatomy
 from graph_core.motion.arrays import frozen
 from graph_core.motion.asset import Asset
 from graph_core.motion.bearing import follow, in_space
-from graph_core.motion.binding import bind_clip
 from graph_core.motion.caching import kept_while_used
 from graph_core.motion.clip import Clip
 from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.resampling import resample
+from graph_core.motion.retarget.fitting import fit_clip
+from graph_core.motion.retarget.rig import rig_of
 from graph_core.motion.root_motion import Path
 from graph_core.motion.skeleton import Skeleton, Transforms
 from graph_core.motion.staging import Staging, find_staging
@@ -33,7 +34,7 @@ def prepare_clip(
     """
     cut = _within(clip, cut)
     staging = staging or find_staging(clip, find_anatomy(clip))
-    clip = bind_clip(clip, skeleton)
+    clip = fit_clip(clip, rig_of(clip), rig_of(skeleton))
     anatomy = anatomy or find_anatomy(clip)
     duration = cut.end - cut.start
     closes = cut.loop and cut.close_seam and duration > 0

@@ -22,6 +22,7 @@ Bearings = dict[int, Floats]  # joint -> (F, 4), as a Body defines them
 _LOWER_FOOT = 0.02
 _AIRBORNE = 0.2
 _OVER_THE_FOOT = 0.35  # leg lengths from the ankle up to the hip
+_DEEPEST = 0.015  # leg lengths under the ground
 _CLOSED = 1e-3  # radians between the ends of a clip that was made to loop
 
 
@@ -136,7 +137,7 @@ def _rises(rig: Rig, legs: _Legs) -> Floats:
 
 
 def _stood_on(legs: _Legs, leg_length: float) -> Floats:
-    """(F, 2) from 0 to 1. A foot that is stood on is never under the ground, but the ankle of one that lies is lower."""
+    """(F, 2) 0 to 1. A foot that is stood on is never under the ground, but one that lies has a lower ankle."""
     return smoothstep(-(legs.thighs + legs.shins)[..., 1] / (_OVER_THE_FOOT * leg_length))
 
 
@@ -189,6 +190,9 @@ def _plant(source: Rig, target: Rig, model: _Legs, bearings: Bearings, frame_tim
     short = moves - (_legs(body, bearings, legs.hips).points - legs.points)[:, :, 0]
     pelvis += np.sum(support[..., None] * short, axis=1)
     pelvis[:, 1] += rise
+    # Where two feet pull apart further than the legs can bend, one in the air looks better than one in the ground.
+    sunk = -_rises(target, _legs(body, bearings, pelvis[:, None] + sockets)).min(axis=-1) * _stood_on(model, size)
+    pelvis[:, 1] += np.maximum(sunk.max(axis=1) - _DEEPEST * body.leg_length, 0)
     return pelvis
 
 

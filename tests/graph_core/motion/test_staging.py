@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from graph_core import make_clip
 from graph_core.assets import cached_asset
 from graph_core.motion.anatomy import find_anatomy
 from graph_core.motion.cycles import propose_cut
@@ -77,3 +78,9 @@ def test_a_prop_moves_as_its_file_has_it(data, file):
         prepared = prepare(clip, loop=False)
         source = clip.skeleton.positions(clip.sample(np.linspace(0, clip.duration, len(prepared.path))))
         assert play(prepared, clip.skeleton) == pytest.approx(source, abs=1e-6)
+
+
+def test_one_of_several_things_does_not_carry_the_others_off():
+    clip = make_clip({"cart": None, "post": None}, translations=[[[2, 0, 0], [5, 0, 0]], [[2, 0, 1], [5, 0, 0]]])
+    played = play(prepare(clip), clip.skeleton, loops=2)
+    assert np.abs(played[:, 1] - [5, 0, 0]).max() < 1e-9 < np.ptp(played[:, 0, 2])

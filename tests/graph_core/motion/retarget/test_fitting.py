@@ -7,7 +7,9 @@ from scipy.spatial.transform import Rotation
 import graph_core as kt
 from graph_core.errors import KinetreeError
 from graph_core.motion.measures import foot_skate
-from graph_core.motion.retarget.rig import rig_of
+from graph_core.motion.retarget.mirroring import mirror_clip
+from graph_core.motion.retarget.rig import correct_roles, rig_of
+from graph_core.motion.retarget.roles import ROLES
 from graph_core.motion.skeleton import Skeleton, Transforms
 from tests.graph_core.motion.retarget import rigs
 from tests.graph_core.motion.retarget.rigs import asset, first_clip, fitted, limb_error, places, renamed
@@ -164,3 +166,28 @@ def test_no_match_is_a_problem_that_lists_the_joints(data, character, source, la
 def test_a_prop_is_refused_by_a_humanoid():
     with pytest.raises(KinetreeError, match='has no joint for "hips"'):
         fitted(chain(2), asset(None, "mannequin"))
+
+
+def test_a_clip_of_one_joint_leaves_it_where_the_character_has_it():
+    nod, mannequin = Rotation.from_euler("x", 20, True).as_quat(), asset(None, "mannequin")
+    played = fitted(kt.make_clip({"head": None}, {"head": nod}), mannequin)
+    assert played.frames.translations[0] == pytest.approx(mannequin.skeleton.rest.translations)
+    assert played.frames.rotations[0, mannequin.joints.index("head")] == pytest.approx(nod)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_corrections_give_problems_or_a_finite_pose(seed):
+    random, mannequin = np.random.default_rng(seed), asset(None, "mannequin")
+    roles = [role for role in ROLES if not role[-1].isdigit()]
+    wanted = {
+        str(role): str(random.choice(["", *roles], p=[0.5] + [0.5 / len(roles)] * len(roles)))
+        for role in random.choice(roles, 5)
+    }
+    odd, plain = rig_of(correct_roles(mannequin, wanted)[0]), rig_of(renamed(built_in("walk")))
+    for clip, source, target in ((built_in("walk"), odd, plain), (renamed(built_in("walk")), plain, odd)):
+        try:
+            played = mirror_clip(rigs.fit_clip(clip, source, target), target)
+        except KinetreeError as error:
+            assert "has no joint for" in str(error)
+        else:
+            assert np.isfinite(places(played)).all()

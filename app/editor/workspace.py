@@ -63,7 +63,13 @@ class Breadcrumbs(QtWidgets.QWidget):
             crumb = tool("chevron-right", name, partial(session.leave, depth))
             crumb.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
             crumb.setText(
-                "…" if hidden else caption(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 120))
+                "…"
+                if hidden
+                else caption(
+                    self.fontMetrics().elidedText(
+                        name, Qt.TextElideMode.ElideRight, 400 // min(len(names), _MOST_CRUMBS)
+                    )
+                )
             )
             crumb.setProperty("role", "here" if depth == len(names) - 1 else "")
             if depth:

@@ -1,5 +1,6 @@
 """A character for the editor: it plays whatever part of a graph works, and shows what is going on inside."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,9 +36,7 @@ class Probe:
     values: dict[str, float | tuple[float, ...]]  # each value node's output
     machines: dict[str, MachineProbe]
     shares: dict[tuple[str, FieldPath], float]  # each pose input's part of its own node's weight
-    cursors: dict[
-        str, tuple[float, ...]
-    ]  # where each blend space is sampled; if directional, (radians, share of reach)
+    cursors: dict[str, tuple[float, ...]]  # where each blend space is sampled
 
 
 class Preview(Character):
@@ -89,12 +88,20 @@ class Preview(Character):
                     time = float(visits[numbers[output]]["time"])
                     probe.phases[address] = min(max(time / output.duration, 0), 1) if output.duration else 0.0
                 elif isinstance(output, LineOp | SpaceOp):
-                    place = [self._value(copy, value) for value in output.operands()]
-                    probe.cursors[address] = tuple(value or 0.0 for value in place)
+                    probe.cursors[address] = self._cursor(copy, output)
                 elif address in live.program.machines:
                     clips = {handed.state: handed.clip.name for handed in compilation.handed.get(address, ())}
                     probe.machines[address] = _machine(copy, live.program.machines[address], clips)
         return probe
+
+    def _cursor(self, simulation: Simulation, space: LineOp | SpaceOp) -> tuple[float, ...]:
+        if isinstance(space, LineOp) or space.distance is None:
+            point = (space.value,) if isinstance(space, LineOp) else space.point
+            return tuple(self._value(simulation, value) or 0.0 for value in point)
+        # A directional space is sampled by angle and distance from its centre.
+        angle, distance = (self._value(simulation, value) or 0.0 for value in (space.point[0], space.distance))
+        x, y = space.edges[-1].place
+        return x + distance * math.sin(angle), y + distance * math.cos(angle)
 
     def _value(self, simulation: Simulation, value: Scalar) -> float | None:
         """None for what the output doesn't need, and so is never worked out."""

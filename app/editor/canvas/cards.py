@@ -55,6 +55,7 @@ class Link(NamedTuple):
     field: FieldPath
 
 
+_POSE = Socket(("pose",), "pose", Signal.POSE)
 _OUTPUT_CARD = Card("Output", "", "Output", (Socket((), "pose", Signal.POSE),), (), "", "The graph's final pose")
 
 
@@ -79,6 +80,9 @@ class CardReader:
         self._read[OUTPUT] = output, _OUTPUT_CARD, [Input((), "pose", Signal.POSE, output)]
 
         cards = {node: card for node, (_, card, _) in self._read.items()}
+        for node, given in document.section(*body[:-1], "inputs").items() if scope else ():
+            if node in cards and cards[node].outputs[:1] == (_POSE,) and (source := value_at(given, ("node",))):
+                cards[node] = cards[node]._replace(subtitle=f"outside: {source}")
         for node, faults in _problems_by_node(scope, problems).items():
             if node in cards:
                 cards[node] = _marked(cards[node], faults)

@@ -13,7 +13,7 @@ from graph_core.api.preview import MachineProbe, Probe
 from graph_core.document.document import join_address, split_address
 from graph_core.document.fields import Signal
 
-_EMPTY_HINT = "Drop BVH files here, or press Tab to add a node."
+_EMPTY_HINT = "Drop motion files here, or press Tab to add a node."
 _INNER_HINT = "Press Tab to add a node. Input nodes and variables in here become ports outside."
 
 
@@ -24,6 +24,7 @@ class Drawing(QtCore.QObject):
         self.boxes: dict[str, NodeBox] = {}
         self.wires: dict[Link, Wire] = {}
         self._reader = CardReader()
+        self._probe: Probe | None = None
         self._scope: str | None = None
         # Places for nodes that have none in the file. They enter it only once the user arranges something.
         self._guessed: dict[str, Place] = {}
@@ -51,13 +52,18 @@ class Drawing(QtCore.QObject):
         cards, links = self._reader.read(session.document, session.scope, session.graph.problems)
         self.viewer.cancel_wire()
         self.viewer.editable = session.linked is None
+        unplaced = cards.keys() - self.boxes.keys() - self._guessed.keys() - self._stored().keys()
         self._update_items(cards, links)
+        if self._probe:  # for the new items; while paused, no other comes
+            self.show_probe(self._probe)
         self._show_selection()
         if self.viewer.hint != (hint := "" if len(cards) > 1 else _INNER_HINT if session.scope else _EMPTY_HINT):
             self.viewer.hint = hint
             self.viewer.viewport().update()
         if is_new:
             self.viewer.look_at(*viewpoint) if viewpoint else self.frame_all()
+        elif unplaced:  # added from the inspector or a machine
+            self.reveal(list(unplaced))
 
     def frame_all(self) -> None:
         area = QtCore.QRectF()
@@ -114,6 +120,7 @@ class Drawing(QtCore.QObject):
             self.store_places(moved)
 
     def show_probe(self, probe: Probe) -> None:
+        self._probe = probe
         for node, box in self.boxes.items():
             address = self.address(node)
             machine = probe.machines.get(address)

@@ -24,7 +24,7 @@ from graph_core.document.library import node_types
 
 _NO_STATES = "Double-click, or press Tab, to add a state."
 _NO_ARROWS = "Drag from a state's edge to another to make a transition."
-_SILENT = "This machine is not playing now."
+_SILENT = "It isn't playing: it doesn't feed the output, or has no weight there now."
 
 
 class Chart(QtCore.QObject):

@@ -32,7 +32,9 @@ def label_boxes(arrows: Sequence[Arrow], routes: Sequence[Route], boxes: Sequenc
     metrics, taken, placed = QFontMetrics(theme.font(11)), list(boxes), []
     for arrow, route in zip(arrows, routes, strict=True):
         text = arrow_label(arrow)[:200]
-        size = QRectF(0, 0, min(metrics.horizontalAdvance(text) + 12, _WIDEST_LABEL), 17)
+        span = route.path.boundingRect()
+        room = span.width() - 20 if span.height() < 20 else _WIDEST_LABEL  # clear of a level arrow's head
+        size = QRectF(0, 0, min(metrics.horizontalAdvance(text) + 12, max(room, 40), _WIDEST_LABEL), 17)
         shares = (0.5, 0.36, 0.64, 0.24, 0.76) if len(taken) < 300 else ()
         spots = (size.translated(route.at(share) - size.center()) for share in shares)
         free = (spot for spot in spots if not any(map(spot.intersects, taken)))
@@ -83,7 +85,8 @@ def paint_box(painter: QPainter, box: Box, rect: QRectF, selected: bool, live: M
     now = live if is_state and live and live.state == box.title else None
     fading = is_state and live is not None and live.fading == box.title
     outline = QPainterPath()
-    outline.addRoundedRect(rect, *[8 if is_state else rect.height() / 2] * 2)
+    radius = 8 if is_state else rect.height() / 2
+    outline.addRoundedRect(rect, radius, radius)
     painter.fillPath(outline, QColor("#5a4322" if now else "#40382e" if fading else theme.RAISED))
     if now:
         painter.save()

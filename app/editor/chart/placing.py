@@ -14,19 +14,19 @@ _MOST_RELAXED = 150  # boxes; more are put in rows
 
 
 def tidy_places(names: Sequence[str], arrows: Sequence[Arrow]) -> dict[str, Place]:
-    """Boxes as far apart as the number of arrows between them, with the first at the left. Unjoined ones go below."""
-    ends = {end for arrow in arrows if arrow.source != arrow.target for end in (arrow.source, arrow.target)}
-    joined = [name for name in names if name in ends] if len(ends) <= _MOST_RELAXED else []
+    """Boxes as far apart as the number of arrows between them. Groups that no arrow joins stand in rows."""
     places: dict[str, Place] = {}
-    for name, (x, y) in zip(joined, _relaxed(joined, arrows) * _ARROW_LENGTH if joined else (), strict=True):
-        places[name] = free_place((x, y), places.values())
-    left = min((x for x, _ in places.values()), default=0)
-    top = max((y + _ARROW_LENGTH[1] for _, y in places.values()), default=0)
-    loose = [name for name in names if name not in places]
-    columns = max(2, round(len(loose) ** 0.5))
-    for index, name in enumerate(loose):
-        row, column = divmod(index, columns)
-        places[name] = int(left + column * _ARROW_LENGTH[0]), int(top + row * _ARROW_LENGTH[1])
+    left = top = bottom = widest = 0.0
+    for group in _groups(names, arrows):
+        spots = _relaxed(group, arrows) if 1 < len(group) <= _MOST_RELAXED else _grid(len(group))
+        spots = (spots - spots.min(axis=0)) * _ARROW_LENGTH
+        width, height = spots.max(axis=0).tolist()
+        if left and left + width > max(widest, _ARROW_LENGTH[0] * max(2, len(names) ** 0.5 - 1)):
+            left, top = 0, bottom + HEIGHT + 1.5 * _CLEARANCE
+        for name, (x, y) in zip(group, spots.tolist(), strict=True):
+            places[name] = free_place((left + x, top + y), places.values())
+        bottom, widest = max(bottom, top + height), max(widest, left + width)
+        left += width + _ARROW_LENGTH[0]
     return places
 
 
@@ -53,6 +53,28 @@ def free_place(wanted: Place, taken: Iterable[Place]) -> Place:
     return round(x), round(y)
 
 
+def _groups(names: Sequence[str], arrows: Sequence[Arrow]) -> list[list[str]]:
+    """The boxes that arrows join, directly or not, in the order of `names`."""
+    leaders = {name: name for name in names}
+
+    def leader(name: str) -> str:
+        while leaders[name] != name:
+            leaders[name] = leaders[leaders[name]]
+            name = leaders[name]
+        return name
+
+    for arrow in arrows:
+        leaders[leader(arrow.target)] = leader(arrow.source)
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(leader(name), []).append(name)
+    return list(groups.values())
+
+
+def _grid(count: int) -> np.ndarray:
+    return np.column_stack(np.divmod(np.arange(count), round(count**0.5))[::-1])
+
+
 def _relaxed(names: Sequence[str], arrows: Sequence[Arrow]) -> np.ndarray:
     """(N, 2) in arrow lengths, by stress majorization from a few seeded starts."""
     count, number = len(names), {name: index for index, name in enumerate(names)}
@@ -63,7 +85,6 @@ def _relaxed(names: Sequence[str], arrows: Sequence[Arrow]) -> np.ndarray:
     np.fill_diagonal(hops, 0)
     for via in range(count):
         hops = np.minimum(hops, hops[:, via, None] + hops[via])
-    hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() + 0.5
     hops = hops**0.8 * max(1, (hops == 1).sum(axis=1).mean() / 3) ** 0.7  # many arrows need more room
     weights = np.divide(1, hops**2, out=np.zeros_like(hops), where=hops > 0)
     solve = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
@@ -77,6 +98,9 @@ def _relaxed(names: Sequence[str], arrows: Sequence[Arrow]) -> np.ndarray:
 
     starts = np.random.default_rng(0).normal(size=(max(1, min(8, 200 // count)), count, 2)) @ [1, 1j]
     _, spots = min(map(relax, starts), key=lambda result: result[0])
-    spots = spots * np.exp(-0.5j * np.angle(np.sum(spots**2)))  # its long way runs across
+    # Of the ways to turn it, take the one that fills a canvas of 3 by 2 best. A short chain stays level.
+    turned = spots * np.exp(1j * (np.linspace(0, np.pi, 24, endpoint=False) - np.angle(np.sum(spots**2)) / 2))[:, None]
+    across, down = np.ptp(turned.real, axis=1) * _ARROW_LENGTH[0], np.ptp(turned.imag, axis=1) * _ARROW_LENGTH[1]
+    spots = turned[np.maximum(np.maximum(across, 1.5 * down), 2.1 * _ARROW_LENGTH[0]).argmin()]
     spots = -spots if spots[0].real > 0 else spots
     return np.column_stack([spots.real, spots.imag])

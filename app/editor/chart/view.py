@@ -67,6 +67,8 @@ class ChartView(QtWidgets.QWidget):
         area = QRectF()
         for rect in (*map(box_at, self.places.values()), *(route.path.boundingRect() for route in self.routes)):
             area |= rect
+        if len(self.boxes) == 1:
+            area.adjust(0, -330, 430, 0)  # room for the states to come
         area.adjust(-24, -30, 24, 44)
         self.centre, self._framed = area.center(), True
         self.zoom = held_zoom(min(self.width() / area.width(), self.height() / area.height(), 1))

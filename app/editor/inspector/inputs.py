@@ -52,7 +52,7 @@ class PoseEditor(Editor):
     def _fill(self) -> None:
         slot = self.slot
         every = pose_offers(slot.session.document, slot.scope, slot.owner if slot.subject == "node" else "")
-        options = [(each.title, each) if each.type else (f"← {each.name}", each.name) for each in every]
+        options = [(each.title, each if each.type else each.name) for each in every]
         self.choice.offer([("not wired", None), *options], self._node)
 
     def _choose(self, choice: Offer | str | None) -> None:

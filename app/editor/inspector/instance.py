@@ -27,7 +27,7 @@ class InstanceView(NodeView):
         self.empty = push("Empty graph", "Build a graph inside this node", partial(start_empty, session, address))
         self.browse = push("A file…", "Play a graph file", self._browse)
         self.builtin = Choice()
-        self.builtin.chosen.connect(lambda file: file and link_file(session, address, file))
+        self.builtin.chosen.connect(lambda file: link_file(session, address, file) if file else None)
         self.enter = push("Go inside", "Or double-click the node", partial(session.enter, address))
         self.inline = push(
             "Make inline", "Copy the file and its assets into this graph", partial(take_in, session, address)
@@ -94,7 +94,7 @@ class InputsEditor(Editor):
         if name:
             self._picked.add(name)
             self.refresh()
-            self.form.rows[name].findChild(QtWidgets.QComboBox).setFocus()  # type: ignore[union-attr]
+            self.form.rows[name].findChild(QtWidgets.QComboBox).setFocus()
 
 
 def _field(name: str, signal: Signal) -> Field:

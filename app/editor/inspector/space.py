@@ -59,7 +59,7 @@ class SpaceView(NodeView):
         planes = [name for name, pair in _PLANES.items() if np.array_equal(plot.basis, np.eye(3)[list(pair)])]
         self.plane.offer([(name, name) for name in (_TURNED, *_PLANES)], (*planes, _TURNED)[0])
         measured = any(any(dot.held) for dot in plot.dots)
-        self.note.setText("Square points stand at their clip's measured speed." if measured else _HELP)
+        self.note.setText("Squares stand at measured speeds." if measured else _HELP)
         self.note.setVisible(measured or len(plot.dots) < 2)
         self._show_live()
 
@@ -88,9 +88,6 @@ class SpaceView(NodeView):
             plot.cursor_place = np.array(values, float)
         elif (sampled := probe.cursors.get(self.slot.owner)) and len(sampled) == len(self.axes):
             plot.cursor_place = np.array(sampled)
-            if is_directional(raw) and len(sampled) == 2:
-                distance = sampled[1] * max((math.hypot(*dot.place) for dot in plot.dots), default=0)
-                plot.cursor_place = distance * np.array([math.sin(sampled[0]), math.cos(sampled[0])])
         else:
             plot.cursor_place = None
         plot.update()

@@ -86,14 +86,14 @@ class Plot(QtWidgets.QWidget):
         return area.center() + QPointF(across * area.width(), -up * area.height())
 
     def place_at(self, point: QPointF, beside: np.ndarray | None = None) -> np.ndarray:
-        """The place under a pixel, as deep into the picture as `beside`, and rounded to a little over a pixel."""
+        """The place under a pixel, as deep into the picture as `beside`. It is rounded, and clings to the grid."""
         beside = self._anchor() if beside is None else beside
         shift, area, spans = point - self.to_widget(beside), self.area, self.high - self.low
         change = np.linalg.pinv(self.basis) @ [shift.x() / area.width(), -shift.y() / area.height()] * spans
-        steps = np.array([tick_step(span, 120) for span in spans])
-        return np.where(
-            np.abs(self.basis).any(axis=0), np.round(np.round((beside + change) / steps) * steps, 9), beside
-        )
+        place = beside + change
+        fine, ticks = (np.array([tick_step(span, most) for span in spans]) for most in (120, 6))
+        steps = np.where(np.abs(place - np.round(place / ticks) * ticks) < 0.012 * spans, ticks, fine)
+        return np.where(np.abs(self.basis).any(axis=0), np.round(np.round(place / steps) * steps, 9), beside)
 
     def dot_at(self, point: QPointF) -> int | None:
         gaps = [QLineF(point, self.to_widget(dot.place)).length() for dot in self.dots]
@@ -103,7 +103,7 @@ class Plot(QtWidgets.QWidget):
         """For three axes, in radians."""
         self._angles = yaw, pitch = yaw, min(max(pitch, -1.5), 1.5)
         (sy, sp), (cy, cp) = np.sin(self._angles), np.cos(self._angles)
-        self.basis = 0.68 * np.array([[cy, 0, -sy], [-sy * sp, cp, -cy * sp]])
+        self.basis = 0.64 * np.array([[cy, 0, -sy], [-sy * sp, cp, -cy * sp]])
         self.update()
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
@@ -230,13 +230,15 @@ class Plot(QtWidgets.QWidget):
             else:
                 painter.drawEllipse(spot, 4, 4)
         taken = [QRectF(spot.x() - 4, spot.y() - 4, 8, 8) for spot in spots]
+        if self.cursor_place is not None:
+            taken.append(QRectF(-8, -8, 16, 16).translated(self.to_widget(self.cursor_place)))
         for index in sorted(range(len(spots)), key=lambda index: -self.weights.get(index, 0))[:_MOST_LABELS]:
             dot, weight, (x, y) = self.dots[index], self.weights.get(index, 0), (spots[index].x(), spots[index].y())
             text = f"{dot.label} {weight:.0%}" if weight else dot.label
             width = min(painter.fontMetrics().horizontalAdvance(text[:100]) + 2, 110)
             left = min(max(x - width / 2, self.area.left() + 1), self.area.right() - width - 1)
-            corners = (left, y - 22), (left, y + 9), (x + 9, y - 7), (x - 9 - width, y - 7), (left, y - 35)
+            corners = (left, y - 24), (left, y + 11), (x + 9, y - 7), (x - 9 - width, y - 7), (left, y - 35)
             boxes = (QRectF(*corner, width, 13) for corner in corners)
             if box := next((b for b in boxes if self.area.contains(b) and not any(map(b.intersects, taken))), None):
                 write(painter, box, text, theme.ACCENT if weight else dot.color, _CENTRE)
-                taken.append(box)
+                taken.append(box.adjusted(-8, 0, 8, 0))

@@ -48,6 +48,8 @@ def tool(icon: str, help: str, clicked: Callable[[], object] | None = None, text
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     if text:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    else:
+        button.setMinimumSize(20, 20)  # squeezed by a layout that is still settling, its icon would have no size
     if clicked:
         button.clicked.connect(lambda: clicked())
     return button

@@ -103,7 +103,7 @@ def test_a_mask_taken_from_a_clip_leaves_out_the_joints_that_stay_still(designer
     designer.add_node("layer")
     designer.click(designer.editor("mask").proposal)
     assert 'wire a clip into "over"' in designer.message
-    designer.choose(designer.editor("over").choice, "← wave")
+    designer.choose(designer.editor("over").choice, "wave")
     designer.click(designer.editor("mask").proposal)
     assert designer.nodes["layer"]["mask"] == {"arm": 1}
 

@@ -91,6 +91,8 @@ def test_an_instance_swaps_one_of_its_clips(designer):
     assert designer.nodes["sub"]["inputs"] == {"walk": {"node": "limp"}}
     assert designer.wires()["sub", "inputs", "walk"] == "limp"
     assert "limp" in designer.playback.preview.weights
+    designer.click(designer.page.view.enter)
+    assert designer.drawing.boxes["walk"].card.subtitle == "outside: limp"
 
 
 def test_a_variable_that_follows_one_outside_drives_that_one(designer):
@@ -119,7 +121,7 @@ def test_a_variable_is_given_a_node_to_fall_back_after(designer):
     designer.open(data)
     row = designer.window.variables.rows["burst"]
     designer.click(row.unfold)
-    designer.choose(row.form.rows["fall_back"].editor.choice, "← run")
+    designer.choose(row.form.rows["fall_back"].editor.choice, "run")
     designer.enter(row.control.box, "1")
     designer.play(3)
     assert designer.playback.value("burst") == pytest.approx(0)

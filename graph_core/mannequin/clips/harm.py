@@ -37,12 +37,12 @@ HIT_SMALL = standing(
 
 _ARCHED: Pose = {"back.bend": -42, "back.turn": 10, "pelvis.roll": -6, "head.bend": -42, "jaw.open": 10}
 _SLUMPED: Pose = {"back.bend": -21, "back.lean": -9, "head.bend": 4, "arm.abduct": 42}
-HIT_BIG_LYING = lying(_HIT_SECONDS, {0.16: _ARCHED, 0.56: _SLUMPED})
+HIT_BIG_LYING = lying(_HIT_SECONDS, {0.21: _ARCHED, 0.6: _SLUMPED})
 HIT_SMALL_LYING = lying(
     _HIT_SECONDS,
     {
         at: between(PRONE, varied(PRONE, pose), share)
-        for at, pose, share in [(0.11, _ARCHED, 0.4), (0.42, _SLUMPED, 0.3), (0.75, {}, 0)]
+        for at, pose, share in [(0.19, _ARCHED, 0.4), (0.52, _SLUMPED, 0.3), (0.85, {}, 0)]
     },
 )
 

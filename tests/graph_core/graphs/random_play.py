@@ -8,8 +8,8 @@ from tests.graph_core.graphs.recording import Recording
 LIVING = ("stand", "walk", "run", "sneak", "crouch", "lie", "crawl")
 
 
-def play_at_random(seed, seconds, rough=False):
-    """Glide a float or fire a trigger about twice a second. A `rough` player calls `play` too, and sets `hit_size`."""
+def play_at_random(seed, seconds, rough=False, pause=0.5):
+    """Glide a float or fire a trigger every `pause` seconds or so. A `rough` player calls `play` too, and sets `hit_size`."""
     graph, random = kt.load("builtin:ninja"), np.random.default_rng(seed)
     ninja, variables = kt.Character(graph), graph.to_dict()["variables"]
     recording = Recording(ninja)
@@ -25,5 +25,5 @@ def play_at_random(seed, seconds, rough=False):
             order(name, variable["min"] + share * (variable["max"] - variable["min"]))
         else:
             ninja.set(name, variable["type"] == "trigger" or bool(random.integers(2)))
-        recording.run(random.exponential(0.5))
+        recording.run(random.exponential(pause))
     return recording

@@ -158,6 +158,8 @@ def _problems_by_node(scope: str, problems: Sequence[Problem]) -> dict[str, list
     for problem in problems:
         if problem.node is not None and problem.node.startswith(prefix):
             marks.setdefault(problem.node.removeprefix(prefix).partition("/")[0], []).append(problem)
-        elif problem.subject == "graph" and problem.field[:1] == ("output",) and not scope:
+        elif (problem.subject == "graph" and problem.field[:1] == ("output",) and not scope) or (
+            problem.node == scope and problem.cause.startswith("in its graph, output")
+        ):
             marks.setdefault(OUTPUT, []).append(problem)
     return marks

@@ -72,6 +72,8 @@ class InputsEditor(Editor):
         self._layout = column(self)
         self._layout.setContentsMargins(8, 0, 0, 0)
         self._layout.addWidget(self.form)
+        self._none = label("None yet. Input nodes and variables inside it appear here.", "hint", wrap=True)
+        self._layout.addWidget(self._none)
         self._layout.addWidget(self.swap)
 
     def display(self, value: Any) -> None:
@@ -88,6 +90,7 @@ class InputsEditor(Editor):
         nodes = inner_entries(document, raw, "nodes")
         rest = sorted(possible.keys() - set(shown), key=lambda name: (value_at(nodes, (name, "type")) != "clip", name))
         self.swap.offer([("Swap a clip or a node…", None), *((name, name) for name in rest)], None)
+        self._none.setVisible(not fields)
         self.swap.setVisible(bool(rest))
 
     def _pick(self, name: str | None) -> None:

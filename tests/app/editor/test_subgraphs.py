@@ -18,6 +18,7 @@ def test_a_sub_graph_is_built_from_nothing_and_its_variable_becomes_a_port(desig
     designer.drag(designer.output("subgraph"), designer.header("/output"))
     designer.click(designer.page.view.empty)
     designer.double_click(designer.header("subgraph"))
+    assert designer.drawing.boxes["/output"].card.severity == "error"
     designer.add_node("walk", at=designer.viewer.mapTo(designer.window, QPoint(60, 100)))
     designer.drag(designer.output("walk"), designer.header("/output"))
     designer.choose(designer.editor("speed").choice, "New variable")

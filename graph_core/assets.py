@@ -32,7 +32,9 @@ _CACHED_FILES = 256
 _MOST_ENTRIES = 20_000
 
 _Versions = list[tuple[int, ...] | None]
-_cache: OrderedDict[tuple[str, str, float | None, UpAxis | None], tuple[Asset, _Versions]] = OrderedDict()
+_Key = tuple[str, str, float | None, UpAxis | None]  # the name as given, the file, its scale and its up axis
+_refusals: dict[_Key, tuple[object, str]] = {}
+_cache: OrderedDict[_Key, tuple[Asset, _Versions]] = OrderedDict()
 _cache_lock = threading.Lock()
 
 
@@ -80,7 +82,7 @@ def cached_asset(
     if known is None or known[1] != [file_version(file) for file in known[0].files]:
         # The version is taken first, so that a save during the reading is noticed by the next call.
         version = file_version(name)
-        asset = import_asset(name, scale, up, progress=progress)
+        asset = _import_unless_refused(key, version, progress)
         known = asset, [version, *map(file_version, asset.files[1:])][: len(asset.files)]
     elif progress:
         progress(1.0)
@@ -92,6 +94,21 @@ def cached_asset(
         if len(_cache) > _CACHED_FILES:
             _cache.popitem(last=False)
         return _cache[key][0]
+
+
+def _import_unless_refused(key: _Key, version: object, progress: Progress | None) -> Asset:
+    """A refusal is remembered too, or a large broken file would be parsed again at every edit."""
+    name, _, scale, up = key
+    refusal = _refusals.get(key)
+    if refusal and refusal[0] == version:
+        raise KinetreeError(refusal[1])
+    try:
+        return import_asset(name, scale, up, progress=progress)
+    except KinetreeError as error:
+        # The fault of a .gltf may lie in a file beside it, which can be mended while it stays as it is.
+        if not name.lower().endswith(".gltf"):
+            _refusals[key] = version, str(error)
+        raise
 
 
 def motion_files_in(folder: str | os.PathLike[str], *, progress: Progress | None = None) -> list[Path]:

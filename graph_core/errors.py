@@ -1,7 +1,7 @@
 """The one exception that users meet, and the wording that its messages share."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _LISTED = 8
 
@@ -27,3 +27,9 @@ def listing(names: Iterable[str]) -> str:
     quoted = [f'"{name}"' for name in names]
     more = f" and {len(quoted) - _LISTED} more" if len(quoted) > _LISTED else ""
     return ", ".join(quoted[:_LISTED]) + more
+
+
+def chain(names: Sequence[str]) -> str:
+    """A path from one name to the next, without the middle of a long one."""
+    half = _LISTED // 2
+    return " → ".join(names if len(names) <= _LISTED + 1 else [*names[:half], "…", *names[-half:]])

@@ -1,5 +1,6 @@
 """A graph that can be loaded, edited, checked and saved."""
 
+import copy
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -72,11 +73,13 @@ class Graph:
         name = _file_name(file)
         if name.startswith(BUILTIN):
             raise KinetreeError(f"{name}: a built-in graph can't be overwritten; save to a file of your own")
+        if Path(name).suffix.lower() in MOTION_SUFFIXES:
+            raise KinetreeError(f"{name}: that is the name of a motion file; save a graph as .json")
         write_document(self._document, Path(name))
 
     def to_dict(self) -> dict[str, Any]:
         """A copy of the graph's JSON."""
-        return _as_json(self._document.data)
+        return copy.deepcopy(self._document.data)
 
     @contextmanager
     def edit(self, label: str = "Edit", gesture: object = None) -> Iterator[None]:
@@ -271,8 +274,10 @@ def _as_json(value: Any) -> Any:
         raise TypeError(f"a graph can't hold a {type(other).__name__}")
 
     try:
-        copy = json.loads(json.dumps(value, default=plain))
-    except (TypeError, ValueError, RecursionError) as error:
+        copied = json.loads(json.dumps(value, default=plain, allow_nan=False))
+    except ValueError:
+        raise KinetreeError("a graph can't hold NaN, infinity, or a list that holds itself") from None
+    except (TypeError, RecursionError) as error:
         raise KinetreeError(str(error)) from None
-    check_nesting(copy)
-    return copy
+    check_nesting(copied)
+    return copied

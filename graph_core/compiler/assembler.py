@@ -7,7 +7,7 @@ from graph_core.compiler.frames import FrameStore
 from graph_core.compiler.packing import pack_mask, pose_size
 from graph_core.compiler.scalars import Computed, Constant, Scalar, Stored, VariableSpec
 from graph_core.motion.arrays import Floats
-from graph_core.motion.skeleton import Skeleton
+from graph_core.motion.asset import Asset
 from graph_core.runtime import records
 from graph_core.runtime.program import ClockInfo, Label, MachineInfo
 
@@ -18,10 +18,12 @@ class Assembler:
     """Each method adds something, and returns where the kernels will find it."""
 
     def __init__(
-        self, skeleton: Skeleton, curves: tuple[str, ...], variables: Sequence[VariableSpec], store: FrameStore
+        self, character: Asset, curves: tuple[str, ...], variables: Sequence[VariableSpec], store: FrameStore
     ) -> None:
-        self.skeleton, self.curves = skeleton, curves
-        self.pose_size = pose_size(len(skeleton.joints), len(curves))
+        self.skeleton, self.curves = character.skeleton, curves
+        morphs = {morph.curve: morph.default for mesh in character.meshes for morph in mesh.morphs}
+        self.resting = tuple(morphs.get(name, 0.0) for name in curves)
+        self.pose_size = pose_size(len(self.skeleton.joints), len(curves))
         self.words = bytearray(records.Plan().pack())
         self.row = bytearray()
         self.work = [0.0] * records.Run.words()

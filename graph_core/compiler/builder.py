@@ -1,6 +1,7 @@
 """What a node lowers itself with."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from graph_core.compiler.arithmetic import lower_expression
@@ -122,6 +123,11 @@ class ProgramBuilder:
         unit.count_frames(prepared)
         return prepared
 
+    def prepare_later(self, clip: Clip, cut: Cut, asset_name: str, mirror: bool) -> Callable[[], PreparedClip]:
+        """Another cut of a clip that has been prepared, for the linker to ask for if it needs it."""
+        unit = self._scope.unit
+        return partial(unit.sources.prepare, clip, cut, unit.character, self._scope.assets.find(asset_name), mirror)
+
     def handed(self) -> Sequence[Handed]:
         """Make this node a slot, and return the clips that programs have given it."""
         self._scope.unit.slots.append(self.node)
@@ -129,6 +135,8 @@ class ProgramBuilder:
 
     def include(self, source: str | Json, inputs: Mapping[str, Any]) -> Op:
         given = {name: self._inputs.get(id(value)) or Binding(self.values(value)) for name, value in inputs.items()}
+        # An input with a problem of its own is as if it weren't given.
+        given = {name: each for name, each in given.items() if isinstance(each, Feed) or each.values}
         return include(self._scope, self._id, source, given).op
 
     def mix(self, parts: Sequence[tuple[Ref | None, Scalar]], sync: Sync) -> Op:

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graph_core.document.problems import FieldError
 from graph_core.motion.arrays import Floats
 from graph_core.runtime import records
 
 Place = tuple[float, ...]
 
 _FLAT = 1e-7  # points thinner than this, relative to their extent, lie on one line or plane
+_MOST_SIMPLICES = 40_000
 _SAME_WAY = math.radians(20)
 
 
@@ -92,6 +94,8 @@ def _triangulate(places: tuple[Place, ...], owners: tuple[int, ...], period: int
         heights = np.square(flat).sum(axis=1) + 1e-10 * nudges
         lid = [*np.zeros(flat.shape[1]), 2 * heights.max() + 1]
         hull = ConvexHull(np.vstack([np.column_stack([flat, heights]), lid]), qhull_options="Qt Q12")
+        if len(hull.simplices) > _MOST_SIMPLICES:
+            raise FieldError("points", f"they make over {_MOST_SIMPLICES} cells, as points along a curve do; use fewer")
         simplices = [
             simplex
             for simplex, plane in zip(hull.simplices.tolist(), hull.equations, strict=True)

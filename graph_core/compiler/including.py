@@ -9,7 +9,7 @@ from graph_core.compiler.unit import TooLargeError
 from graph_core.compiler.variables import Binding
 from graph_core.document.document import BODY_KEYS, Document, Json, header_faults, join_address
 from graph_core.document.problems import FieldError, field_label
-from graph_core.errors import KinetreeError, unknown
+from graph_core.errors import KinetreeError, chain, unknown
 
 if TYPE_CHECKING:
     from graph_core.compiler.scope import Scope
@@ -43,7 +43,7 @@ def include(outer: "Scope", node_id: str, source: str | Json, given: Mapping[str
 def _read(outer: "Scope", file: str) -> Document:
     if file in outer.files:
         ring = [*outer.files[outer.files.index(file) :], file]
-        raise FieldError("file", f"this graph includes itself: {' → '.join(ring)}")
+        raise FieldError("file", f"this graph includes itself: {chain(ring)}")
     try:
         document = outer.unit.sources.document(file)
     except KinetreeError as error:

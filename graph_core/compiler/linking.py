@@ -20,6 +20,7 @@ from graph_core.runtime.records import NONE, OpKind, VariableKind
 
 _EVENT_ROOM = 1024  # how many events gather before a kernel hands them over
 _LONGEST_HEAD = 256  # words
+_DEEPEST_MACHINE = 100
 _MOST_FLOWS = 4  # out of a blend space, which may give one edge several
 
 
@@ -37,18 +38,19 @@ def link(
     output: Feed,
     character: Asset,
     fall_backs: Mapping[VariableSpec, Op | None],
-    warnings: list[Problem],
+    problems: list[Problem],
     store: FrameStore,
 ) -> Linked:
     """`fall_backs` has every variable."""
     ops = _with_output(output)
+    _unloop(ops)
     clips = [op for op in ops if isinstance(op, ClipOp)]
     curves = tuple(sorted({name for op in clips for name in op.clip.curves}))
     restless = {v for v, op in fall_backs.items() if op or v.kind in (VariableKind.PHASE, VariableKind.TRIGGER)}
     variables = sorted(fall_backs, key=lambda variable: variable not in restless)
-    out = Assembler(character.skeleton, curves, variables, store)
+    out = Assembler(character, curves, variables, store)
     out.op_numbers = {op: number for number, op in enumerate(ops)}
-    rest = out.frames(packing.pack_rest_and_stance(character, len(curves)))
+    rest = out.frames(packing.pack_rest_and_stance(character, out.resting))
     plan = records.Plan(
         joints=len(character.skeleton.joints),
         blocks=packing.blocks_for(len(character.skeleton.joints)),
@@ -64,8 +66,8 @@ def link(
         remembers=any(op.kind is OpKind.INERTIA or (isinstance(op, OutputOp) and op.smooths) for op in ops),
     )
     instructions = _write_instructions(out, ops, plan)
-    _note_nesting(ops)
-    wires = _write_ops(out, ops, plan, warnings)
+    _note_nesting(ops, problems)
+    wires = _write_ops(out, ops, plan, problems)
     plan.windows, plan.window_count = out.integers(out.windows), len(out.windows)
     work_words = _lay_out_work(ops, plan, len(out.work), out.events_a_tick)
     out.words[: len(plan.pack())] = plan.pack()
@@ -106,6 +108,19 @@ def _with_output(output: Feed) -> list[Op]:
             waiting.append((child, list(child.edges)))
     smooths = any(isinstance(op, MachineOp) or (isinstance(op, RetimeOp) and op.fade > 0) for op in finished)
     return [OutputOp(node="", edges=[Edge(output)], smooths=smooths), *reversed(finished)]
+
+
+def _unloop(ops: Sequence[Op]) -> None:
+    """A clip that is only ever played once doesn't loop, whatever it says: a closed seam would bend its ending."""
+    endless = {ops[0]}
+    for op in ops:
+        if isinstance(op, ClipOp) and op not in endless and op.loop and op.unlooped:
+            op.clip, op.loop = op.unlooped(), False
+        # A machine's states, and what lies under a layer, go on for as long as they are needed.
+        holds = isinstance(op, MachineOp) and not op.draws_start
+        for number, edge in enumerate(op.edges):
+            if not edge.once and (op in endless or holds or (op.kind is OpKind.LAYER and number == 0)):
+                endless.add(edge.feed.op)
 
 
 def _variable(out: Assembler, variable: VariableSpec, fall_back: Op | None) -> records.Variable:
@@ -152,26 +167,30 @@ def _write_instructions(out: Assembler, ops: Sequence[Op], plan: records.Plan) -
     return {value: out.operand(value) for value in owners}
 
 
-def _note_nesting(ops: Sequence[Op]) -> None:
+def _note_nesting(ops: Sequence[Op], problems: list[Problem]) -> None:
     """Tell each machine which states of the nearest public machines above hold it, for `play`."""
     if not any(isinstance(op, MachineOp) and op.public for op in ops):
         return
     holders: dict[Op, set[tuple[str, int] | None]] = {op: set() for op in ops}
     holders[ops[0]].add(None)
+    depths: dict[str, int] = {}
     for op in ops:
         here = holders.pop(op)
         if isinstance(op, MachineOp) and None not in here:
             pairs = sorted(filter(None, here))
             op.inside = {node: frozenset(state for other, state in pairs if other == node) for node, _ in pairs}
+            depths[op.node] = 1 + max((depths.get(node, 0) for node in op.inside), default=0)
+            if op.public and depths[op.node] == _DEEPEST_MACHINE + 1:
+                problems.append(Problem(f"it lies inside more than {_DEEPEST_MACHINE} machines", "node", op.node))
         for number, edge in enumerate(op.edges):
             holds = isinstance(op, MachineOp) and op.public and number < len(op.states)
             holders[edge.feed.op] |= {(op.node, number)} if holds else here
 
 
 def _write_ops(
-    out: Assembler, ops: Sequence[Op], plan: records.Plan, warnings: list[Problem]
+    out: Assembler, ops: Sequence[Op], plan: records.Plan, problems: list[Problem]
 ) -> dict[int, tuple[str, FieldPath]]:
-    groups, opened = find_groups(ops, warnings)
+    groups, opened = find_groups(ops, problems)
     plan.groups = out.integers([out.state(group.key, records.GroupState()) for group in groups])
     numbers = {group: number for number, group in enumerate(groups)}
     # Machines first, so that the state that every tick touches lies together at the start of the row.

@@ -30,6 +30,7 @@ class State:
     name: str
     pose: Feed
     own: Op | None = None  # what entering restarts, and what times the state, where that isn't all of `pose`
+    once: bool = False
     resumes: bool = False
     chance: float = 1.0
     on_enter: Sequence[Action] = ()
@@ -78,7 +79,7 @@ class MachineOp(Op):
             if rule.bridge and rule.bridge.op.kind is OpKind.NOTHING:
                 rule.bridge = None
         bridges = [rule.bridge for rule in self.rules if rule.bridge]
-        self.edges = [Edge(feed, self.overlays) for feed in (*(state.pose for state in self.states), *bridges)]
+        self.edges = [Edge(state.pose, self.overlays) for state in self.states] + [Edge(b, once=True) for b in bridges]
         syncs = {rule.sync for rule in self.rules}
         self.sync = next(sync for sync in (Sync.MARKERS, Sync.PHASE, Sync.NONE) if sync in syncs | {Sync.NONE})
 
@@ -105,7 +106,7 @@ class MachineOp(Op):
             )
             for number, state in enumerate(self.states)
         ]
-        slots += [self._slot(out, State("", edge.feed), [], True) for edge in self.edges[len(names) :]]
+        slots += [self._slot(out, State("", edge.feed, once=True), [], True) for edge in self.edges[len(names) :]]
 
         info = out.machines[self.node] = MachineInfo(
             node=self.node,
@@ -149,6 +150,7 @@ class MachineOp(Op):
         return records.Slot(
             own=out.op_numbers[state.own or state.pose.op],
             resumes=state.resumes,
+            once=state.once,
             alert=alert,
             chance=state.chance,
             rules=out.integers(rules),

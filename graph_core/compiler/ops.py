@@ -1,7 +1,7 @@
 """The pose instructions that nodes lower to, each with the way that it writes itself into a program."""
 
 import enum
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
@@ -36,6 +36,7 @@ class Edge:
     feed: Feed
     synced: bool = False
     weight: Scalar = ONE
+    once: bool = False  # whether what feeds it is played once: a transition clip, or an action
     place: tuple[float, ...] = (0.0, 0.0)  # in a blend space
     offset: tuple[float, float] | None = None  # from the centre of a directional one
     cadence: float = 0.0
@@ -92,6 +93,7 @@ class ClipOp(Op):
     key: Hashable
     clip: PreparedClip
     loop: bool
+    unlooped: Callable[[], PreparedClip] | None = None  # gives the clip with its seam left open
     speed: Scalar = ONE
     phase: Scalar | None = None
     phase_step: Scalar | None = None
@@ -116,7 +118,7 @@ class ClipOp(Op):
 
     def emit(self, out: Assembler) -> int:
         clock = out.state(("clock", self.key), records.Clock())
-        out.kept.append(packed := pack_clip(self.clip, out.curves))
+        out.kept.append(packed := pack_clip(self.clip, out.curves, out.resting))
         out.clocks[self.key] = ClockInfo(self.node, clock, self.duration)
         frames, count = out.frames(packed.frames), len(self.clip.path)
         cues = [self._cue(out, cue, clock) for cue in self.cues]

@@ -33,14 +33,15 @@ class PackedClip:
 
 
 @kept_while_used(recent=8)
-def pack_clip(clip: PreparedClip, curves: tuple[str, ...]) -> PackedClip:
+def pack_clip(clip: PreparedClip, curves: tuple[str, ...], resting: tuple[float, ...]) -> PackedClip:
+    """A curve that the clip lacks has its `resting` value."""
     translations, rotations, scales = clip.frames
     flips = np.sum(rotations[1:] * rotations[:-1], axis=-1) < 0
     signs = np.concatenate([np.ones((1, rotations.shape[1])), np.cumprod(1 - 2 * flips, axis=0)])
     joints = np.concatenate([translations, rotations * signs[..., None], scales], axis=-1)
     values = np.zeros((len(joints), len(curves)))
     for index, name in enumerate(curves):
-        values[:, index] = clip.curves.get(name, 0)
+        values[:, index] = clip.curves.get(name, resting[index])
     stepped = np.zeros((joints.shape[1], 3), bool) if clip.stepped is None else clip.stepped
     has_steps = bool(clip.stepped_curves) or bool(stepped.any())
     if has_steps:
@@ -50,12 +51,12 @@ def pack_clip(clip: PreparedClip, curves: tuple[str, ...]) -> PackedClip:
 
 
 @kept_while_used(recent=8)
-def pack_rest_and_stance(character: Asset, curves: int) -> Floats:
+def pack_rest_and_stance(character: Asset, resting: tuple[float, ...]) -> Floats:
     """Two poses. Like a clip's, the rest pose stands over the origin, wherever its file puts it."""
     rest, roots = character.skeleton.rest, character.skeleton.parents < 0
     grounded = rest.translations - roots[:, None] * rest.translations[0] * [1, 0, 1]
     poses = Transforms(grounded, rest.rotations, rest.scales), standing_pose(character)
-    return _pack(np.stack([np.concatenate(pose, axis=-1) for pose in poses]), np.zeros((2, curves)))
+    return _pack(np.stack([np.concatenate(pose, axis=-1) for pose in poses]), np.array([resting, resting]))
 
 
 @kept_while_used(recent=64)

@@ -16,7 +16,7 @@ from graph_core.document.document import Json, join_address, value_at
 from graph_core.document.fields import Field, Kind, Ref, Signal
 from graph_core.document.problems import FieldError, FieldPath, Problem, Severity, Subject, field_label
 from graph_core.document.wiring import references
-from graph_core.errors import KinetreeError, unknown
+from graph_core.errors import KinetreeError, chain, unknown
 
 _MOST_SUGGESTIONS = 100  # each searches every name, so past this many problems they would take quadratic time
 _OUTPUT = Field("output", Kind.POSE, True, None, signal=Signal.POSE)
@@ -50,7 +50,7 @@ class Scope:
         self.section("layout")
         order, cycles = sources_first(self.nodes)
         for path, cycle in cycles:
-            self.report("node", cycle[0], path, f"this wire makes a cycle: {' → '.join(cycle)}")
+            self.report("node", cycle[0], path, f"this wire makes a cycle: {chain(cycle)}")
         for node_id in order:
             output = self.outputs[node_id] = self._lower_node(node_id, self.nodes[node_id])
             if output is not None:
@@ -155,6 +155,8 @@ class Scope:
             return Feed(source, (address, path))
         if source is not None and source.values:
             return source
+        if declared.signal is None:
+            return Binding(())
         if declared.signal is Signal.POSE:
             return Feed(Op(node=""))
         return Binding((Constant(float(declared.default or 0)),) * (3 if declared.signal is Signal.VECTOR else 1))

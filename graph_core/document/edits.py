@@ -17,7 +17,7 @@ from graph_core.document.fields import Kind, Signal
 from graph_core.document.instances import inner_entries
 from graph_core.document.problems import FieldPath, field_label
 from graph_core.document.wiring import inputs_of, outputs_of, references, route
-from graph_core.errors import KinetreeError, unknown
+from graph_core.errors import KinetreeError, chain, unknown
 
 # Takes a reference such as {"node": "walk"}, and gives what should stand there instead; None for nothing.
 Rewrite = Callable[[Json], Json | None]
@@ -64,7 +64,7 @@ def wire(document: Document, source: str, port: str | None, target: str | None, 
     nodes = document.section(*body, "nodes")
     loop = route(source_id, target_id, lambda node: [ref["node"] for _, ref in references(nodes.get(node), "node")])
     if loop:
-        raise KinetreeError(f"that wire would make a cycle: {' → '.join([*loop, target_id])}")
+        raise KinetreeError(f"that wire would make a cycle: {chain([*loop, target_id])}")
     return document.setting((*body, "nodes", target_id, *field), reference)
 
 

@@ -90,8 +90,13 @@ class _Binding:
         if np.ndim(present) == given.ndim:
             new = np.array(present, given.dtype)
             new[self.order[places]] = given
-        else:
+        elif len(places) == self.held.sum() and (values == values[0]).all():
             new = given[0]
+        else:
+            raise KinetreeError(
+                f'variable "{variable.name}" is bound to one value, "{self.attribute}", for {self.held.sum()} rows, '
+                "so they can't differ; bind it to an array, or to an owner for each"
+            )
         try:
             new = new if isinstance(present, np.ndarray) else new.tolist()
             if isinstance(self.owner, MutableMapping):

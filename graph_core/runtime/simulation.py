@@ -68,7 +68,7 @@ class Simulation:
         else:
             events = [event for part in self._share(self._step, chosen, dt / ticks, ticks) for event in part]
         if len(events) > 1:
-            events.sort(key=lambda event: (event.time, event.character))
+            events.sort(key=lambda event: (round(event.time, 9), event.character))
         return events
 
     def read(self, kernel: str, width: int) -> Floats:

@@ -1,5 +1,6 @@
 import enum
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, ClassVar
 
 from graph_core.compiler.builder import ProgramBuilder
@@ -45,7 +46,9 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
     loop: Annotated[bool, Help("Start again at the end, rather than hold the last pose")] = True
     close_seam: Annotated[bool, Help("Ease a loop's end onto its start")] = True
     speed: Annotated[Value, Help("1 is as recorded, 0 holds still, and under 0 plays backwards")] = 1.0
-    phase: Annotated[OptionalValue, Range(0, 1), Help("Replaces its own clock: 0 is the start and 1 the end")] = None
+    phase: Annotated[
+        OptionalValue, Range(0, 1), Help("Replaces its own clock: from 0 to 1 is once through the cut")
+    ] = None
     sync: Annotated[bool, Help("Off, it keeps its own clock under a synced blend, as suits a still idle")] = True
     sync_group: Annotated[str | None, Help("Keeps it in step with every clip that names the same group")] = None
     follower: Annotated[bool, Help("Takes its group's phase without a say in the pace")] = False
@@ -73,19 +76,22 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
         cut = Cut(self.start, end, self.loop, self.close_seam, frozenset(self.root_motion), velocity)  # type: ignore[arg-type]
         prepared = program.prepare(source, cut, self.asset, self.mirror)
         given: Sequence[Moment | Marker] = source.markers if self.markers is None else self.markers
-        markers = [Moment(self._sided(marker.name), marker.time) for marker in given]
+        markers = self._markers([Moment(self._sided(marker.name), marker.time) for marker in given], prepared.duration)
+        if self.markers and not markers:
+            program.warn(("markers",), "they are all outside the cut; their times count from the source clip's start")
         return ClipOp(
             node=program.node,
             key=program.node,
             clip=prepared,
             loop=self.loop,
+            unlooped=program.prepare_later(source, replace(cut, loop=False), self.asset, self.mirror),
             speed=program.number(self.speed),
             phase=None if self.phase is None else program.number(self.phase),
             phase_step=program.phase_step(self.phase),
             syncs=self.sync,
             group_name=self.sync_group or "",
             follower=self.follower,
-            markers=self._markers(markers, prepared.duration),
+            markers=markers,
             cues=self._cues(program, prepared.duration),
         )
 
@@ -119,4 +125,5 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
             else:
                 end = None if event.end is None else min(max(event.end - self.start, 0), duration)
                 cues.append(Cue(self._sided(event.name), time, end))
-        return cues
+        # At the loop point, the old loop's last events come before the new one's first.
+        return sorted(cues, key=lambda cue: not (self.loop and cue.time >= duration))

@@ -51,11 +51,13 @@ class OneShot(PoseNode, tag="one_shot", frozen=True, kw_only=True):
             rules.insert(
                 2,
                 Rule(
-                    _PLAYING, _PLAYING, trigger, self.fade, gate=Gate.ENDING, reenters=True, queues=True, finishes=True
+                    _PLAYING, _PLAYING, trigger, self.fade, gate=Gate.ENDED, reenters=True, queues=True, finishes=True
                 ),
             )
+        layered = program.layer(base, action, ONE, self.mask)
+        layered.edges[1].once = True
         states = [
             State("base", base, resumes=True),
-            State("action", Feed(program.layer(base, action, ONE, self.mask)), own=action.op),
+            State("action", Feed(layered), own=action.op, once=True),
         ]
         return MachineOp(node=program.node, states=states, rules=rules, overlays=True, mask=self.mask)

@@ -35,7 +35,9 @@ class Slot(PoseNode, tag="slot", frozen=True, kw_only=True):
                 syncs=False,
                 announces_end=False,
             )
-            states.append(State(handed.state, Feed(program.layer(base, Feed(clip), ONE, self.mask)), own=clip))
+            states.append(
+                State(handed.state, Feed(program.layer(base, Feed(clip), ONE, self.mask)), own=clip, once=not clip.loop)
+            )
             fade = self.fade if handed.fade is None else handed.fade
             rules += [Rule(NONE, number, duration=fade, reenters=True), Rule(number, 0, duration=fade, finishes=True)]
             if not handed.cut.loop:

@@ -249,3 +249,23 @@ def test_an_edit_in_mid_route_keeps_the_state_the_fade_and_the_goal():
     actor.use(graph)
     assert actor.weights == approx(before)
     assert said(actor.step(1), "entered") == ["jump"]
+
+
+def test_two_any_state_transitions_that_both_hold_settle_on_the_first():
+    actor = actor_of(edge("*", "stand", "a"), edge("*", "jump", "b"))
+    actor.set("a", True)
+    actor.set("b", True)
+    assert said(actor.step(1), "entered") == ["stand"]
+    actor.set("a", False)
+    assert said(actor.step(1), "entered") == ["jump"]
+
+
+def test_an_event_at_a_states_start_is_timed_from_the_moment_of_entry():
+    nodes = {"stand": clip("stand", events=[{"name": "up", "time": 0}])}
+    actor = actor_of(edge("lie", "stand", True, exit_time=0.2345), nodes=nodes)
+    assert [event.time for event in actor.step(1)] == approx([0.469] * 3)
+
+
+def test_machines_nested_past_the_limit_are_refused():
+    nodes = {f"m{n}": machine(states=(f"m{n - 1}" if n else "lie",)) for n in range(102)}
+    assert 'node "m0": it lies inside more than 100 machines' in causes(build(CLIPS, nodes))

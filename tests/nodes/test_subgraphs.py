@@ -121,3 +121,9 @@ def test_saving_elsewhere_keeps_an_included_file_linked(tmp_path):
     using(file=str(tmp_path / "inner.json")).save(tmp_path / "outer.json")
     kt.load(tmp_path / "outer.json").save(tmp_path / "far" / "outer.json")
     assert kt.load(tmp_path / "far" / "outer.json").to_dict()["nodes"]["gait"]["file"] == "../inner.json"
+
+
+def test_a_wrong_wire_into_an_instance_is_one_problem(source):
+    assert [problem.field for problem in using(**source, inputs={"walk": wire("gait")}).problems] == [
+        ("inputs", "walk")
+    ]

@@ -135,7 +135,7 @@ def test_a_one_shot_plays_once_from_its_start_each_time(loop, kind):
         actor.set("go", True)
         actor.step(0.5)
         assert (actor.weights, arm_angle(actor)) == ({"rise": 1}, approx(45, abs=1e-3))
-        assert said(events := actor.step(1.5)) == [("finished", "shot")]
+        assert said(events := actor.step(1.5)) == [("finished", "shot"), ("finished", "rise")]
         assert (endings(events), actor.weights) == ([start + 1], {"low": 1})
         actor.set("go", False)
         actor.step(0.5)
@@ -148,7 +148,7 @@ def test_a_masked_one_shot_leaves_the_legs_walking():
     assert (actor.position[2], clock(actor, "low")) == approx((3, 0.5), abs=1e-5)
 
 
-@pytest.mark.parametrize(("retrigger", "ends"), [("restart", [1.5]), ("nothing", [1]), ("queue", [1, 1.85])])
+@pytest.mark.parametrize(("retrigger", "ends"), [("restart", [1.5]), ("nothing", [1]), ("queue", [1, 2])])
 def test_a_second_trigger_does_as_set(retrigger, ends):
     actor = one_shot(retrigger=retrigger)
     actor.set("go", True)
@@ -272,3 +272,27 @@ def test_interrupting_a_masked_one_shot_leaves_the_other_joints_alone():
         alone.step(TICK)
         assert actor.positions[4] == approx(alone.positions[4], abs=1e-6)
         assert actor.local_rotations[4] == approx(alone.local_rotations[4], abs=1e-6)
+
+
+def test_a_clip_with_its_defaults_plays_raw_to_its_last_event_as_a_transition_clip():
+    node = {"type": "transition", "value": var("v"), "a": wire("low"), "b": wire("high"), "a_to_b": wire("rise")}
+    rise = {"type": "clip", "asset": "rise", "events": [{"name": "up", "time": 1}]}
+    actor = character([LOW, HIGH, RISE], {"rise": rise, "t": node}, {"v": "float"})
+    actor.set("v", 1)
+    assert actor.step(0.8) == []
+    assert arm_angle(actor) == approx(72, abs=1e-3)
+    assert said(actor.step(1)) == [("clip", "up"), ("finished", "rise")]
+
+
+@pytest.mark.parametrize("mask", [None, {"arm": 1}])
+@pytest.mark.parametrize("second", [0.5, 0.9, 1.0])
+def test_each_play_of_an_action_sends_its_first_events_and_a_whole_one_its_last(mask, second):
+    action = clip("rise", events=[{"name": "first", "time": 0}, {"name": "last", "time": 0.99}])
+    node = {"type": "one_shot", "base": wire("low"), "action": wire("rise"), "trigger": var("go"), "retrigger": "queue"}
+    actor, events = character([LOW, RISE], {"rise": action, "shot": node | {"mask": mask}}, {"go": "trigger"}), []
+    for seconds in (second, 2):
+        actor.set("go", True)
+        events += actor.step(seconds)
+    # A trigger in the fade out is not queued: it restarts the action there and then.
+    expected = [0, 0.9, 1.89] if second == 0.9 else [0, 0.99, 1, 1.99]
+    assert [event.time for event in events if event.kind == "clip"] == approx(expected, abs=1e-6)

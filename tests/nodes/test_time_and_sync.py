@@ -185,8 +185,8 @@ def at(*moments):
 @pytest.mark.parametrize("ticks", [None, 7, 120, 333])
 def test_events_fire_once_a_crossing_however_time_is_cut(ticks):
     assert events_of(2, ticks, events=at(("start", 0), ("half", 0.5), ("end", 1))) == [
-        *[("start", 0), ("half", 0.5), ("start", 1), ("end", 1)],
-        *[("half", 1.5), ("start", 2), ("end", 2)],
+        *[("start", 0), ("half", 0.5), ("end", 1), ("start", 1)],
+        *[("half", 1.5), ("end", 2), ("start", 2)],
     ]
 
 
@@ -234,3 +234,7 @@ def test_a_windows_end_is_sent_when_its_clip_is_cut_short():
     assert said(actor.step(0.3), "clip") == ["hit"]
     actor.set("w", 1)
     assert said(actor.step(2), "clip") == ["hit:end"]
+
+
+def test_markers_that_all_miss_the_cut_are_a_warning():
+    assert "all outside the cut" in causes(build([WALK], {"walk": marked("walk", ("left", 0), start=0.5)}), "warning")

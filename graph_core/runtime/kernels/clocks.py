@@ -83,6 +83,7 @@ def _move_clock(t: Tick, index: int, clip: Clip, visit: Visit) -> None:
     clock.stamp = body_of(t).tick
     if run.dt > 0:
         clock.started, clock.placed = 1, clock.placed or asked != 0
+        run.late = clock.late if clock.entered == clock.stamp else 0.0
         if clip.cue_count:
             # What was asked for, not what was left to play, so that the events' times come out right.
             fire_cues(t, clip, start, asked, fresh, leads and visit.heard != 0)
@@ -91,6 +92,7 @@ def _move_clock(t: Tick, index: int, clip: Clip, visit: Visit) -> None:
             if ended and not clock.ended and visit.heard:
                 send(t, clip.finished, advance / asked)
             clock.ended = ended
+        run.late = 0.0
 
 
 @part

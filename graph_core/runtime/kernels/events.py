@@ -23,9 +23,9 @@ def send_many(t: Tick, label: int, when: float, interval: float, count: int) -> 
     """`when` and `interval` are fractions of this tick."""
     run = run_of(t)
     if label != NONE and count > 0 and run.dt > 0:
-        event = event_of(t, run.events)
+        event, left = event_of(t, run.events), (1 - run.late) * run.dt
         event.row, event.label, event.count = run.row, label, count
-        event.time, event.interval = body_of(t).time + clamp(when, 0.0, 1.0) * run.dt, interval * run.dt
+        event.time, event.interval = body_of(t).time + run.dt - (1 - clamp(when, 0.0, 1.0)) * left, interval * left
         run.events += 1
 
 

@@ -57,6 +57,7 @@ def weigh_machine(t: Tick, op: Op, visit: Visit) -> None:
     weight = _shown_weight(t, machine, state)
     synced = state.rule != NONE and rule_at(t, machine.rules, state.rule).synced != 0 and op.group != NONE
     faded = state.elapsed >= state.duration - INSTANT
+    leaving = state.fading
     # A synced source stays for one tick even with no fade, to hand its phase over.
     if (faded or state.start_weight >= 1) and not (changed and synced):
         state.fading = NONE
@@ -67,8 +68,11 @@ def weigh_machine(t: Tick, op: Op, visit: Visit) -> None:
     shown.keep = 1
     visit.advance, visit.mask = shown_dt, machine.mask
     visit.alert = state.rule != NONE or slot_at(t, machine.slots, state.shown).alert != 0
-    if state.fading != NONE:
-        fading = add_flow(t, op, visit, state.fading, 1 - weight)
+    # What plays once is kept to its very end, however faint, so that its last events are sent.
+    once = leaving != NONE and slot_at(t, machine.slots, leaving).once != 0
+    if state.fading != NONE or once:
+        fading = add_flow(t, op, visit, leaving, 1 - weight)
+        fading.keep = once
         if synced:
             shown.group, fading.group, fading.keep = op.group, op.group, 1
 
@@ -125,17 +129,22 @@ def _choose_rule(t: Tick, machine: Machine, state: MachineState, dt: float) -> t
     locked = state.rule != NONE and not rule_at(t, machine.rules, state.rule).interruptible
     if state.goal == state.state and not state.ordered:
         state.goal = NONE
-    slot = slot_at(t, machine.slots, state.state)
+    slot, held = slot_at(t, machine.slots, state.state), False
     for place in range(slot.rule_count):
         number = integer_at(t, slot.rules, place).value
         rule = rule_at(t, machine.rules, number)
         # On the way to a goal, only an any-state rule can turn the machine aside.
         if state.goal != NONE and rule.source != NONE:
             continue
-        if rule.target == state.state and not rule.reenters:
+        stays = rule.target == state.state and not rule.reenters
+        if (stays and rule.gate != Gate.OPEN) or (held and rule.source == NONE and rule.interruptible):
             continue
         evaluate(t, rule.code, rule.code_count)
         holds = read(t, rule.condition) != 0
+        if stays:
+            # It would at once undo any later any-state rule, and the two would take turns on every tick.
+            held |= holds
+            continue
         if rule.queues:
             state.queued += holds
             holds = state.queued > 0
@@ -145,6 +154,8 @@ def _choose_rule(t: Tick, machine: Machine, state: MachineState, dt: float) -> t
                 state.goal, state.ordered = NONE, 0
                 state.queued = state.queued - 1 if rule.queues else 0
                 return number, wait
+            if rule.queues:
+                break
     if state.goal != NONE and not locked and (state.ordered or state.rule == NONE):
         number = index_at(t, machine.route, state.state).value
         if number == NONE:
@@ -167,6 +178,8 @@ def _wait(t: Tick, state: MachineState, rule: Rule) -> float:
         return _NEVER
     if rule.gate == Gate.EXIT_TIME:
         return max(rule.exit_time - state.cycles, 0.0) * state.period
+    if rule.gate == Gate.ENDED:
+        return 0.0 if state.cycles >= 1 - INSTANT else _NEVER
     if rule.gate == Gate.ENDING:
         return _until_ending(state, rule)
     wait = _NEVER
@@ -202,6 +215,7 @@ def _take(t: Tick, op: Op, visit: Visit, machine: Machine, state: MachineState, 
     state.bridged = 0.0
 
     slot = slot_at(t, machine.slots, source)
+    send(t, rule.done if rule.gate == Gate.ENDED else NONE, when)
     send(t, slot.left, when)
     perform(t, slot.on_leave, slot.leave_count)
     duration = _ending_fade(state, rule) if rule.gate == Gate.ENDING else rule.duration
@@ -246,7 +260,8 @@ def _switch(
     at_once = rule.inertial or duration == 0
     if again or interrupts or (at_once and not _same_pose(t, op, state.shown, slot_number)):
         visit.request = max(duration, CUT)
-    reach = Reach.ALL if again else Reach.NOTHING if slot.resumes else Reach.ONE_OFFS if back else Reach.SILENT
+    reach = Reach.ONE_OFFS if back or slot.once else Reach.SILENT
+    reach = Reach.ALL if again else Reach.NOTHING if slot.resumes else reach
     # A synced fade moves both sides together, so neither starts late.
     phase, late = (state.phase, 0.0) if rule.synced and slot_number != rule.bridge else (progress, min(when, 1.0))
     moved = restart(t, slot.own, reach.value, phase, progress, 0.0, late)
@@ -275,7 +290,8 @@ def _enter(t: Tick, machine: Machine, state: MachineState, number: int, when: fl
 @part
 def _finish(t: Tick, machine: Machine, state: MachineState, when: float) -> None:
     if state.rule != NONE:
-        send(t, rule_at(t, machine.rules, state.rule).done, when)
+        rule = rule_at(t, machine.rules, state.rule)
+        send(t, NONE if rule.gate == Gate.ENDED else rule.done, when)
         state.rule = NONE
 
 

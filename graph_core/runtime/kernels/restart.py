@@ -52,7 +52,8 @@ def restart(t: Tick, root: int, reach: int, phase: float, progress: float, secon
                 visit.search, visit.next_found, found = run.search, found, child
         if op.kind == OpKind.MACHINE:
             state = machine_state_at(t, machine_at(t, op.data).state)
-            if reach == Reach.ALL or (reach != Reach.NOTHING and state.stamp < run.last):
+            redraws = reach == Reach.ONE_OFFS and machine_at(t, op.data).draws_start
+            if reach == Reach.ALL or redraws or (reach != Reach.NOTHING and state.stamp < run.last):
                 state.started = 0
         elif op.kind == OpKind.CLIP:
             clip = clip_at(t, op.data)

@@ -88,7 +88,7 @@ def _weigh_layer(t: Tick, op: Op, visit: Visit) -> None:
     amount = read(t, layer.weight)
     top = amount * layer.most
     base = 1.0 if layer.additive else 1 - amount * layer.least
-    if visit.gain * top < FAINTEST - 1e-12 and not (visit.keep and top > base):
+    if visit.gain * top < FAINTEST - 1e-12 and not (visit.keep and top >= base):
         amount, top, base = 0.0, 0.0, 1.0
     elif visit.gain * base < FAINTEST - 1e-12 and not layer.additive and top > base:
         amount, top, base = 1.0, 1.0, 0.0

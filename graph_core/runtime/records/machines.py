@@ -25,6 +25,7 @@ class Machine(InProgram):
 class Slot(InProgram):
     own: int  # the op that entering restarts, and that times it
     resumes: int
+    once: int  # whether it is a transition clip or an action
     alert: int  # whether leaving it may ask for inertialization even with no fade to interrupt
     chance: float
     rules: int  # indices of the rules that leave it, by priority
@@ -50,7 +51,8 @@ class Gate(enum.IntEnum):
     OPEN = 0
     EXIT_TIME = 1  # once the state has played `exit_time` times over
     ENDING = 2  # so that the fade ends as the state does
-    MARKS = 3  # at the next of `marks`
+    ENDED = 3  # on the tick after it has
+    MARKS = 4  # at the next of `marks`
 
 
 class Rule(InProgram):
@@ -73,7 +75,7 @@ class Rule(InProgram):
     interruptible: int
     reenters: int
     queues: int  # whether its condition is counted while the gate is shut, to be acted on later
-    done: int  # label sent when it ends, or NONE
+    done: int  # label sent when the state that it leaves is over, or NONE
 
 
 class Mark(InProgram):

@@ -9,6 +9,7 @@ class Run(InWork):
     row: int
     done: int  # ticks of all rows, where to resume once the events have been taken
     dt: float
+    late: float  # the part of the tick that had passed when the clip in hand started
     last: int  # the tick before this one
     serial: int  # marks the visits and tallies of this tick
     search: int  # marks the ops that a restart has reached

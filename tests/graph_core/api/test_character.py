@@ -350,3 +350,13 @@ def test_a_clip_from_arrays_is_saved_with_its_graph(tmp_path):
     loaded, built = kt.Character(kt.load(tmp_path / "gait.json")), kt.Character(gait())
     assert loaded.step(0.7) == built.step(0.7)
     assert np.array_equal(loaded.positions, built.positions)
+
+
+def test_rows_that_share_one_bound_value_can_not_be_set_apart():
+    crowd, weather = kt.Crowd(gait(), 3), SimpleNamespace(pace=1.0)
+    crowd.bind("speed", weather, "pace")
+    with pytest.raises(kt.KinetreeError, match="bound to one value"):
+        crowd.set("speed", 2, rows=[1])
+    crowd.go_to("speed", 3)
+    crowd.step(0.5)
+    assert weather.pace == approx(2)

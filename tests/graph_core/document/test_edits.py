@@ -31,6 +31,8 @@ def graph():
         (lambda g: g.rename_node("walk", "a/b"), "can't hold"),
         (lambda g: g.remove_nodes("walk", "jog"), 'no node "jog"'),
         (lambda g: g.set_field("inner", "weight", object()), "can't hold"),
+        (lambda g: g.set_field("inner", "weight", float("nan")), "can't hold NaN"),
+        (lambda g: g.save("take.BVH"), "the name of a motion file"),
         (lambda g: g.set_variable("speed", min=1, max={1}), "can't hold"),
     ],
 )

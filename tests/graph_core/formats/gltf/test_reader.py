@@ -120,6 +120,14 @@ def test_morph_weights_are_curves_and_keep_their_defaults_in_other_clips(tmp_pat
     assert list(character.curves) == ["blink", "smile"]
 
 
+def test_a_morph_keeps_its_default_under_a_clip_of_another_asset(tmp_path):
+    asset = faces([0.5, 0]).animate("talk", (0, "weights", [0, 1], [1, 0, 1, 0])).read(tmp_path)
+    graph = kt.load(tmp_path / "model.glb")
+    graph.add_node("clip", "still", asset=graph.add_clip(kt.make_clip(asset)))
+    graph.connect(graph.add_node("blend", a={"node": "model"}, b={"node": "still"}))
+    assert kt.Character(graph).curves["smile"] == 0.75
+
+
 def test_targets_of_one_name_share_a_curve_unless_they_are_moved_apart(tmp_path):
     tracks = (0, "weights", [0, 1], [0, 0, 1, 1]), (1, "weights", [0, 1], [0, 0, 1, 0.5])
     asset = faces([0, 0], [0, 0]).animate("a", *tracks).read(tmp_path)

@@ -9,7 +9,7 @@ LIVING = ("stand", "walk", "run", "sneak", "crouch", "lie", "crawl")
 
 
 def play_at_random(seed, seconds, rough=False, pause=0.5):
-    """Glide a float or fire a trigger every `pause` seconds or so. A `rough` player calls `play` too, and sets `hit_size`."""
+    """Give an order every `pause` seconds or so. A `rough` player calls `play` too, and sets `hit_size`."""
     graph, random = kt.load("builtin:ninja"), np.random.default_rng(seed)
     ninja, variables = kt.Character(graph), graph.to_dict()["variables"]
     recording = Recording(ninja)

@@ -268,7 +268,8 @@ def _switch(
     if again or rule.inertial:
         _show(state, slot_number, state.shown if rule.synced and not again else NONE, duration, 1.0)
     else:
-        _show(state, slot_number, state.shown, duration, 1 - weight if back else 0.0)
+        # It takes over the share of what is dropped, so that the weight of what stays doesn't jump.
+        _show(state, slot_number, state.shown, duration, 1 - weight)
     state.cycles = progress
     return moved
 

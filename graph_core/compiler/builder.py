@@ -1,7 +1,7 @@
 """What a node lowers itself with."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import partial
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from graph_core.compiler.arithmetic import lower_expression
@@ -123,10 +123,11 @@ class ProgramBuilder:
         unit.count_frames(prepared)
         return prepared
 
-    def prepare_later(self, clip: Clip, cut: Cut, asset_name: str, mirror: bool) -> Callable[[], PreparedClip]:
-        """Another cut of a clip that has been prepared, for the linker to ask for if it needs it."""
-        unit = self._scope.unit
-        return partial(unit.sources.prepare, clip, cut, unit.character, self._scope.assets.find(asset_name), mirror)
+    def unlooped(self, clip: Clip, cut: Cut, asset_name: str, mirror: bool) -> Callable[[], PreparedClip]:
+        """Gives a clip that has been prepared with its seam left open, should the linker need that."""
+        sources, character = self._scope.unit.sources, self._scope.unit.character
+        owner = self._scope.assets.find(asset_name)
+        return lambda: sources.prepare(clip, replace(cut, loop=False), character, owner, mirror)
 
     def handed(self) -> Sequence[Handed]:
         """Make this node a slot, and return the clips that programs have given it."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from graph_core.document.conversion import convert_node
 from graph_core.document.entries import Node
-from graph_core.document.fields import Field, Kind, Record, fields_of
+from graph_core.document.fields import Field, Kind, Record, Ref, Signal, fields_of
 from graph_core.document.problems import FieldError, FieldPath
 from graph_core.document.wiring import references
 
@@ -17,7 +17,7 @@ class Parsed(NamedTuple):
     raw: Any
     node: Node | None
     faults: list[FieldError]
-    inputs: list[tuple[FieldPath, Field, Any]]  # each pose and value input, with its literal, its Ref or None
+    inputs: list[tuple[FieldPath, Field, Any]]  # those that need resolving, each with its Ref, its literal or None
     sources: list[tuple[FieldPath, str]]  # the nodes that are wired into it
 
 
@@ -62,10 +62,15 @@ def sources_first(nodes: Mapping[str, Parsed]) -> tuple[list[str], list[tuple[Fi
     return order, cycles
 
 
+def _is_plain(field: Field, value: Any) -> bool:
+    """Whether it is a number where a number will do, or is left out."""
+    return not isinstance(value, Ref | tuple) and field.signal is not Signal.VECTOR
+
+
 def _inputs(record: Record, path: FieldPath) -> Iterator[tuple[FieldPath, Field, Any]]:
     for field, attribute in zip(fields_of(type(record)), record.__struct_fields__, strict=True):
         value = getattr(record, attribute)
-        if field.kind in (Kind.POSE, Kind.VALUE):
+        if field.kind in (Kind.POSE, Kind.VALUE) and (field.required or not _is_plain(field, value)):
             yield (*path, field.name), field, value
         elif field.kind is Kind.INPUTS:
             yield from (((*path, field.name, name), field, source) for name, source in (value or {}).items())

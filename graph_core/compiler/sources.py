@@ -27,6 +27,16 @@ def _embedded(raw: Same[object]) -> Asset:
     return read_embedded(raw.thing)
 
 
+@kept_while_used(recent=0)
+def _prepare(clip: Clip, cut: Cut, character: Asset, owner: Asset | Clip, mirror: bool) -> PreparedClip:
+    source, rig = rig_of(owner), rig_of(character)
+    staging = find_staging(clip, source.anatomy if source.corrections else find_anatomy(clip))
+    clip = fit_clip(clip, source, rig)
+    if mirror:
+        clip, staging = mirror_clip(clip, rig), mirror_staging(staging, rig)
+    return prepare_clip(clip, cut, rig.skeleton, rig.anatomy if rig.corrections else None, staging)
+
+
 class Sources:
     """Each file as it was first read, so that compiling the same document again gives the same result."""
 
@@ -52,12 +62,7 @@ class Sources:
         self, clip: Clip, cut: Cut, character: Asset, owner: Asset | None = None, mirror: bool = False
     ) -> PreparedClip:
         """`clip` as `character` plays it. `owner` is the asset that it is from, where that is known."""
-        source, rig = rig_of(owner or self._likely_owner(clip)), rig_of(character)
-        staging = find_staging(clip, source.anatomy if source.corrections else find_anatomy(clip))
-        clip = fit_clip(clip, source, rig)
-        if mirror:
-            clip, staging = mirror_clip(clip, rig), mirror_staging(staging, rig)
-        return prepare_clip(clip, cut, rig.skeleton, rig.anatomy if rig.corrections else None, staging)
+        return _prepare(clip, cut, character, owner or self._likely_owner(clip), mirror)
 
     def _likely_owner(self, clip: Clip) -> Asset | Clip:
         """A clip that a program read for itself takes the roles that the graph gives to the same skeleton."""

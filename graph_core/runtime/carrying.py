@@ -30,6 +30,9 @@ def carry(old: Program, rows: Floats, new: Program) -> tuple[Floats, Floats]:
         if before is not None and before.duration != clock.duration:
             column(new_rows, clock.state, records.Clock)["time"] *= clock.duration / (before.duration or np.inf)
     for variable in new.variables.values():
+        known = old.variables.get(variable.name)
+        if known is None or (known.low, known.high) == (variable.low, variable.high):
+            continue
         for first in (records.VariableState.word("x"), records.VariableState.word("goal_x")):
             values = new_rows[:, variable.state + first :][:, : len(variable.low)]
             np.clip(values, variable.low, variable.high, out=values)

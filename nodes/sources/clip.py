@@ -1,6 +1,5 @@
 import enum
-from collections.abc import Sequence
-from dataclasses import replace
+import functools
 from typing import Annotated, ClassVar
 
 from graph_core.compiler.builder import ProgramBuilder
@@ -75,8 +74,7 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
         velocity = (-self.velocity[0], *self.velocity[1:]) if self.velocity and self.mirror else self.velocity
         cut = Cut(self.start, end, self.loop, self.close_seam, frozenset(self.root_motion), velocity)  # type: ignore[arg-type]
         prepared = program.prepare(source, cut, self.asset, self.mirror)
-        given: Sequence[Moment | Marker] = source.markers if self.markers is None else self.markers
-        markers = self._markers([Moment(self._sided(marker.name), marker.time) for marker in given], prepared.duration)
+        markers = self._markers(source.markers if self.markers is None else self.markers, prepared.duration)
         if self.markers and not markers:
             program.warn(("markers",), "they are all outside the cut; their times count from the source clip's start")
         return ClipOp(
@@ -84,7 +82,7 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
             key=program.node,
             clip=prepared,
             loop=self.loop,
-            unlooped=program.prepare_later(source, replace(cut, loop=False), self.asset, self.mirror),
+            unlooped=program.unlooped(source, cut, self.asset, self.mirror),
             speed=program.number(self.speed),
             phase=None if self.phase is None else program.number(self.phase),
             phase_step=program.phase_step(self.phase),
@@ -103,9 +101,10 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
         inside = -_ROUNDING <= time - self.start <= duration + _ROUNDING
         return min(max(time - self.start, 0.0), duration) if inside else None
 
-    def _markers(self, markers: Sequence[Moment], duration: float) -> list[Moment]:
+    @functools.lru_cache(maxsize=4096)  # noqa: B019 (nodes are small values, and every edit lowers them all again)
+    def _markers(self, markers: tuple[Moment | Marker, ...], duration: float) -> tuple[Moment, ...]:
         """A marker at a loop's end is one at its start. Of those at one moment, the first stands."""
-        times = [(self._within(marker.time, duration), marker.name) for marker in markers]
+        times = [(self._within(marker.time, duration), self._sided(marker.name)) for marker in markers]
         inside = [
             Moment(name, 0.0 if time > duration - _ROUNDING else time) for time, name in times if time is not None
         ]
@@ -113,7 +112,7 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
         for marker in sorted(inside, key=lambda marker: marker.time):
             if not kept or marker.time - kept[-1].time > _ROUNDING:
                 kept.append(marker)
-        return kept
+        return tuple(kept)
 
     def _cues(self, program: ProgramBuilder, duration: float) -> list[Cue]:
         cues = []

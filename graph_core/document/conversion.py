@@ -1,6 +1,7 @@
 """Turning one entry's raw JSON into its typed record, or into a list of all that is wrong with it."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -55,6 +56,8 @@ def _record(
                 clean[field.name] = None
             elif field.required:
                 faults.append(FieldError(place, "this is needed, and is missing"))
+        elif field.kind is Kind.RECORD:
+            clean[field.name] = _record(field.items, value, place, faults, strays)
         elif field.kind is Kind.LIST and isinstance(value, list):
             clean[field.name] = [
                 _record(field.items, item, (*place, index), faults, strays) for index, item in enumerate(value)
@@ -89,8 +92,25 @@ def faults_in(field: Field, value: Any, path: FieldPath) -> Iterator[FieldError]
             yield _expected(path, "a list", value)
         case Kind.NUMBERS if not _are_numbers(value, field.size):
             yield _expected(path, f"a list of {field.size} numbers", value)
-        case Kind.MASK | Kind.ROLES | Kind.INPUTS | Kind.GRAPH if not isinstance(value, dict):
+        case Kind.NUMBERS:
+            for index, number in enumerate(value):
+                yield from _number_faults(number, field.low, field.high, (*path, index))
+        case Kind.NAMES if not (isinstance(value, list) and all(isinstance(name, str) for name in value)):
+            yield _expected(path, 'a list of names in quotes, such as ["a", "b"]', value)
+        case Kind.COLOR if not (isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value)):
+            yield _expected(path, 'a colour such as "#c08040"', value)
+        case Kind.GRID:
+            yield from _grid_faults(value, path)
+        case Kind.MASK | Kind.ROLES | Kind.INPUTS | Kind.GRAPH | Kind.TABLE | Kind.LITERALS if not isinstance(
+            value, dict
+        ):
             yield _expected(path, "an object", value)
+        case Kind.TABLE:
+            for name, number in value.items():
+                yield from _number_faults(number, field.low, field.high, (*path, name))
+        case Kind.LITERALS:
+            wanted = "a number, true, false or [x, y, z]"
+            yield from (_expected((*path, name), wanted, v) for name, v in value.items() if not _is_literal(v))
         case Kind.MASK:
             for joint, weight in value.items():
                 yield from _number_faults(weight, 0, 1, (*path, joint))
@@ -128,6 +148,13 @@ def _number_faults(value: Any, low: float | None, high: float | None, path: Fiel
         yield FieldError(path, f"{value:g} is under the least allowed, {low:g}")
     elif high is not None and value > high:
         yield FieldError(path, f"{value:g} is over the most allowed, {high:g}")
+
+
+def _grid_faults(value: Any, path: FieldPath) -> Iterator[FieldError]:
+    if not (isinstance(value, list) and len(value) > 1 and isinstance(value[0], list) and len(value[0]) > 1):
+        yield _expected(path, "at least two lists of at least two numbers", value)
+    elif wrong := [index for index, row in enumerate(value) if not _are_numbers(row, len(value[0]))]:
+        yield _expected((*path, wrong[0]), f"a list of {len(value[0])} numbers", value[wrong[0]])
 
 
 def is_number(value: Any) -> bool:

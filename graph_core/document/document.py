@@ -1,7 +1,7 @@
 """A graph's JSON, held as a value: an edit gives a new document that shares all that it didn't touch."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -107,16 +107,19 @@ def _same_json(a: Any, b: Any) -> bool:
     return a == b and isinstance(a, bool) == isinstance(b, bool)
 
 
-def header_faults(document: Document) -> Iterator[FieldError]:
+def header_faults(
+    document: Document, keys: Sequence[str] = TOP_KEYS, sections: Sequence[str] = ("assets",)
+) -> Iterator[FieldError]:
     """What is wrong with the version, or with the sections that a file has."""
     version = document.at(("version",))
     if type(version) not in (int, float) or not version >= 1:
         yield FieldError("version", f"it should be the number of the format, such as {VERSION}")
     elif version > VERSION:
         yield FieldError("version", f"the file is of version {version}, newer than this Kinetree's {VERSION}; upgrade")
-    yield from (FieldError(key, unknown("field", key, TOP_KEYS)) for key in document.data if key not in TOP_KEYS)
-    if not isinstance(document.data.get("assets") or {}, dict):
-        yield FieldError("assets", "expected an object, in curly brackets")
+    yield from (FieldError(key, unknown("field", key, keys)) for key in document.data if key not in keys)
+    for section in sections:
+        if not isinstance(document.data.get(section) or {}, dict):
+            yield FieldError(section, "expected an object, in curly brackets")
 
 
 def split_address(address: str) -> tuple[str, str]:

@@ -26,6 +26,12 @@ class Kind(enum.Enum):
     NUMBERS = "numbers"  # a list of `size` numbers
     LITERAL = "literal"  # a number, a flag or a vector
     LIST = "list"  # a list of records, each with the fields in `items`
+    RECORD = "record"  # one record, with the fields in `items`
+    NAMES = "names"  # a list of texts
+    TABLE = "table"  # {name: number}
+    LITERALS = "literals"  # {name: number, flag or vector}
+    GRID = "grid"  # a list of equally long lists of numbers
+    COLOR = "color"  # "#rrggbb", in sRGB
     MASK = "mask"  # {joint: weight}
     ROLES = "roles"  # {role: joint, or "" for none}
     ASSET = "asset"  # the name of one of the graph's assets
@@ -135,8 +141,10 @@ def _describe(info: msgspec.structs.FieldInfo, hint: Any) -> Field:
         kind = note[Kind]
     elif is_choice:
         kind = Kind.CHOICE if element is base else Kind.CHOICES
+    elif is_record:
+        kind = Kind.RECORD if element is base else Kind.LIST
     else:
-        kind = Kind.LIST if is_record else {float: Kind.NUMBER, bool: Kind.FLAG, str: Kind.TEXT}[base]
+        kind = {float: Kind.NUMBER, bool: Kind.FLAG, str: Kind.TEXT}[base]
     bounds = note.get(Range, Range())
     return Field(
         name=info.encode_name,

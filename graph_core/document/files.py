@@ -1,9 +1,10 @@
-"""Reading and writing graph files."""
+"""Reading and writing graph files, and the JSON that scene files share with them."""
 
 import functools
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ DEEPEST_NESTING = 128
 BUILTIN_FOLDER = Path(__file__).parents[1] / "graphs"
 
 _LINE_WIDTH = 120
-_SECTIONS = {"assets", "variables", "nodes", "layout"}
+_SECTIONS = {"assets", "variables", "nodes", "layout", "objects", "regions", "characters"}
 _CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 
 
@@ -38,6 +39,11 @@ def graph_path(file: str) -> Path:
 
 def read_document(path: Path) -> Document:
     """Raises only for what isn't a graph at all. Every other fault is left for the compiler to list."""
+    return document_of(respell(read_json(path)), path, FORMAT)
+
+
+def read_json(path: Path) -> Json:
+    """The file's object, or an empty one if it holds other JSON."""
     content = read_file(path, LARGEST_FILE)
     try:
         data = json.loads(content, object_pairs_hook=_without_repeats)
@@ -51,10 +57,16 @@ def read_document(path: Path) -> Document:
         raise KinetreeError(f"{path}: it is nested more than {DEEPEST_NESTING} deep") from None
     except (KinetreeError, ValueError) as error:
         raise KinetreeError(f"{path}: {error}") from None
-    data = respell(data) if isinstance(data, dict) else {}
-    if data.get("format") != FORMAT:
+    return data if isinstance(data, dict) else {}
+
+
+def document_of(data: Json, path: Path, format_name: str) -> Document:
+    if data.get("format") != format_name:
+        kind = format_name.partition(".")[2]
         found = f"it has {json.dumps(data['format'])[:60]}" if "format" in data else "it has none"
-        raise KinetreeError(f'{path}: this is not a Kinetree graph: its "format" should be "{FORMAT}", and {found}')
+        raise KinetreeError(
+            f'{path}: this is not a Kinetree {kind}: its "format" should be "{format_name}", and {found}'
+        )
     return Document(data, path.resolve().parent, str(path.resolve()))
 
 
@@ -70,30 +82,34 @@ def _read_version(path: Path, version: object) -> Document:
 
 
 def write_document(document: Document, path: Path) -> None:
-    data = moved(document, path.resolve().parent).data
-    ordered = {key: data[key] for key in TOP_KEYS if key in data} | data
+    write_json(moved(document, path.resolve().parent).data, TOP_KEYS, path)
+
+
+def write_json(data: Json, first_keys: Sequence[str], path: Path) -> None:
+    ordered = {key: data[key] for key in first_keys if key in data} | data
     # backslashreplace writes half of a surrogate pair as the JSON escape that it was read from.
     content = (_text(ordered, "", expand=True) + "\n").encode(errors="backslashreplace")
     if len(content) > LARGEST_FILE:
-        raise KinetreeError(f"{path}: the graph would be over the limit of {LARGEST_FILE // MEGABYTE} MB")
+        raise KinetreeError(f"{path}: the file would be over the limit of {LARGEST_FILE // MEGABYTE} MB")
     with replacing(path) as scratch:
         scratch.write_bytes(content)
 
 
 def moved(document: Document, folder: Path) -> Document:
     """The same graph with its paths leading from another folder."""
-    target = Document(document.data, folder)
-
-    def rewrite(file: str) -> str:
-        if folder == document.folder or not file or "\0" in file:
-            return file.replace("\\", "/")
-        return target.relative(document.locate(file))
-
+    rewrite = functools.partial(moved_path, document, folder)
     target = Document(rewrite_names(document.data, Kind.FILE, rewrite), folder)
     for name in document.section("assets"):
         if isinstance(file := document.at(("assets", name, "file")), str):
             target = target.setting(("assets", name, "file"), rewrite(file))
     return target
+
+
+def moved_path(document: Document, folder: Path, file: str) -> str:
+    """A path in `document`, as it leads from another folder."""
+    if folder == document.folder or not file or "\0" in file:
+        return file.replace("\\", "/")
+    return Document(document.data, folder).relative(document.locate(file))
 
 
 def check_nesting(data: Any) -> None:

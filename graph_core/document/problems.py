@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 FieldPath = tuple[str | int, ...]  # keys and list indices from a node down, such as ("points", 1, "pose")
-Subject = Literal["graph", "node", "variable", "asset"]
+Subject = Literal["graph", "node", "variable", "asset", "object", "region", "character"]
 Severity = Literal["error", "warning"]
 
 

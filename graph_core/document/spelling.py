@@ -3,19 +3,33 @@
 Names that users choose, of nodes, variables, assets and joints, are never touched.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any
 
 from graph_core.document.document import BODY_KEYS, FORMAT, TOP_KEYS, Json
 from graph_core.document.entries import AssetEntry, Variable
-from graph_core.document.fields import Field, Kind, Ref, fields_of
+from graph_core.document.fields import Field, Kind, Record, Ref, fields_of
 from graph_core.document.library import node_type_of, node_types
+
+Records = Mapping[str, type[Record]]
 
 
 def respell(data: Json) -> Json:
     data = _body(_keys(data, TOP_KEYS))
     _change(data, "format", lambda name: _word(name, [FORMAT]))
     _change(data, "assets", lambda assets: _each(assets, lambda raw: _record(fields_of(AssetEntry), raw)))
+    return data
+
+
+def respell_as(format_name: str, data: Json, single: Records, named: Records) -> Json:
+    """For another format, whose top level has `single` records and sections of `named` ones."""
+    data = _keys(data, ["format", "version", *single, *named])
+    _change(data, "format", lambda name: _word(name, [format_name]))
+    for key, record in single.items():
+        _change(data, key, partial(_record, fields_of(record)))
+    for key, record in named.items():
+        _change(data, key, partial(_each, change=partial(_record, fields_of(record))))
     return data
 
 
@@ -52,6 +66,8 @@ def _content(field: Field, value: Any) -> Any:
             return [_word(choice, field.choices) for choice in value]
         case Kind.LIST if isinstance(value, list):
             return [_record(field.items, item) for item in value]
+        case Kind.RECORD:
+            return _record(field.items, value)
         case Kind.INPUTS:
             return _each(value, _reference)
         case Kind.GRAPH:

@@ -1,0 +1,1 @@
+"""Scenes, and the characters that see, remember and find their way in them."""

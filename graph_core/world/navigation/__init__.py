@@ -1,0 +1,1 @@
+"""Getting somewhere: obstacles, planning, following a path and giving way."""

@@ -1,0 +1,1 @@
+"""What a character sees, and what it remembers of that."""

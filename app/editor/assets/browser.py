@@ -15,6 +15,7 @@ from graph_core.errors import KinetreeError
 from graph_core.motion.asset import Asset
 
 _ASSET_HEIGHT, _CLIP_HEIGHT, _BUTTON_WIDTH = 28, 52, 30
+_SHORT_LIST = 8
 _MOST_ROWS = 2000  # of one asset; the filter finds the others
 
 _Key = tuple[Asset, str]
@@ -68,13 +69,19 @@ class Browser(QtWidgets.QListWidget):
 
     def show_assets(self, listed: list[Listed], query: str) -> None:
         if (listed, query) != (self._listed, self._query):
+            self._make_room(listed)
             self._listed, self._query = listed, query
             assets = {each.asset for each in listed}
             self.portraits = {key: portrait for key, portrait in self.portraits.items() if key[0] in assets}
             self._fill()
 
+    def start_over(self) -> None:
+        self.folded.clear()
+        self.show_assets([], "")
+
     def reveal(self, name: str) -> None:
-        self.executeDelayedItemsLayout()
+        self.folded.discard(name)
+        self._fill()
         if row := next((row for row in self.rows if row.listed.name == name), None):
             self.scrollToItem(row, self.ScrollHint.PositionAtTop)
 
@@ -125,6 +132,11 @@ class Browser(QtWidgets.QListWidget):
         else:
             self.folded ^= {name}
             self._fill()
+
+    def _make_room(self, listed: list[Listed]) -> None:
+        """When assets are added, the long lists above the last one are folded, or they would hide it."""
+        if len(listed) > len(self._listed):
+            self.folded |= {each.name for each in listed[:-1] if each.asset and len(each.asset.clips) > _SHORT_LIST}
 
     def _fill(self) -> None:
         scrolled, words, self.hovered = self.verticalScrollBar().value(), self._query.casefold().split(), None

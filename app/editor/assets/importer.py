@@ -9,7 +9,7 @@ from PySide6 import QtCore, QtWidgets
 
 from app.editor.assets.jobs import Jobs, Report
 from app.editor.assets.reading import edit_when_read, read_ahead
-from app.editor.canvas.arrangement import Place
+from app.editor.canvas.arrangement import COLUMN, Place
 from app.editor.canvas.drawing import Drawing
 from app.editor.clips import asset_of, character_of
 from app.editor.importing import Survey, clip_node, first_clips, likely_scale, link, linked_as, survey
@@ -23,6 +23,7 @@ from graph_core.motion.asset import Asset
 
 _FAILED = "Not imported."
 _MOST_CAUSES = 6
+_TALLEST_COLUMN = 5  # nodes
 
 _Nodes = list[tuple[str, dict[str, Any]]]  # each with the id that it would like, and its fields
 
@@ -175,10 +176,20 @@ class Importer(QtCore.QObject):
             added.append(free_name(wanted, {*drawing.boxes, *added}))
             graph.add_node("clip", drawing.address(added[-1]), **fields)
         if added:
-            drawing.place_new(added, near)
+            self._place(added, near)
             if len(drawing.boxes) == 1:
                 graph.connect(drawing.address(added[0]))
         return added
+
+    def _place(self, nodes: list[str], near: Place | None) -> None:
+        """Several nodes go in short columns that run leftward, since one long column would shrink the whole graph."""
+        boxes = self._drawing.boxes
+        if near is None and len(nodes) > 1 and (len(boxes) > 1 or len(nodes) > _TALLEST_COLUMN):
+            near = min(box.x() for box in boxes.values()) - COLUMN, min(box.y() for box in boxes.values())
+        for column, first in enumerate(range(0, len(nodes), _TALLEST_COLUMN)):
+            self._drawing.place_new(
+                nodes[first : first + _TALLEST_COLUMN], near and (near[0] - column * COLUMN, near[1])
+            )
 
     def _tell(self, text: str, causes: list[str]) -> None:
         more = [f"and {len(causes) - _MOST_CAUSES} more"] * (len(causes) > _MOST_CAUSES)

@@ -143,7 +143,7 @@ class AssetsPanel(QtWidgets.QStackedWidget):
 
     def _start_over(self) -> None:
         self._stop_audition()
-        self.browser.folded.clear()
+        self.browser.start_over()
         self.filter.clear()
         self.show_details(None)
 

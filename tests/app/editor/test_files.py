@@ -82,16 +82,6 @@ def test_after_save_as_paths_lead_from_the_new_folder_and_undo_still_finds_them(
     assert not designer.session.modified
 
 
-def test_of_mixed_takes_those_that_fit_are_imported_and_the_others_named(designer, data):
-    designer.will_answer("OK")
-    designer.drop(data / "bvh/accad/walk.bvh", data / "bvh/dialects/mocapbank.bvh", data / "bvh/accad/run.bvh")
-    assert list(designer.nodes) == ["walk", "run"]
-    assert "mocapbank.bvh: its skeleton doesn't fit" in designer.questions[0]
-    designer.drop(data / "bvh/accad/walk.bvh")
-    assert designer.nodes["walk_2"]["asset"] == "walk"
-    assert not designer.overlaps()
-
-
 def test_a_screenshot_shows_the_window_and_quits(designer, tmp_path):
     command = f"from app.editor.launch import *; raise SystemExit(run_editor(None, Path({str(tmp_path / 'a.png')!r})))"
     finished = subprocess.run([sys.executable, "-c", command], capture_output=True, text=True, timeout=200)

@@ -8,8 +8,7 @@ import numpy as np
 from graph_core.motion import posing, quaternions
 from graph_core.motion.anatomy import Anatomy
 from graph_core.motion.arrays import Floats, smoothstep
-from graph_core.motion.bearing import Ground, follow, in_space, on_ground
-from graph_core.motion.root_motion import Path
+from graph_core.motion.bearing import Ground, in_space
 from graph_core.motion.skeleton import Skeleton, Transforms
 
 _CONTACT_HEIGHT = 0.04  # leg lengths
@@ -19,7 +18,6 @@ _HOLD = 1.5
 # Leg lengths. It keeps a knee that is nearly straight from snapping.
 _DAMPING = 0.04
 _LARGEST_BEND = np.radians(7)
-_PAW_BENDS = 5
 
 
 def contacts(rises: Floats, leg_length: float) -> Floats:
@@ -72,29 +70,15 @@ def bend(thighs: Floats, shins: Floats, moves: Floats) -> tuple[Floats, Floats]:
     return thigh, shin
 
 
-def move_feet(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, offsets: Ground, bends: int = 1) -> Transforms:
-    """`frames` with each foot moved by `offsets` (F, legs) and not turned, as far as that many `bends` can take it."""
+def move_feet(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, offsets: Ground) -> Transforms:
+    """`frames` with each foot moved by `offsets` (F, legs) and not turned, as far as a small bend can take it."""
     places, rotations = skeleton.positions(frames), posing.model_rotations(skeleton, frames)
     bent: dict[int, Floats] = {}
     for leg, offset in zip(anatomy.legs, offsets.T, strict=True):
         if leg.knee is None or leg.knee not in skeleton.lineage(leg.ankle):
             continue
-        bones = np.diff(places[:, [leg.thigh, leg.knee, leg.ankle]], axis=1)
-        goal, pair = bones.sum(axis=1) + in_space(offset, np.zeros(len(offset))), rotations[:, [leg.thigh, leg.knee]]
-        for _ in range(bends):
-            turns = np.stack(bend(bones[:, 0], bones[:, 1], goal - bones.sum(axis=1)), axis=1)
-            bones, pair = quaternions.rotate(turns, bones), quaternions.multiply(turns, pair)
+        thighs, shins = np.diff(places[:, [leg.thigh, leg.knee, leg.ankle]], axis=1).swapaxes(0, 1)
+        turns = np.stack(bend(thighs, shins, in_space(offset, np.zeros(len(offset)))), axis=1)
+        pair = quaternions.multiply(turns, rotations[:, [leg.thigh, leg.knee]])
         bent |= {leg.thigh: pair[:, 0], leg.knee: pair[:, 1], leg.ankle: rotations[:, leg.ankle]}
     return posing.turned(skeleton, frames, bent)
-
-
-def pin_paws(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, path: Path, duration: float) -> Transforms:
-    """A closed loop with its feet held still while they are on the ground, which goes by as `path` says.
-
-    Four legs that were keyed on the spot each slide at a speed of their own, and no travel suits them all.
-    """
-    paws, facing = follow(skeleton, anatomy, frames).feet[:, :, 1:], np.exp(1j * path.heading)[:, None]
-    contact = contacts(paws[..., 1] - np.percentile(paws[..., 1], 10, axis=0), 2 * anatomy.leg_length)
-    strays = on_ground(paws) * facing[..., None] + path.ground[:, None, None]
-    offsets = anchor(strays, contact, duration / (len(paws) - 1), float(path.heading[-1]))
-    return move_feet(skeleton, anatomy, frames, offsets / facing, _PAW_BENDS)

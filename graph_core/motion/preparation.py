@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from graph_core.errors import KinetreeError
-from graph_core.motion import planting, root_motion, seams
+from graph_core.motion import paws, root_motion, seams
 from graph_core.motion.anatomy import Anatomy, find_anatomy
 from graph_core.motion.arrays import frozen
 from graph_core.motion.asset import Asset
 from graph_core.motion.bearing import follow, in_space
 from graph_core.motion.caching import kept_while_used
-from graph_core.motion.clip import Clip
+from graph_core.motion.clip import Clip, Moment
 from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.resampling import resample
 from graph_core.motion.retarget.fitting import fit_clip
@@ -53,6 +53,7 @@ def prepare_clip(
     taken = _taken(body, cut.root_motion)
     carriers = root_motion.find_carriers(skeleton, anatomy, frames)
 
+    landings: tuple[Moment, ...] = ()
     if closes:
         # The seam is closed relative to the whole path, so that travel left in the pose is not mistaken for a gap.
         own = body.from_start()
@@ -60,7 +61,7 @@ def prepare_clip(
         frames = root_motion.moved(skeleton, frames, carriers, body.inverse())
         frames = seams.close_pose(skeleton, anatomy, frames, clip.stepped, own, duration)
         if supplied and len(anatomy.legs) > 2 and "travel" in cut.root_motion and cut.velocity is None:
-            frames = planting.pin_paws(skeleton, anatomy, frames, own, duration)
+            frames, landings = paws.plant_paws(skeleton, anatomy, frames, own)
         frames = root_motion.moved(skeleton, frames, carriers, body.seen_from(taken))
         curves = seams.close_curves(curves, clip.stepped_curves, duration)
     else:
@@ -74,6 +75,7 @@ def prepare_clip(
         {name: frozen(values) for name, values in curves.items()},
         clip.stepped,
         clip.stepped_curves,
+        tuple(Moment(name, float(share * duration)) for name, share in landings),
     )
 
 

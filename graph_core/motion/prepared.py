@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from graph_core.motion.arrays import Flags, Floats
+from graph_core.motion.clip import Moment
 from graph_core.motion.skeleton import Transforms
 
 
@@ -30,3 +31,4 @@ class PreparedClip:
     curves: Mapping[str, Floats]  # (F,) each
     stepped: Flags | None = None  # as in Clip
     stepped_curves: frozenset[str] = frozenset()
+    footfalls: tuple[Moment, ...] = ()  # of hind paws that were planted, in seconds into the cut

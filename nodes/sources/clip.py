@@ -75,6 +75,8 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
         cut = Cut(self.start, end, self.loop, self.close_seam, frozenset(self.root_motion), velocity)  # type: ignore[arg-type]
         prepared = program.prepare(source, cut, self.asset, self.mirror)
         markers = self._markers(source.markers if self.markers is None else self.markers, prepared.duration)
+        if self.markers is None and not source.markers:
+            markers = prepared.footfalls
         if self.markers and not markers:
             program.warn(("markers",), "they are all outside the cut; their times count from the source clip's start")
         return ClipOp(

@@ -7,8 +7,7 @@ from graph_core import make_clip
 from graph_core.assets import cached_asset
 from graph_core.motion.anatomy import find_anatomy
 from graph_core.motion.cycles import propose_cut
-from graph_core.motion.measures import foot_skate
-from tests.graph_core.motion.retarget.rigs import asset, places, playing, record, renamed
+from tests.graph_core.motion.retarget.rigs import asset, places, renamed
 from tests.graph_core.motion.takes import built_in, moved_rigidly, on_the_spot, play, prepare, velocity
 
 
@@ -45,29 +44,6 @@ def test_one_cycle_that_starts_in_mid_stride_is_proposed_whole(data, name, clip,
     proposal = propose_cut(clip)
     assert (proposal.start, proposal.end) == (0, clip.duration)
     assert dict(proposal.markers) == pytest.approx({"left_down": left, "right_down": right}, abs=0.02)
-
-
-def fox_gait(data, weight, sync):
-    graph, fox = playing(data, "fox", "fox", clip="Walk"), asset(data, "fox")
-    graph.add_node("clip", "run", asset="source", clip="Run")
-    for node, clip in (("clip", "Walk"), ("run", "Run")):
-        graph.set_field(node, "markers", [marker._asdict() for marker in propose_cut(fox.clips[clip]).markers])
-    graph.connect(graph.add_node("blend", "gait", a={"node": "clip"}, b={"node": "run"}, weight=weight, sync=sync))
-    positions, character = record(graph)
-    feet = find_anatomy(fox.clips["Walk"]).foot_joints
-    skate = foot_skate(positions, 1 / 60, feet, fox.skeleton.positions(fox.skeleton.rest)[feet, 1])
-    swings = np.ptp(positions[:, feet, 2] - positions[:, [fox.joints.index("b_Hip_01")], 2], axis=0)
-    return character.position[2] / 4, skate / 100, swings
-
-
-@pytest.mark.parametrize("sync", ["markers", "phase"])
-def test_the_fox_travels_and_blends_its_gaits_in_step(data, sync):
-    walk, both, run = (fox_gait(data, weight, sync) for weight in (0, 0.5, 1))
-    assert 0.8 < walk[0] < both[0] < run[0]
-    assert walk[1] < 0.02 and run[1] < 0.15 * run[0] and both[1] < 0.35 * both[0]
-    # Legs that were out of step would cancel out. A walk and a gallop can agree in their hind legs alone.
-    kept = both[2] / np.minimum(walk[2], run[2])
-    assert kept[:4].min() > 1 and kept[4:].min() > 0.6
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,6 @@ from graph_core.motion.retarget.fitting import fit_clip
 from graph_core.motion.retarget.rig import rig_of
 
 TIME_DIGITS = 5
-_STILL_JOINT = 2.0  # degrees
 
 
 class Excerpt(NamedTuple):
@@ -44,13 +43,6 @@ class Excerpt(NamedTuple):
         prepared = prepare_clip(self.clip, Cut(self.start, self.end), self.clip.skeleton)
         x, _, z, _ = prepared.path[-1]
         return float(np.hypot(x, z) / prepared.duration) if prepared.duration else 0.0
-
-    def moving_joints(self) -> dict[str, float]:
-        """A mask: 1 for each joint that turns, 0 for each that stays still."""
-        rotations = self.clip.sample(np.linspace(self.start, self.end, 120)).rotations
-        nearness = np.abs(np.sum(rotations * rotations[0], axis=-1)).min(axis=0)
-        turns = np.degrees(2 * np.arccos(np.minimum(nearness, 1))) > _STILL_JOINT
-        return dict(zip(self.clip.skeleton.joints, map(float, turns), strict=True))
 
 
 def asset_of(document: Document, name: Any) -> Asset | None:

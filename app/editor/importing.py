@@ -1,6 +1,5 @@
 """Working out what to do with dropped files. Nothing here touches a widget, so it can run on a job's thread."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 
 from app.editor.assets.jobs import Report
 from app.editor.assets.reading import reading
+from app.editor.casting import cast
 from app.editor.clips import asset_of, character_of
 from app.editor.session import draft_of
 from graph_core.api.graph import Graph
@@ -23,7 +23,6 @@ from graph_core.motion.retarget.rig import rig_of
 _FEW_CLIPS = 4  # a file with more is a library, to be picked from in the assets panel
 _MOST_NODES = 12
 _SHORTEST_MOTION = 0.1  # seconds; a character file's bind pose comes as a clip of a frame or two
-_PROPOSED_SCALE = re.compile(r"give it a scale, such as (\S+)$")
 
 
 class Take(NamedTuple):
@@ -64,11 +63,6 @@ def survey(document: Document, paths: Sequence[Path], report: Report) -> Survey:
     )
 
 
-def likely_scale(asset: Asset) -> float | None:
-    """The scale that its reader proposes, if its size is implausible."""
-    return next((float(match[1]) for match in map(_PROPOSED_SCALE.search, asset.warnings) if match), None)
-
-
 def linked_as(document: Document, path: Path) -> str | None:
     file = document.relative(path)
     return next((name for name in document.section("assets") if document.at(("assets", name, "file")) == file), None)
@@ -80,7 +74,7 @@ def link(graph: Graph, takes: Sequence[Take], scales: Mapping[Path, float], as_c
     for path, *_ in takes:
         names[path] = linked_as(graph._document, path) or graph.add_asset(path, scale=scales.get(path))
     if as_character:
-        graph.set_character(names[takes[0].path])
+        cast(graph, names[takes[0].path])
     return names
 
 
@@ -136,8 +130,11 @@ def _misfits(takes: Sequence[Take], character: Asset | None) -> dict[Path, str]:
 
 
 def _suits(document: Document, model: Take) -> bool:
+    """A mask that names a joint which the model lacks is the designer's to mend, and no reason to turn it away."""
+
     def broken(graph: Graph) -> set[str | None]:
-        return {problem.node for problem in graph.problems if problem.severity == "error"}
+        errors = (problem for problem in graph.problems if problem.severity == "error")
+        return {problem.node for problem in errors if problem.field[:1] != ("mask",)}
 
     before, after = draft_of(document), draft_of(document)
     link(after, [model], {}, as_character=True)

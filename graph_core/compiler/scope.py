@@ -62,9 +62,8 @@ class Scope:
     def report(self, subject: Subject, name: str, path: FieldPath, cause: str, severity: Severity = "error") -> None:
         """A problem with a sub-graph as a whole is its node's."""
         if subject == "graph" and self.address:
-            self.unit.problems.append(
-                Problem(f"in its graph, {field_label(path)}: {cause}", "node", self.address, (), severity)
-            )
+            cause = f"in its graph, {field_label(path)}: {cause}"
+            self.unit.problems.append(Problem(cause, "node", self.address, (), severity, inner_field=path))
         else:
             self.unit.problems.append(Problem(cause, subject, join_address(self.address, name), path, severity))
 

@@ -23,6 +23,7 @@ class Problem:
     field: FieldPath = ()
     severity: Severity = "error"
     file: str = ""
+    inner_field: FieldPath = ()  # where the node holds a graph that is wrong as a whole, the field of that graph
 
     @property
     def node(self) -> str | None:

@@ -126,6 +126,7 @@ class Asset:
     skin: Skin | None = None  # None where the meshes are bound in the rest pose
     warnings: tuple[str, ...] = ()  # what was left out or looks wrong, each naming the file
     files: tuple[Path, ...] = ()  # all that it was read from, the file that was named first; a missing texture too
+    likely_scale: float | None = None  # where its size is implausible, the `scale` that would mend that
 
     def __repr__(self) -> str:
         return f"<Asset of {len(self.joints)} joints, with clips {list(self.clips)}>"

@@ -11,7 +11,6 @@ from app.editor.assets.jobs import Jobs
 from app.editor.assets.reading import edit_when_read
 from app.editor.assets.relinking import moved_along
 from app.editor.clips import asset_of
-from app.editor.importing import likely_scale
 from app.editor.inspector.form import Form
 from app.editor.inspector.settings import FileEditor, NumberEditor
 from app.editor.inspector.slot import Slot
@@ -82,7 +81,7 @@ class Details(QtWidgets.QWidget):
         self.form.refresh()
         problems = self.session.problems_of("asset", self.name)
         self.form.show_problems([each for each in problems if not (asset and each.cause in asset.warnings)])
-        warnings, scale = (warnings_of(asset), likely_scale(asset)) if asset else ([], None)
+        warnings, scale = (warnings_of(asset), asset.likely_scale) if asset else ([], None)
         more = [f"and {len(warnings) - _MOST_WARNINGS} more"] * (len(warnings) > _MOST_WARNINGS)
         self.warnings.setText("\n".join(warnings[:_MOST_WARNINGS] + more))
         self.warnings.setVisible(bool(warnings))
@@ -101,7 +100,7 @@ class Details(QtWidgets.QWidget):
 
     def _rescale(self) -> None:
         if asset := asset_of(self.session.graph._document, self.name):
-            self._slot.inner("scale").set(likely_scale(asset))
+            self._slot.inner("scale").set(asset.likely_scale)
 
     def _locate(self) -> None:
         if isinstance(editor := self.form.rows["file"].editor, FileEditor):

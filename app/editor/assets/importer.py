@@ -12,7 +12,7 @@ from app.editor.assets.reading import edit_when_read, read_ahead
 from app.editor.canvas.arrangement import COLUMN, Place
 from app.editor.canvas.drawing import Drawing
 from app.editor.clips import asset_of, character_of
-from app.editor.importing import Survey, clip_node, first_clips, likely_scale, link, linked_as, survey
+from app.editor.importing import Survey, clip_node, first_clips, link, linked_as, survey
 from app.editor.session import Session, draft_of
 from app.editor.widgets.plain import ask
 from graph_core.api.graph import Graph
@@ -103,7 +103,7 @@ class Importer(QtCore.QObject):
         return "same" if answer == "Import anyway" else None
 
     def _ask_scales(self, assets: dict[Path, Asset]) -> dict[Path, float]:
-        scales = {path: scale for path, asset in assets.items() if (scale := likely_scale(asset))}
+        scales = {path: scale for path, asset in assets.items() if (scale := asset.likely_scale)}
         if not scales:
             return {}
         path, scale = next(iter(scales.items()))

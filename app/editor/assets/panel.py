@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from app.editor.assets.browser import Browser, Listed
 from app.editor.assets.details import Details, warnings_of
 from app.editor.assets.reading import edit_when_read, read_ahead
+from app.editor.casting import cast
 from app.editor.clips import asset_of
 from app.editor.files import FileCommands
 from app.editor.importing import clip_node
@@ -106,7 +107,7 @@ class AssetsPanel(QtWidgets.QStackedWidget):
 
     def _choose_character(self, name: str) -> None:
         label = f"Make {name} the character"
-        edit_when_read(self.files.jobs, self.session, label, lambda graph: graph.set_character(name))
+        edit_when_read(self.files.jobs, self.session, label, lambda graph: cast(graph, name))
 
     def _add(self, asset: str, clip: str) -> None:
         self._stop_audition()

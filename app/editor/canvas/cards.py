@@ -159,7 +159,7 @@ def _problems_by_node(scope: str, problems: Sequence[Problem]) -> dict[str, list
         if problem.node is not None and problem.node.startswith(prefix):
             marks.setdefault(problem.node.removeprefix(prefix).partition("/")[0], []).append(problem)
         elif (problem.subject == "graph" and problem.field[:1] == ("output",) and not scope) or (
-            problem.node == scope and problem.cause.startswith("in its graph, output")
+            problem.node == scope and problem.inner_field[:1] == ("output",)
         ):
             marks.setdefault(OUTPUT, []).append(problem)
     return marks

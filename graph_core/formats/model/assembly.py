@@ -37,9 +37,9 @@ def assemble(model: Model, path: Path, scale: float | None, up: UpAxis | None) -
         meshes, skin = bind_parts(model.parts, rig, len(skeleton.joints) - 1, curve_of)
     size, reaches = _extent(skeleton, meshes, skin)
 
-    warnings = list(model.warnings)
+    warnings, likely = list(model.warnings), None
     if scale is None and size > 0 and not _PLAUSIBLE[0] <= size <= _PLAUSIBLE[1]:
-        likely = unit * 100.0 ** round(np.log10(1.5 / size) / 2)
+        likely = float(f"{unit * 100.0 ** round(np.log10(1.5 / size) / 2):g}")
         warnings.append(f"it is {size:.3g} m across; if that is wrong, give it a scale, such as {likely:g}")
 
     moved = {(track.node, track.channel) for take in model.takes for track in take.tracks if track.channel >= MORPH}
@@ -64,6 +64,7 @@ def assemble(model: Model, path: Path, scale: float | None, up: UpAxis | None) -
         skin,
         tuple(f"{path}: {warning}" for warning in dict.fromkeys(warnings)),
         tuple(dict.fromkeys([path, *model.files])),
+        likely,
     )
 
 

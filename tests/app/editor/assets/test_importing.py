@@ -6,7 +6,8 @@ import pytest
 
 from graph_core import assets
 from tests.app.cli.commands import SLIDE
-from tests.app.editor.designer import mixed_gaits
+from tests.app.editor.assets.browsing import show_assets
+from tests.app.editor.designer import clip, graph_json, mixed_gaits
 
 
 def height(designer):
@@ -119,3 +120,33 @@ def test_a_long_read_shows_progress_and_leaves_the_graph_in_use(designer, qtbot,
     designer.settle()
     assert ("slide" in designer.nodes) != cancel and not files.jobs.isVisible()
     assert ("variables" in designer.data) == (cancel or way == "import")
+
+
+def test_masks_follow_a_new_character_by_role_and_back(designer, data):
+    layer = {"type": "layer", "base": {"node": "walk"}, "over": {"node": "wave"}}
+    layer["mask"] = {"right_shoulder": 1, "right_hand": 0.5}
+    inner = {"nodes": {"walk": clip("walk"), "wave": clip("wave"), "layer": layer}, "output": {"node": "layer"}}
+    designer.open(graph_json({"sub": {"type": "subgraph", "graph": inner}}, output={"node": "sub"}))
+    designer.will_answer("Make it the character")
+    designer.drop(data / "gltf/Knight.glb")
+    # The knight has no shoulders.
+    hand = designer.playback.preview.roles["right_hand"]
+    assert designer.nodes["sub"]["graph"]["nodes"]["layer"]["mask"] == {"upperarm.r": 1, hand: 0.5}
+    assert not designer.session.graph.problems
+    designer.choose(designer.window.assets.character, "body")
+    assert designer.nodes["sub"]["graph"]["nodes"]["layer"]["mask"] == {"right_upper_arm": 1, "right_hand": 0.5}
+
+
+def test_many_takes_are_placed_in_short_columns_and_a_long_list_above_them_is_folded(designer):
+    files = [designer.folder / f"slide_{number}.bvh" for number in range(7)]
+    for file in files:
+        file.write_text(SLIDE)
+    designer.drop(*files)
+    columns = [box.x() for node, box in designer.drawing.boxes.items() if node != "/output"]
+    assert sorted(map(columns.count, set(columns))) == [2, 5] and not designer.overlaps()
+
+    designer.session.open("builtin:humanoid")
+    browser = show_assets(designer).browser
+    designer.will_answer("Import anyway")
+    designer.drop(files[0])
+    assert {row.listed.name for row in browser.rows if row.clip} == {"slide_0"}

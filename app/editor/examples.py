@@ -10,6 +10,7 @@ from PySide6 import QtWidgets
 from app.editor.widgets.plain import caption
 from graph_core.document.document import BUILTIN
 from graph_core.document.files import builtin_graphs
+from graph_core.document.library import node_types
 
 _PROJECT = Path(__file__).parents[2]
 
@@ -21,8 +22,22 @@ def example_files() -> list[Path]:
 
 
 def fill_examples(menu: QtWidgets.QMenu, open_copy: Callable[[str], object]) -> None:
-    for files in (list(builtin_graphs()), list(map(str, example_files()))):
-        for file in files:
-            title = Path(file.removeprefix(BUILTIN)).stem.replace("_", " ").capitalize()
-            menu.addAction(caption(title), partial(open_copy, file))
-        menu.addSeparator()
+    """A file whose name starts with a type of node goes under that type's family, so the menu fits a small screen."""
+    for file in builtin_graphs():
+        menu.addAction(caption(_words(file.removeprefix(BUILTIN)).capitalize()), partial(open_copy, file))
+    menu.addSeparator()
+    types = node_types()
+    families = {family: QtWidgets.QMenu(family, menu) for family in dict.fromkeys(t.family for t in types.values())}
+    for path in example_files():
+        if name := max((name for name in types if path.stem.startswith(f"{name}_")), key=len, default=None):
+            place, title = families[types[name].family], f"{types[name].title()}: {_words(path.stem[len(name) + 1 :])}"
+        else:
+            place, title = menu, _words(path.stem).capitalize()
+        place.addAction(caption(title), partial(open_copy, str(path)))
+    for family in families.values():
+        if not family.isEmpty():
+            menu.addMenu(family)
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")

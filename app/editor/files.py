@@ -13,7 +13,7 @@ from app.editor.assets.watching import Watcher
 from app.editor.canvas.arrangement import Place
 from app.editor.canvas.drawing import Drawing
 from app.editor.session import Session
-from app.editor.widgets.choosing import MOTION_FILES, choose_files, choose_new_file
+from app.editor.widgets.choosing import MOTION_FILES, choose_files, choose_folder, choose_new_file
 from app.editor.widgets.lines import commit_typing
 from app.editor.widgets.plain import ask
 from graph_core.api.graph import Graph
@@ -87,10 +87,8 @@ class FileCommands(QtCore.QObject):
             self.import_takes(paths)
 
     def choose_and_import_folder(self) -> None:
-        if folder := QtWidgets.QFileDialog.getExistingDirectory(
-            self._window, "Import a folder", str(self._last_folder)
-        ):
-            self.import_takes([Path(folder)])
+        if paths := choose_folder(self._window, "Import a folder", self._last_folder):
+            self.import_takes(paths)
 
     def take_drop(self, paths: Sequence[Path], near: Place | None) -> None:
         graphs = [path for path in paths if path.suffix.lower() == ".json"]

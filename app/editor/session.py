@@ -83,6 +83,16 @@ class Session(QtCore.QObject):
         steps = self.graph._history.redoable
         return steps[-1].label if steps else None
 
+    @property
+    def is_blank(self) -> bool:
+        return not any(value for key, value in self.graph._document.data.items() if key not in ("format", "version"))
+
+    @property
+    def problems(self) -> list[Problem]:
+        """That a blank graph has no character and no output is nobody's mistake."""
+        excused = (("character",), ("output",)) if self.is_blank else ()
+        return [problem for problem in self.graph.problems if problem.field not in excused]
+
     def problems_of(self, subject: Subject, name: str) -> list[Problem]:
         return [problem for problem in self.graph.problems if (problem.subject, problem.name) == (subject, name)]
 

@@ -64,7 +64,8 @@ def font(pixels: int, bold: bool = False) -> QFont:
 def apply_theme(application: QApplication) -> None:
     colors = {"panel": PANEL, "canvas": CANVAS, "raised": RAISED, "border": BORDER, "seam": SEAM}
     colors |= {"text": TEXT, "muted": MUTED, "accent": ACCENT, **SEVERITY_COLORS}
-    sheet = Template(Path(__file__).with_name("theme.qss").read_text()).substitute(colors)
+    here = Path(__file__).parent
+    sheet = Template((here / "theme.qss").read_text()).substitute(colors, tick=(here / "tick.svg").as_posix())
     if application.styleSheet() == sheet:
         return
     role = QPalette.ColorRole

@@ -79,6 +79,14 @@ def free_place(wanted: Place, height: float, taken: Iterable[tuple[Place, float]
     return round(x), round(y)
 
 
+def nearest_place(wanted: Place, height: float, taken: Sequence[tuple[Place, float]]) -> Place:
+    """As `free_place`, but above `wanted` where that is nearer."""
+    x, y = wanted
+    upside_down = [((left, -top - size), size) for (left, top), size in taken]
+    above = round(x), round(-free_place((x, -y - height), height, upside_down)[1] - height)
+    return min(free_place(wanted, height, taken), above, key=lambda place: abs(place[1] - y))
+
+
 def _sources_first(sources: Mapping[str, list[str]], roots: Iterable[str]) -> list[str]:
     order: list[str] = []
     seen: set[str] = set()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from PySide6 import QtCore
 
-from app.editor.canvas.arrangement import COLUMN, Place, completed, free_place, stored_places
+from app.editor.canvas.arrangement import COLUMN, Place, completed, free_place, nearest_place, stored_places
 from app.editor.canvas.cards import Card, CardReader, Link
 from app.editor.canvas.items import NodeBox, Wire
 from app.editor.canvas.viewer import Viewer, Viewpoint
@@ -49,7 +49,7 @@ class Drawing(QtCore.QObject):
                 self._left[self._scope] = self._guessed, self.viewer.viewpoint
             self._scope, self._reader = session.scope, CardReader()
             self._guessed, viewpoint = self._left.get(session.scope, ({}, None))
-        cards, links = self._reader.read(session.document, session.scope, session.graph.problems)
+        cards, links = self._reader.read(session.document, session.scope, session.problems)
         self.viewer.cancel_wire()
         self.viewer.editable = session.linked is None
         unplaced = cards.keys() - self.boxes.keys() - self._guessed.keys() - self._stored().keys()
@@ -94,12 +94,13 @@ class Drawing(QtCore.QObject):
         """Within an edit: give nodes that were just added a free place, by default in a column of sources."""
         cards, _ = self.cards()
         taken = [((box.x(), box.y()), float(box.height)) for box in self.boxes.values()]
+        pointed = near is not None and len(nodes) == 1
         if near is None:
             output = self.boxes[OUTPUT]
             near = min(min(place for place, _ in taken), (output.x() - 2 * COLUMN, output.y() - 130))
         places = {}
         for node in nodes:
-            places[node] = free_place(near, cards[node].height, taken)
+            places[node] = (nearest_place if pointed else free_place)(near, cards[node].height, taken)
             taken.append((places[node], cards[node].height))
         self.store_places(places)
 

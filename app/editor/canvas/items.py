@@ -17,13 +17,19 @@ from graph_core.document.fields import Signal
 
 _PAD = 11
 _PORT_SIZE = 18
-_LEGIBLE_ZOOM = 0.35
+_LEGIBLE_ZOOM = 0.5  # under it, a node shows only its name, enlarged
+_NAME_PIXELS, _LEAST_PIXELS = 10, 6  # that name's size on the screen, at best and at worst
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def _row_top(row: int) -> float:
     return HEADER + 5 + row * ROW
+
+
+def _zoom_of(item: QtWidgets.QGraphicsItem) -> float:
+    """The view's own: a painter's transform also holds the screen's pixel density."""
+    return item.scene().views()[0].transform().m11()
 
 
 def write(painter: QPainter, box: QRectF, text: str, color: str, align: Qt.AlignmentFlag = _LEFT) -> float:
@@ -60,6 +66,12 @@ class Port(PortItem):
         painter.drawEllipse(self.boundingRect().center(), radius, radius)
 
 
+class _LiveLine(QtWidgets.QGraphicsSimpleTextItem):
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        if _zoom_of(self) >= _LEGIBLE_ZOOM:
+            super().paint(painter, option, widget)
+
+
 class NodeBox(AbstractNodeItem):
     def __init__(self, node_id: str, card: Card) -> None:
         super().__init__()
@@ -70,7 +82,7 @@ class NodeBox(AbstractNodeItem):
         self.phase_bar = QtWidgets.QGraphicsRectItem(self)
         self.phase_bar.setPen(Qt.PenStyle.NoPen)
         self.phase_bar.setBrush(QColor(theme.ACCENT))
-        self.live_line = QtWidgets.QGraphicsSimpleTextItem(self)
+        self.live_line = _LiveLine(self)
         self.live_line.setFont(theme.font(11))
         self.live_line.setBrush(QColor(theme.ACCENT))
         self.live_line.setPos(_PAD, _row_top(1) + 2)
@@ -124,7 +136,8 @@ class NodeBox(AbstractNodeItem):
         painter.restore()
         edge = "#ffffff" if self.isSelected() else theme.SEVERITY_COLORS.get(card.severity)
         painter.strokePath(outline, QPen(QColor(edge or theme.SEAM), 2 if edge else 1))
-        if option.levelOfDetailFromTransform(painter.worldTransform()) < _LEGIBLE_ZOOM:
+        if (zoom := _zoom_of(self)) < _LEGIBLE_ZOOM:
+            self._paint_name(painter, zoom)
             return
 
         painter.setFont(theme.font(12, bold=True))
@@ -151,6 +164,19 @@ class NodeBox(AbstractNodeItem):
             used = write(painter, box, socket.label, theme.MUTED if socket.spare else theme.TEXT)
             color = theme.SIGNAL_COLORS[socket.signal] if socket.bound else theme.MUTED
             write(painter, box.adjusted(used + 8, 0, 0, 0), socket.note, color, _RIGHT)
+
+    def _paint_name(self, painter: QPainter, zoom: float) -> None:
+        """Across the body, wrapped between words, and as large as fits."""
+        body, name = QRectF(5, HEADER, WIDTH - 10, self.height - HEADER), self.card.title[:60].replace("_", " ")
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        for pixels in range(_NAME_PIXELS, _LEAST_PIXELS - 1, -1):
+            painter.setFont(theme.font(round(pixels / zoom)))
+            if body.contains(painter.boundingRect(body, flags, name)):
+                painter.setPen(QColor(theme.TEXT))
+                painter.drawText(body, flags, name)
+                return
+        if painter.fontMetrics().height() <= body.height():
+            write(painter, body, name, theme.TEXT)
 
     @staticmethod
     def _row_box(row: int) -> QRectF:
@@ -198,7 +224,7 @@ class Wire(PipeItem):
         ink = QColor(color)
         ink.setAlphaF(1 if self.isSelected() or self.active() else 0.3 + 0.7 * self.weight)
         painter.strokePath(self.path(), QPen(ink, 1.5 + 4 * self.weight))
-        if self.figure and option.levelOfDetailFromTransform(painter.worldTransform()) >= _LEGIBLE_ZOOM:
+        if self.figure and _zoom_of(self) >= _LEGIBLE_ZOOM:
             painter.setFont(theme.font(10))
             pill = QRectF(0, 0, min(56, painter.fontMetrics().horizontalAdvance(self.figure) + 10), 15)
             pill.moveCenter(self._middle)

@@ -20,7 +20,7 @@ from app.editor.widgets.plain import Choice, ShortLabel, column, label, push, ro
 from graph_core.document.document import node_values, value_at
 
 _VERBS = {"set": "is set to", "go_to": "glides to"}
-_MOST_LINES = 12
+_MOST_LINES = 60  # a longer list scrolls by itself, within the page that scrolls
 
 
 @views("state_machine")

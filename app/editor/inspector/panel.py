@@ -43,7 +43,7 @@ class NodePage(QtWidgets.QWidget):
         layout.addLayout(row(self.title, label(node_type.title() if node_type else "", "hint")))
         for widget in (summary, self.cutter, self.view, self.form):
             layout.addWidget(widget)
-        layout.addStretch()
+        layout.addStretch(1)
 
     def refresh(self) -> None:
         self.cutter.refresh()

@@ -22,7 +22,7 @@ from graph_core.document.fields import Kind
 class NumberEditor(Editor):
     def build(self) -> None:
         self.box = NumberBox(self.field.unit, self.field.low, self.field.high)
-        self.box.setPlaceholderText("" if self.field.required else "auto")
+        self.box.setPlaceholderText("" if self.field.required else "not set")
         self.box.edited.connect(self.slot.set)
         self.box.refused.connect(self.slot.session.refused)
         row(self.box, on=self)

@@ -26,7 +26,7 @@ class ProblemsPanel(QtWidgets.QWidget):
         self.list.itemClicked.connect(self._pick)
         self.list.itemActivated.connect(self._pick)
         self.count = label("none", "hint")
-        self._hint = label("Nothing is wrong with this graph.", "hint", wrap=True)
+        self._hint = label(role="hint", wrap=True)
         self._hint.setMargin(8)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         layout = column(self, spacing=0)
@@ -36,7 +36,8 @@ class ProblemsPanel(QtWidgets.QWidget):
         session.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        problems = sorted(self.session.graph.problems, key=lambda problem: problem.severity)
+        self._hint.setText("The graph is empty." if self.session.is_blank else "Nothing is wrong with this graph.")
+        problems = sorted(self.session.problems, key=lambda problem: problem.severity)
         if problems == self.problems:
             return
         self.problems = problems

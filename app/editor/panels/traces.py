@@ -137,10 +137,14 @@ class TracesPanel(QtWidgets.QWidget):
             if (value := playback.value(name)) is not None:
                 names = [f"{name}.{axis}" for axis in "xyz"] if np.ndim(value) else [name]
                 variables |= zip(names, map(float, np.atleast_1d(value)), strict=True)
-        weights = dict(sorted(playback.preview.weights.items(), key=lambda item: -item[1]))
+        # `weights` leaves out the legs' clip under a layer that takes only the arms. The probe has it, as on the wires.
+        probe, ops = playback.probe, playback.preview._compilation.outputs
+        clips = [node for node in probe.phases if getattr(ops.get(node), "node", None) == node]
+        heard = playback.preview.weights | {clip: probe.nodes[clip] for clip in clips}
+        weights = dict(sorted(heard.items(), key=lambda item: -item[1]))
         self.series["Variables"].record(playback.time, variables)
         self.series["Weights"].record(playback.time, weights)
-        self.series["Phase"].record(playback.time, playback.probe.phases, self.series["Weights"].rows)
+        self.series["Phase"].record(playback.time, probe.phases, self.series["Weights"].rows)
         if not self.visibleRegion().isEmpty():
             for title, lane in self.lanes.items():
                 lane.draw(self.series[title], wraps=title == "Phase")

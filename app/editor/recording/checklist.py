@@ -62,7 +62,8 @@ def choose_and_export_clips(window: QtWidgets.QWidget, session: Session, files: 
     accepted = checklist.exec()
     chosen, in_place = checklist.chosen, checklist.in_place.isChecked()
     checklist.deleteLater()
-    path = choose_new_file(window, files.suggest("_clips.glb"), "glTF binary (*.glb)") if accepted else None
+    suggested = files.suggest("_clips.glb")
+    path = choose_new_file(window, suggested, "glTF binary (*.glb)", "Export clips") if accepted else None
     if path is None:
         return
 

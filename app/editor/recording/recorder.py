@@ -54,7 +54,8 @@ class Recorder(QtCore.QObject):
     def choose_and_export(self) -> bool:
         self._stop()
         take, session = self.take, self.playback.session
-        path = choose_new_file(self._viewport.window(), self.files.suggest("_take.glb"), _FORMATS)
+        suggested = self.files.suggest("_take.glb")
+        path = choose_new_file(self._viewport.window(), suggested, _FORMATS, "Export the recording")
         if take is None or path is None:
             return False
         graph, self._unasked = draft_of(session.graph._document), False

@@ -84,7 +84,7 @@ class Designer:
         self.playback.advance(0)
 
     def will_answer(self, *answers):
-        """A button's text for a message box, or what to type into a file dialog."""
+        """A button's text for a message box, what to type into a file dialog, or a function to call."""
         self._answers.extend(answers)
 
     def point(self, widget, across=0.5):
@@ -218,7 +218,9 @@ class Designer:
             dialog.done(0)
             raise AssertionError(f"nobody expected {getattr(dialog, 'text', dialog.windowTitle)()}")
         answer = self._answers.pop(0)
-        if isinstance(dialog, QtWidgets.QMessageBox):
+        if callable(answer):
+            answer()
+        elif isinstance(dialog, QtWidgets.QMessageBox):
             self.questions.append(dialog.text())
             QTest.mouseClick(next(button for button in dialog.buttons() if button.text() == answer), LEFT)
         else:

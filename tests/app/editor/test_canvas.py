@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from app.editor.session import OUTPUT
@@ -210,3 +210,20 @@ def test_the_canvas_shows_and_edits_an_inner_scope(designer):
     designer.select("wave")
     assert designer.session.selection == ("arm/wave",)
     assert designer.nodes["arm"]["graph"]["output"] == {"node": "wave"}
+
+
+def test_a_node_added_just_above_a_column_stays_above_it(designer):
+    places = {"walk": [0, 0], "run": [0, 110], "mix": [220, 0], "/output": [440, 0]}
+    designer.open(mixed_gaits() | {"layout": places})
+    designer.add_node("jog", at=designer.on_canvas(QPointF(0, -60)))
+    assert -130 < designer.drawing.boxes["jog"].y() < -60 and not designer.overlaps()
+
+
+def test_from_far_out_a_node_still_shows_its_name(designer):
+    designer.open(mixed_gaits())
+    box = designer.drawing.boxes["walk"]
+    designer.viewer.look_at(box.sceneBoundingRect().center(), 0.25)
+    body = designer.viewer.mapFromScene(box.sceneBoundingRect().adjusted(20, 34, -20, -4)).boundingRect()
+    picture = designer.viewer.viewport().grab(body).toImage()
+    rows = [[picture.pixelColor(x, y).lightness() for x in range(picture.width())] for y in range(picture.height())]
+    assert sum(max(row) > 150 for row in rows) >= 6  # pixels of letter height

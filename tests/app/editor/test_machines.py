@@ -213,3 +213,9 @@ def test_right_dragging_pans_the_chart(designer):
     before = chart.box("walk")
     designer.drag(chart.corner(20, 20), chart.corner(50, 30), Qt.MouseButton.RightButton)
     assert chart.box("walk") - before == QPoint(30, 10)
+
+
+def test_a_small_machine_s_lists_sit_close_under_their_headings(designer):
+    designer.add_node("state machine")
+    for heading in designer.page.view.headings.values():
+        assert heading.height() == heading.sizeHint().height()

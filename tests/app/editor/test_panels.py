@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from app.editor.panels.traces import MOST_SERIES, SECONDS, Series
-from tests.app.editor.designer import mixed_gaits
+from tests.app.editor.designer import clip, graph_json, mixed_gaits
 
 
 @pytest.fixture
@@ -101,3 +101,20 @@ def test_a_trace_spans_its_seconds_at_any_pace_and_holds_a_bounded_number_of_nam
         series.record(time, {f"{'early' if time < 5 else 'late'} {index}": 1.0 for index in range(20)})
     assert series.times[-1] - series.times[0] >= SECONDS
     assert list(series.rows) == [f"late {index}" for index in range(MOST_SERIES)]
+
+
+def test_the_traces_show_each_clip_once_and_the_one_under_a_masked_layer_too(designer):
+    inner = {"nodes": {"wave": clip("wave")}, "output": {"node": "wave"}}
+    layer = {"type": "layer", "base": {"node": "walk"}, "over": {"node": "sub"}, "mask": {"right_shoulder": 1}}
+    nodes = {"walk": clip("walk"), "sub": {"type": "subgraph", "graph": inner}, "layer": layer}
+    designer.open(graph_json(nodes, output={"node": "layer"}))
+    designer.play(0.1)
+    for lane in ("Weights", "Phase"):
+        series = designer.window.traces.series[lane]
+        assert series.rows.keys() == {"walk", "sub/wave"} and series.values[series.rows["walk"], -1] > 0
+
+
+def test_a_new_graph_lists_no_problem_until_it_holds_something(designer):
+    assert not designer.window.problems.problems and not designer.drawing.boxes["/output"].card.severity
+    designer.add_node("walk")
+    assert [problem.place for problem in designer.window.problems.problems] == ["output"]

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMenu
 
 import graph_core as kt
 from app.editor.examples import example_files
@@ -129,11 +130,14 @@ def test_a_variable_is_given_a_node_to_fall_back_after(designer):
 
 
 def test_an_example_opens_as_a_copy_that_saves_elsewhere(designer):
-    menu, example = designer.window.commands.examples, example_files()[0]
-    titles = [action.text() for action in menu.actions() if action.text()]
+    menu, example = designer.window.commands.examples, example_files()[0].with_name("blend_1d_gaits.json")
+    menus = [menu, *menu.findChildren(QMenu)]
+    titles = [action.text() for each in menus for action in each.actions() if action.text() and not action.menu()]
     assert titles[:2] == ["Humanoid", "Ninja"] and len(titles) == 2 + len(example_files())
-    menu.popup(designer.window.pos())
-    designer.pick(menu, titles[2])
+    assert max(each.sizeHint().height() for each in menus) < 600
+    blends = next(each for each in menus if each.title() == "Blends")
+    blends.popup(designer.window.pos())
+    designer.pick(blends, "Blend 1D: gaits")
     designer.will_answer(designer.folder / "mine.json")
     designer.press("Ctrl+S")
     assert kt.load(designer.folder / "mine.json").to_dict()["nodes"] == kt.load(example).to_dict()["nodes"]

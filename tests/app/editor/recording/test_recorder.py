@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6 import QtCore, QtWidgets
+from PySide6.QtTest import QTest
 
 import graph_core as kt
 from app.editor.recording import recorder
@@ -79,3 +80,15 @@ def test_ticked_clips_are_exported_from_the_menu(designer, monkeypatch):
     designer.press("Ctrl+E")
     (clip,) = kt.read_asset(designer.folder / "moves.glb").clips.values()
     assert clip.name == "run" and clip.positions(clip.duration) == pytest.approx(clip.positions(0), abs=1e-3)
+
+
+def test_a_name_with_no_suffix_is_written_in_the_chosen_format(designer, button):
+    def choose_bvh():
+        kinds = QtWidgets.QApplication.activeModalWidget().findChild(QtWidgets.QComboBox, "fileTypeCombo")
+        QTest.keyClick(kinds, QtCore.Qt.Key.Key_Down)
+
+    designer.click(button)
+    designer.play(0.2)
+    designer.will_answer(choose_bvh, designer.folder / "take")
+    designer.click(button)
+    assert (designer.folder / "take.bvh").read_text().startswith("HIERARCHY")

@@ -7,6 +7,18 @@ from graph_core.api.graph import Graph, load
 from graph_core.assets import read_asset
 from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
+from graph_core.motion.ground import HeightField
 from graph_core.runtime.simulation import Event
 
-__all__ = ["Character", "Clip", "Crowd", "Event", "Graph", "KinetreeError", "load", "make_clip", "read_asset"]
+__all__ = [
+    "Character",
+    "Clip",
+    "Crowd",
+    "Event",
+    "Graph",
+    "HeightField",
+    "KinetreeError",
+    "load",
+    "make_clip",
+    "read_asset",
+]

@@ -5,6 +5,7 @@ from .blends.blend_1d import Blend1D
 from .blends.blend_2d import Blend2D
 from .blends.blend_3d import Blend3D
 from .blends.layer import Layer
+from .ik.two_bone_ik import TwoBoneIK
 from .sources.clip import Clip
 from .states.one_shot import OneShot
 from .states.random import Random
@@ -27,6 +28,7 @@ LIBRARY = (
     *(Blend, Blend1D, Blend2D, Blend3D, Layer),
     *(Transition, OneShot, Slot, Select, Random, StateMachine),
     *(TimeScale, Seek, Inertialize),
+    TwoBoneIK,
     *(Expression, Remap, Spring, Noise),
     *(Subgraph, Input),
 )

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -15,17 +15,21 @@ from graph_core.compiler.handed import Handed
 from graph_core.errors import KinetreeError
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.motion.asset import Mesh
+from graph_core.motion.ground import Ground
 from graph_core.motion.retarget.rig import joint_roles
 from graph_core.motion.skeleton import Skeleton
-from graph_core.runtime import records, routes
+from graph_core.runtime import readings, records, routes
 from graph_core.runtime.carrying import carry
 from graph_core.runtime.controls import Controls, numbers
 from graph_core.runtime.program import column
-from graph_core.runtime.readings import half_turn
 from graph_core.runtime.simulation import Event, Simulation
+from graph_core.runtime.surroundings import Surroundings
 
 LONGEST_STEP = 86_400.0  # seconds
 _SHORTEST_STEP = 1e-12  # anything less only poses
+# A `place` within these counts as motion, as when a game moves the character itself: feet stay locked and tails swing.
+_NUDGE, _NUDGE_TURN = 0.5, 45.0  # metres, degrees
+_PLACE = slice(records.Body.word("x"), records.Body.word("z") + 1)
 
 
 class StateInfo(NamedTuple):
@@ -48,12 +52,16 @@ class Snapshot:
 
 
 class Cast:
+    _forgiving = False
+
     def __init__(self, graph: Graph, count: int, seed: int, threads: int) -> None:
         self._compilation = self._compile(_a_graph(graph))
         self._seed = whole_number("seed", seed, -(2**62), 2**62)
         self._controls = Controls()
         self._lineage = uuid.uuid4()  # lets it restore a snapshot from before a change of graph
-        self._simulation = Simulation.unposed(self._compilation.program, count, threads)
+        self._simulation = Simulation.unposed(
+            self._compilation.program, count, threads, Surroundings(None, self._forgiving)
+        )
         self._reset(self._simulation.everyone)
 
     @property
@@ -75,6 +83,31 @@ class Cast:
     def meshes(self) -> tuple[Mesh, ...]:
         return self._simulation.program.character.meshes
 
+    @property
+    def ground(self) -> Ground | None:
+        """A `HeightField`, or any function from (n, 2) points (x, z) to their (n,) heights. None for level ground.
+
+        Root motion keeps the character on it, and foot IK plants the feet on it.
+        """
+        return self._simulation.surroundings.ground
+
+    @ground.setter
+    def ground(self, ground: Ground | None) -> None:
+        if ground is not None and not callable(ground):
+            raise KinetreeError(f"the ground is a HeightField, a function or None, not {ground!r:.80}")
+        old = self._simulation
+        new = Simulation(
+            old.program, old.rows.copy(), old.poses.copy(), old.threads, replace(old.surroundings, ground=ground)
+        )
+        bodies, heights = new.bodies, new.surroundings.heights(readings.places(new)[:, ::2])
+        if ground is not None or old.surroundings.ground is not None:
+            above = bodies["y"] - bodies["floor"] if old.surroundings.ground is not None else 0
+            rises = np.where(bodies["anchored"], 0, heights + above - bodies["y"])
+            bodies["y"], bodies["floor"] = bodies["y"] + rises, heights
+            bodies["jumps"] += np.abs(rises) > _NUDGE
+        _repose(new, new.everyone)
+        self._simulation = new
+
     def use(self, graph: Graph) -> None:
         """Swap the graph without a restart. Variables, clocks and states carry over by name."""
         self._adopt(self._compile(_a_graph(graph)))
@@ -90,17 +123,10 @@ class Cast:
     def _adopt(self, compilation: Compilation) -> None:
         old = self._simulation
         rows, poses = carry(old.program, old.rows, compilation.program)
-        self._compilation, self._simulation = compilation, Simulation(compilation.program, rows, poses, old.threads)
+        new = Simulation(compilation.program, rows, poses, old.threads, replace(old.surroundings, faults={}))
+        _repose(new, new.everyone)
+        self._compilation, self._simulation = compilation, new
         self._controls.forget_missing(compilation.program)
-        self._repose(self._simulation.everyone)
-
-    def _repose(self, chosen: Indices) -> None:
-        """A step of no time that leaves the last step's root delta as it was."""
-        bodies, moves = self._simulation.bodies, ["moved_x", "moved_y", "moved_z", "turned"]
-        kept = [bodies[move][chosen] for move in moves]
-        self._simulation.step(0.0, chosen)
-        for move, values in zip(moves, kept, strict=True):
-            bodies[move][chosen] = values
 
     def _step(self, dt: float, chosen: Indices) -> list[Event]:
         if type(dt) is not float or not _SHORTEST_STEP <= dt <= LONGEST_STEP:
@@ -129,11 +155,19 @@ class Cast:
     def _place(self, position: Any, heading: Any, chosen: Indices) -> None:
         places = None if position is None else numbers("a position", position, len(chosen), 3)
         headings = None if heading is None else numbers("a heading", heading, len(chosen))[:, 0]
-        bodies = self._simulation.bodies
+        bodies, surroundings = self._simulation.bodies, self._simulation.surroundings
+        far = np.zeros(len(chosen), bool)
         if places is not None:
-            bodies["x"][chosen], bodies["y"][chosen], bodies["z"][chosen] = places.T
+            if surroundings.ground is not None:
+                floors = bodies["floor"][chosen] = surroundings.heights(np.array(places[:, ::2]))
+                heights = np.where(bodies["anchored"][chosen], places[:, 1], floors)
+                places = np.column_stack([places[:, 0], heights, places[:, 2]])
+            far |= np.linalg.norm(places - self._simulation.rows[chosen, _PLACE], axis=1) > _NUDGE
+            self._simulation.rows[chosen, _PLACE] = places
         if headings is not None:
-            bodies["heading"][chosen] = np.radians(half_turn(headings))
+            far |= np.abs(readings.half_turn(headings - np.degrees(bodies["heading"][chosen]))) > _NUDGE_TURN
+            bodies["heading"][chosen] = np.radians(readings.half_turn(headings))
+        bodies["jumps"][chosen] += far
         self._simulation.readings = {}
 
     def _snapshot(self, chosen: Indices) -> Snapshot:
@@ -160,7 +194,7 @@ class Cast:
         simulation.rows[chosen], simulation.poses[chosen], simulation.readings = rows, poses, {}
         simulation.bodies["anchored"][chosen] = anchored
         if saved is not self._compilation:
-            self._repose(chosen)
+            _repose(simulation, chosen)
 
     def _play(self, names: Any, chosen: Indices) -> None:
         program = self._simulation.program
@@ -191,6 +225,15 @@ class Cast:
     def _stop_clip(self, slot: str | None, chosen: Indices) -> None:
         machine = self._simulation.program.machines[slots.find_slot(self._compilation, slot)]
         routes.play(self._simulation, [(machine, 0, chosen)])
+
+
+def _repose(simulation: Simulation, chosen: Indices) -> None:
+    """A step of no time that leaves the last step's root delta as it was."""
+    bodies, moves = simulation.bodies, ["moved_x", "moved_y", "moved_z", "turned"]
+    kept = [bodies[move][chosen] for move in moves]
+    simulation.step(0.0, chosen)
+    for move, values in zip(moves, kept, strict=True):
+        bodies[move][chosen] = values
 
 
 def whole_number(what: str, value: Any, low: int, high: int) -> int:

@@ -79,7 +79,10 @@ class Character(Cast):
         self._stop_clip(slot, self._simulation.everyone)
 
     def place(self, position: Any = None, heading: float | None = None) -> None:
-        """Move there at once. No velocity comes of it, and what is left out stays as it is."""
+        """Move there at once. No velocity comes of it, and what is left out stays as it is.
+
+        A character that has a `ground` is put on it, unless `apply_root_motion` is off.
+        """
         self._place(position, heading, self._simulation.everyone)
 
     def reset(self) -> None:

@@ -1,7 +1,7 @@
 """A character for the editor: it plays whatever part of a graph works, and shows what is going on inside."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from graph_core.api.character import Character
@@ -10,7 +10,7 @@ from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.ops import ClipOp, Op
 from graph_core.compiler.scalars import Constant, Scalar, Stored
 from graph_core.compiler.spaces import LineOp, SpaceOp
-from graph_core.document.problems import FieldPath
+from graph_core.document.problems import FieldPath, Problem
 from graph_core.runtime import records
 from graph_core.runtime.program import MachineInfo, column
 from graph_core.runtime.records import NONE
@@ -37,30 +37,41 @@ class Probe:
     machines: dict[str, MachineProbe]
     shares: dict[tuple[str, FieldPath], float]  # each pose input's part of its own node's weight
     cursors: dict[str, tuple[float, ...]]  # where each blend space is sampled
+    inputs: dict[str, list[tuple[float, ...]]]  # what each stage is given
 
 
 class Preview(Character):
     """`use(graph)` takes up every edit without restarting the motion, whatever problems the graph has."""
 
+    _forgiving = True
+
     @staticmethod
     def _compile(graph: Graph) -> Compilation:
         return graph._compilation()
 
+    def faults(self) -> list[Problem]:
+        """The nodes whose own code raised when it last ran. Each passes its input on."""
+        faults = self._simulation.surroundings.faults
+        return [Problem(cause, "node", node, file=self._compilation.name) for (node, _), cause in faults.items()]
+
     def probe(self) -> Probe:
         """Poses a copy, and reads what that leaves in the work buffer."""
         compilation, live = self._compilation, self._simulation
-        copy = Simulation(live.program, live.rows.copy(), live.poses.copy(), 1)
+        copy = Simulation(live.program, live.rows.copy(), live.poses.copy(), 1, replace(live.surroundings, faults={}))
         copy.step(0.0, copy.everyone)
         scratch, plan, numbers = copy.scratches[0], live.program.plan, compilation.linked.op_numbers
-        run = scratch.table(records.Run, 0, 1)[0]
+        run = scratch.runs[0]
         visits, flows = (
-            scratch.table(records.Visit, plan.visits, len(numbers)),
-            scratch.table(records.Flow, plan.flows, run["flows"]),
+            scratch.table(records.Visit, plan.visits, len(numbers))[0],
+            scratch.table(records.Flow, plan.flows, run["flows"])[0],
         )
-        active = scratch.table(records.Entry, plan.active, run["active"])["op"].tolist()
+        active = scratch.table(records.Entry, plan.active, run["active"])[0]["op"].tolist()
         gains = dict(zip(active, visits["gain"][active].tolist(), strict=True))
 
-        probe = Probe({}, {}, {}, {}, {}, {}, {})
+        probe = Probe({}, {}, {}, {}, {}, {}, {}, {})
+        for number in gains.keys() & live.program.stages.keys():
+            stage = live.program.stages[number]
+            probe.inputs[stage.node] = [tuple(map(copy.operand, operands)) for operands in stage.inputs]
         for number in active:
             first, count = visits[number]["flows"], visits[number]["flow_count"]
             for edge, child, influence in flows[["edge", "child", "influence"]][first : first + count].tolist():

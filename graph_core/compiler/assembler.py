@@ -4,12 +4,12 @@ import struct
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from graph_core.compiler.frames import FrameStore
-from graph_core.compiler.packing import pack_mask, pose_size
+from graph_core.compiler.packing import blocks_for, pack_mask, pose_size
 from graph_core.compiler.scalars import Computed, Constant, Scalar, Stored, VariableSpec
 from graph_core.motion.arrays import Floats
 from graph_core.motion.asset import Asset
 from graph_core.runtime import records
-from graph_core.runtime.program import ClockInfo, Label, MachineInfo
+from graph_core.runtime.program import ClockInfo, Label, MachineInfo, StageInfo
 
 WORD, FLOAT = 8, 4  # bytes
 
@@ -24,6 +24,7 @@ class Assembler:
         morphs = {morph.curve: morph.default for mesh in character.meshes for morph in mesh.morphs}
         self.resting = tuple(morphs.get(name, 0.0) for name in curves)
         self.pose_size = pose_size(len(self.skeleton.joints), len(curves))
+        self.blocks = blocks_for(len(self.skeleton.joints))
         self.words = bytearray(records.Plan().pack())
         self.row = bytearray()
         self.work = [0.0] * records.Run.words()
@@ -34,6 +35,7 @@ class Assembler:
         self.labels: dict[Label, int] = {}
         self.clocks: dict[Hashable, ClockInfo] = {}
         self.machines: dict[str, MachineInfo] = {}
+        self.stages: dict[int, StageInfo] = {}
         self.windows: list[int] = []
         self.events_a_tick = len(variables)
         self.variable_numbers = {variable: number for number, variable in enumerate(variables)}
@@ -61,10 +63,17 @@ class Assembler:
 
     def state(self, key: Hashable, initial: records.InRow) -> int:
         """A record in the row, which an edit carries over to the record with the same key."""
-        part = self.states.get(key)
-        if part is None:
-            part = self.states[key] = slice(self.passing((initial,)), len(self.row) // WORD)
-        return part.start
+        return (self.states.get(key) or self.block(key, (initial,))).start
+
+    def block(self, key: Hashable, initial: Iterable[records.InRow]) -> slice:
+        """Several records that are carried over together."""
+        part = self.states[key] = slice(self.passing(initial), len(self.row) // WORD)
+        return part
+
+    def room(self, words: int) -> int:
+        """Zeros in the work buffer."""
+        self.work += [0.0] * words
+        return len(self.work) - words
 
     def passing(self, initial: Iterable[records.InRow]) -> int:
         """Records in the row that are not carried over."""

@@ -10,6 +10,7 @@ from graph_core.compiler.including import include
 from graph_core.compiler.machines import Action, salt_of
 from graph_core.compiler.ops import ZERO, Edge, Feed, LayerOp, MixOp, Op, Sync
 from graph_core.compiler.scalars import Computed, Constant, Operand, Scalar, Values, scalar
+from graph_core.compiler.stages import StageOp
 from graph_core.compiler.variables import Binding
 from graph_core.document.document import Json
 from graph_core.document.fields import Ref
@@ -18,7 +19,8 @@ from graph_core.errors import KinetreeError, unknown
 from graph_core.motion.asset import Asset
 from graph_core.motion.clip import Clip
 from graph_core.motion.prepared import Cut, PreparedClip
-from graph_core.motion.retarget.rig import rig_of
+from graph_core.motion.retarget.rig import Rig, rig_of
+from graph_core.motion.retarget.roles import ROLES
 from graph_core.runtime.records import Code, OpKind, VariableKind
 
 if TYPE_CHECKING:
@@ -158,11 +160,7 @@ class ProgramBuilder:
         model_space: bool = False,
         reference: Feed | None = None,
     ) -> Op:
-        character: Asset = self._scope.unit.character
-        if mask and (strays := mask.keys() - character.skeleton.joints):
-            curves = {name for feed in (base, top) for op in feed.op.clips() for name in op.clip.curves}
-            for name in sorted(strays - curves):
-                self.report(FieldError(("mask", name), unknown("joint", name, [*character.joints, *curves])))
+        mask = self._mask(mask, [base, top])
         edges = [Edge(base, synced=True), Edge(top)]
         if reference and reference.op.kind is not OpKind.NOTHING:
             edges.append(Edge(reference))
@@ -171,10 +169,47 @@ class ProgramBuilder:
             edges=edges,
             weight=ZERO if top.op.kind is OpKind.NOTHING else weight,
             mask=mask,
-            hips=rig_of(character).anatomy.hips if mask else 0,
+            hips=self.rig.anatomy.hips if mask else 0,
             additive=additive,
             model_space=model_space,
         )
+
+    @property
+    def character(self) -> Asset:
+        return self._scope.unit.character
+
+    @property
+    def rig(self) -> Rig:
+        return rig_of(self.character)
+
+    def joint(self, field: FieldPath | str, name: str) -> int:
+        """The joint of that name, or else the one that plays that role."""
+        joints = self.character.skeleton.joints
+        if name in joints:
+            return joints.index(name)
+        if name in ROLES and name in self.rig.roles:
+            return self.rig.roles[name]
+        cause = unknown("joint", name, joints)
+        raise FieldError(field, f'no joint plays the role "{name}" on this character' if name in ROLES else cause)
+
+    def stage(self, wire: Ref | None, weight: Any, mask: Mapping[str, float] | None = None, **parts: Any) -> Op:
+        """`parts` are the fields of a `StageOp`. With no `wire`, it starts from the character's standing pose."""
+        feed = self.pose(wire)
+        mask = self._mask(mask, [feed])
+        hips = self.rig.anatomy.hips if mask else 0
+        edges = [Edge(feed, synced=True)]
+        return StageOp(node=self.node, edges=edges, weight=self.clamp(weight, 0, 1), mask=mask, hips=hips, **parts)
+
+    def _mask(self, mask: Mapping[str, float] | None, feeds: Sequence[Feed]) -> Mapping[str, float] | None:
+        """With each role replaced by the joint that plays it."""
+        joints = self.character.skeleton.joints
+        if not mask or not (strays := mask.keys() - joints):
+            return mask
+        curves = {name for feed in feeds for op in feed.op.clips() for name in op.clip.curves}
+        played = {name: joints[self.rig.roles[name]] for name in strays - curves if name in self.rig.roles}
+        for name in sorted(strays - curves - played.keys()):
+            self.report(FieldError(("mask", name), unknown("joint", name, [*joints, *curves])))
+        return {played.get(name, name): weight for name, weight in mask.items()}
 
     def _kind(self, value: Any) -> VariableKind | None:
         binding = self._inputs.get(id(value))

@@ -71,7 +71,8 @@ def compile_document(
     except TooLargeError as error:
         problems.insert(0, Problem(f"the graph is too large: {error}"))
         output = Feed(Op(node=""))
-    linked = link(output, unit.character, unit.variables, problems, earlier.linked.store if earlier else FrameStore())
+    store = earlier.linked.store if earlier else FrameStore()
+    linked = link(name, output, unit.character, unit.variables, problems, store)
     ranked = sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")
     named = tuple(dataclasses.replace(problem, file=name) for problem in ranked)
     slots = tuple(slot for slot in unit.slots if slot in linked.program.machines)

@@ -10,8 +10,9 @@ from graph_core.compiler.assembler import WORD, Assembler
 from graph_core.compiler.frames import FrameStore
 from graph_core.compiler.groups import find_groups
 from graph_core.compiler.machines import MachineOp, Rule
-from graph_core.compiler.ops import ZERO, ClipOp, Edge, Feed, Op, OutputOp, RetimeOp
+from graph_core.compiler.ops import ZERO, ClipOp, Edge, Feed, InertiaOp, Op, OutputOp, RetimeOp
 from graph_core.compiler.scalars import Computed, Scalar, VariableSpec
+from graph_core.compiler.stages import StageOp
 from graph_core.document.problems import FieldPath, Problem
 from graph_core.motion.asset import Asset
 from graph_core.runtime import records
@@ -35,6 +36,7 @@ class Linked:
 
 
 def link(
+    name: str,
     output: Feed,
     character: Asset,
     fall_backs: Mapping[VariableSpec, Op | None],
@@ -45,7 +47,11 @@ def link(
     ops = _with_output(output)
     _unloop(ops)
     clips = [op for op in ops if isinstance(op, ClipOp)]
-    curves = tuple(sorted({name for op in clips for name in op.clip.curves}))
+    stages = [op for op in ops if isinstance(op, StageOp)]
+    for stage in stages:
+        for clip in stage.clips() if stage.analyse else ():
+            clip.clip = stage.analyse(clip.clip)  # type: ignore[misc]
+    curves = tuple(sorted({name for op in clips for name in op.clip.curves}.union(*(op.curves for op in stages))))
     restless = {v for v, op in fall_backs.items() if op or v.kind in (VariableKind.PHASE, VariableKind.TRIGGER)}
     variables = sorted(fall_backs, key=lambda variable: variable not in restless)
     out = Assembler(character, curves, variables, store)
@@ -53,17 +59,19 @@ def link(
     rest = out.frames(packing.pack_rest_and_stance(character, out.resting))
     plan = records.Plan(
         joints=len(character.skeleton.joints),
-        blocks=packing.blocks_for(len(character.skeleton.joints)),
+        blocks=out.blocks,
         pose_size=out.pose_size,
         mask_size=len(out.mask(None)),
         whole=out.frames(out.mask(None)),
         parents=out.raw(packing.parent_words(character.skeleton)),
+        lineages=out.raw(packing.lineage_words(character.skeleton)) if stages else NONE,
         rest=rest,
         stance=rest + out.pose_size,
         variables=out.add(*[_variable(out, variable, fall_backs[variable]) for variable in variables]),
         variable_count=len(variables),
         restless_count=len(restless),
-        remembers=any(op.kind is OpKind.INERTIA or (isinstance(op, OutputOp) and op.smooths) for op in ops),
+        remembers=any(op.kind is OpKind.INERTIA or _may_jump(op) for op in ops) or any(op.remembers for op in stages),
+        staged=bool(stages),
     )
     instructions = _write_instructions(out, ops, plan)
     _note_nesting(ops, problems)
@@ -74,6 +82,7 @@ def link(
 
     finished = sum(op.kind >= OpKind.OUTPUT for op in ops) + records.SPARE_POSES
     program = Program(
+        name=name,
         character=character,
         curves=curves,
         plan=plan,
@@ -89,6 +98,7 @@ def link(
         },
         clocks=out.clocks,
         machines=out.machines,
+        stages=out.stages,
         followers=tuple(word for value, word in instructions.items() if isinstance(value, Computed) and value.key),
         states=out.states,
     )
@@ -106,8 +116,24 @@ def _with_output(output: Feed) -> list[Op]:
         elif (child := edges.pop().feed.op) not in seen:
             seen.add(child)
             waiting.append((child, list(child.edges)))
-    smooths = any(isinstance(op, MachineOp) or (isinstance(op, RetimeOp) and op.fade > 0) for op in finished)
-    return [OutputOp(node="", edges=[Edge(output)], smooths=smooths), *reversed(finished)]
+    ops: list[Op] = []
+    jumpy: set[Op] = set()
+    for op in finished:
+        below = bool(jumpy) and any(edge.feed.op in jumpy for edge in op.edges)
+        if below and isinstance(op, StageOp):
+            # Smoothing comes first, or it would pull a hand off its target, and a planted foot would see the jump.
+            feed = op.edges[0].feed
+            ops.append(InertiaOp(node=op.node, edges=[Edge(Feed(feed.op), synced=True)]))
+            op.edges[0].feed = feed._replace(op=ops[-1])
+        elif _may_jump(op) or (below and op.kind is not OpKind.INERTIA):
+            jumpy.add(op)
+        ops.append(op)
+    return [OutputOp(node="", edges=[Edge(output)], smooths=output.op in jumpy), *reversed(ops)]
+
+
+def _may_jump(op: Op) -> bool:
+    """Whether it may ask for inertialization."""
+    return isinstance(op, MachineOp) or (isinstance(op, RetimeOp) and op.fade > 0)
 
 
 def _unloop(ops: Sequence[Op]) -> None:
@@ -196,7 +222,8 @@ def _write_ops(
     # Machines first, so that the state that every tick touches lies together at the start of the row.
     data = {op: op.emit(out) for op in ops if op.kind is OpKind.MACHINE}
     plan.head = min(len(out.row) // WORD + records.InertiaState.words(), _LONGEST_HEAD)
-    data |= {op: op.emit(out) for op in ops if op not in data}
+    data |= {op: op.emit(out) for op in ops if op.kind not in (OpKind.MACHINE, OpKind.STAGE)}
+    data |= {op: op.emit(out) for op in ops if op.kind is OpKind.STAGE}
     wires: dict[int, tuple[str, FieldPath]] = {}
     table, edge_words = [], records.Edge.words()
     for op in ops:
@@ -226,8 +253,9 @@ def _lay_out_work(ops: Sequence[Op], plan: records.Plan, size: int, events_a_tic
         "pending": (records.Entry, len(ops)),
         "flows": (records.Flow, sum(max(len(op.edges), _MOST_FLOWS) for op in ops if op.edges)),
         "tallies": (records.Tally, len(ops)),
-        "events": (records.Event, _EVENT_ROOM + events_a_tick),
         "terms": (records.Term, terms),
+        "probes": (records.Probe, max([1, *(op.probes for op in ops if isinstance(op, StageOp))])),
+        "events": (records.Event, _EVENT_ROOM + events_a_tick),  # last, as a lane leaves most of it off
     }
     for name, (record, count) in tables.items():
         setattr(plan, name, size)

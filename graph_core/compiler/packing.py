@@ -74,6 +74,15 @@ def parent_words(skeleton: Skeleton) -> bytes:
     return skeleton.parents.astype(np.int64).tobytes()
 
 
+@functools.lru_cache(maxsize=16)
+def lineage_words(skeleton: Skeleton) -> bytes:
+    lines: list[list[int]] = []
+    for joint, parent in enumerate(skeleton.parents.tolist()):
+        lines.append([*(lines[parent] if parent >= 0 else ()), joint])
+    bounds = np.cumsum([len(lines) + 1, *map(len, lines)])
+    return np.concatenate([bounds, *lines]).astype(np.int64).tobytes()
+
+
 def _pack(joints: Floats, curves: Floats) -> Floats:
     """(F, J, 10) and (F, C) as F poses, flat."""
     count, blocks = len(joints), blocks_for(joints.shape[1])

@@ -64,13 +64,15 @@ def sources_first(nodes: Mapping[str, Parsed]) -> tuple[list[str], list[tuple[Fi
 
 def _is_plain(field: Field, value: Any) -> bool:
     """Whether it is a number where a number will do, or is left out."""
+    if value is None:
+        return not field.required
     return not isinstance(value, Ref | tuple) and field.signal is not Signal.VECTOR
 
 
 def _inputs(record: Record, path: FieldPath) -> Iterator[tuple[FieldPath, Field, Any]]:
     for field, attribute in zip(fields_of(type(record)), record.__struct_fields__, strict=True):
         value = getattr(record, attribute)
-        if field.kind in (Kind.POSE, Kind.VALUE) and (field.required or not _is_plain(field, value)):
+        if field.kind in (Kind.POSE, Kind.VALUE) and not _is_plain(field, value):
             yield (*path, field.name), field, value
         elif field.kind is Kind.INPUTS:
             yield from (((*path, field.name, name), field, source) for name, source in (value or {}).items())

@@ -13,6 +13,7 @@ from graph_core.compiler.unit import Output, Unit
 from graph_core.compiler.variables import Binding, declare_variables
 from graph_core.document.conversion import faults_in
 from graph_core.document.document import Json, join_address, value_at
+from graph_core.document.entries import StageNode
 from graph_core.document.fields import Field, Kind, Ref, Signal
 from graph_core.document.problems import FieldError, FieldPath, Problem, Severity, Subject, field_label
 from graph_core.document.wiring import references
@@ -132,15 +133,17 @@ class Scope:
         unfinished: Severity = "error" if node_id in self.used else "warning"
         inputs: dict[int, Binding | Feed] = {}
         for path, declared, value in parsed.inputs:
-            if isinstance(value, Ref) or isinstance(value, tuple) != (declared.signal is Signal.VECTOR):
+            if value is not None:
                 inputs[id(value)] = self._input(node_id, address, path, declared, value)
-            elif value is None and declared.required:
+            elif declared.required:
                 self.report("node", node_id, path, "nothing is wired in", unfinished)
         try:
             return parsed.node.lower(ProgramBuilder(self, node_id, address, inputs))
         except FieldError as fault:
             self.report("node", node_id, fault.field, fault.cause, unfinished if fault.unfinished else "error")
-            return None
+            # A node that only changes a pose leaves the rest playing.
+            passed = inputs.get(id(getattr(parsed.node, "pose", None))) if isinstance(parsed.node, StageNode) else None
+            return passed.op if isinstance(passed, Feed) else None
 
     def _input(self, node_id: str, address: str, path: FieldPath, declared: Field, value: Any) -> Binding | Feed:
         """An input that is wrong is reported, and stands at its default so that the rest can play."""
@@ -158,7 +161,8 @@ class Scope:
             return Binding(())
         if declared.signal is Signal.POSE:
             return Feed(Op(node=""))
-        return Binding((Constant(float(declared.default or 0)),) * (3 if declared.signal is Signal.VECTOR else 1))
+        default = declared.default or ([0, 0, 0] if declared.signal is Signal.VECTOR else 0)
+        return Binding(tuple(Constant(float(value)) for value in (default if isinstance(default, list) else [default])))
 
     def _resolve(self, value: Any, taken: Signal | None) -> Binding | Op | None:
         """None for a source that has a problem of its own."""

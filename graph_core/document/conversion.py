@@ -17,7 +17,7 @@ from graph_core.errors import unknown
 LARGEST_NUMBER = 1e9
 
 _Record = TypeVar("_Record", bound=Record)
-_NAMES = {Kind.TEXT, Kind.ASSET, Kind.CLIP, Kind.VARIABLE, Kind.STATE, Kind.FILE}
+_NAMES = {Kind.TEXT, Kind.ASSET, Kind.CLIP, Kind.VARIABLE, Kind.STATE, Kind.FILE, Kind.JOINT}
 _SOURCES = ("var", "expr", "node")
 
 
@@ -58,6 +58,10 @@ def _record(
                 faults.append(FieldError(place, "this is needed, and is missing"))
         elif field.kind is Kind.RECORD:
             clean[field.name] = _record(field.items, value, place, faults, strays)
+        elif field.kind is Kind.LIMITS and isinstance(value, dict):
+            clean[field.name] = {
+                joint: _record(field.items, item, (*place, joint), faults, strays) for joint, item in value.items()
+            }
         elif field.kind is Kind.LIST and isinstance(value, list):
             clean[field.name] = [
                 _record(field.items, item, (*place, index), faults, strays) for index, item in enumerate(value)
@@ -101,8 +105,10 @@ def faults_in(field: Field, value: Any, path: FieldPath) -> Iterator[FieldError]
             yield _expected(path, 'a colour such as "#c08040"', value)
         case Kind.GRID:
             yield from _grid_faults(value, path)
-        case Kind.MASK | Kind.ROLES | Kind.INPUTS | Kind.GRAPH | Kind.TABLE | Kind.LITERALS if not isinstance(
-            value, dict
+        case Kind.JOINTS if not (isinstance(value, list) and all(isinstance(name, str) for name in value)):
+            yield _expected(path, "a list of the names of joints", value)
+        case Kind.LIMITS | Kind.MASK | Kind.ROLES | Kind.INPUTS | Kind.GRAPH | Kind.TABLE | Kind.LITERALS if (
+            not isinstance(value, dict)
         ):
             yield _expected(path, "an object", value)
         case Kind.TABLE:

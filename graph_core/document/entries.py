@@ -7,6 +7,8 @@ from typing import Annotated, Any, ClassVar
 
 from graph_core.document.fields import Help, Kind, Literal, Pose, Range, Record, Signal, Unit
 
+_INITIALS = ("ik", "ccd")
+
 
 class Node(Record, frozen=True, kw_only=True, tag_field="type"):
     """A type of node. Its `tag` is its name in files, and its docstring is its help."""
@@ -22,7 +24,7 @@ class Node(Record, frozen=True, kw_only=True, tag_field="type"):
     @classmethod
     def title(cls) -> str:
         words = cls.type_name().capitalize().split("_")
-        return " ".join(word.upper() if word[0].isdigit() else word for word in words)
+        return " ".join(word.upper() if word[:1].isdigit() or word.lower() in _INITIALS else word for word in words)
 
     @classmethod
     def help(cls) -> str:
@@ -39,6 +41,10 @@ class Node(Record, frozen=True, kw_only=True, tag_field="type"):
 
 class PoseNode(Node, frozen=True, kw_only=True):
     outputs: ClassVar[Mapping[str, Signal]] = {"pose": Signal.POSE}
+
+
+class StageNode(PoseNode, frozen=True, kw_only=True):
+    """It changes the pose wired to its `pose`, which it passes on unchanged if it has a problem."""
 
 
 class ValueNode(Node, frozen=True, kw_only=True):

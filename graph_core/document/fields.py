@@ -34,6 +34,9 @@ class Kind(enum.Enum):
     COLOR = "color"  # "#rrggbb", in sRGB
     MASK = "mask"  # {joint: weight}
     ROLES = "roles"  # {role: joint, or "" for none}
+    JOINT = "joint"  # the name of one of the character's joints, or of a role
+    JOINTS = "joints"  # a list of those
+    LIMITS = "limits"  # {joint: a record with the fields in `items`}
     ASSET = "asset"  # the name of one of the graph's assets
     CLIP = "clip"  # the name of a clip in the asset that the field beside it names
     VARIABLE = "variable"  # the name of one of the graph's variables
@@ -88,6 +91,11 @@ class Range:
 
 
 @dataclass(frozen=True)
+class Handle:
+    """A point that can be dragged in the viewport. It is in the world, unless the node's `space` is "character"."""
+
+
+@dataclass(frozen=True)
 class Size:
     count: int
 
@@ -102,6 +110,12 @@ AnyValue = Annotated[Literal | Ref, Kind.VALUE, Signal.ANY]
 OptionalAnyValue = Annotated[Literal | Ref | None, Kind.VALUE, Signal.ANY]
 Seconds = Annotated[float, Unit("s"), Range(0, None)]
 Vector = Annotated[tuple[float, ...], Kind.NUMBERS, Size(3)]
+VectorValue = Annotated[Literal | Ref, Kind.VALUE, Signal.VECTOR]
+OptionalVectorValue = Annotated[Literal | Ref | None, Kind.VALUE, Signal.VECTOR]
+Joint = Annotated[str, Kind.JOINT]
+OptionalJoint = Annotated[str | None, Kind.JOINT]
+Joints = Annotated[tuple[str, ...] | None, Kind.JOINTS]
+Weight = Annotated[Value, Range(0, 1), Help("How much of its effect shows")]
 Mask = Annotated[dict[str, float] | None, Kind.MASK]
 
 
@@ -123,6 +137,7 @@ class Field:
     choices: tuple[str, ...] = ()
     size: int = 0
     items: tuple["Field", ...] = ()
+    handle: bool = False
 
 
 @functools.cache
@@ -134,7 +149,8 @@ def fields_of(record: type[Record]) -> tuple[Field, ...]:
 def _describe(info: msgspec.structs.FieldInfo, hint: Any) -> Field:
     base, notes = _unwrap(hint)
     note: dict[type, Any] = {type(each): each for each in notes}
-    element = typing.get_args(base)[0] if typing.get_origin(base) is tuple else base
+    origin = typing.get_origin(base)
+    element = typing.get_args(base)[0] if origin is tuple else typing.get_args(base)[1] if origin is dict else base
     is_choice = isinstance(element, enum.EnumType)
     is_record = isinstance(element, type) and issubclass(element, Record)
     if Kind in note:
@@ -157,6 +173,7 @@ def _describe(info: msgspec.structs.FieldInfo, hint: Any) -> Field:
         high=bounds.high,
         signal=note.get(Signal),
         choices=tuple(member.value for member in element) if is_choice else (),
+        handle=Handle in note,
         size=note.get(Size, Size(0)).count,
         items=fields_of(element) if is_record else (),
     )

@@ -1,9 +1,9 @@
 """A compiled graph: flat tables for the kernels, and the names by which Python finds its way in them."""
 
 import functools
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,8 +56,28 @@ class MachineInfo:
     resumes: tuple[bool, ...]
 
 
+class InPython(NamedTuple):
+    """A stage's hook that is plain Python, and takes a `Batch`."""
+
+    function: Callable[[Any], None]
+
+
+StageHook = Callable[[Any], None] | InPython  # a kernel takes a `Call`
+
+
+@dataclass(frozen=True, eq=False)
+class StageInfo:
+    node: str
+    record: records.Stage
+    hooks: tuple[StageHook | None, ...]  # by `records.Hook`
+    inputs: tuple[tuple[int, ...], ...]  # the operands of each
+    state: slice  # of the row
+    details: Any  # what its node wants readings and the editor to know
+
+
 @dataclass(frozen=True, eq=False)
 class Program:
+    name: str  # of its graph's file, for messages
     character: Asset
     curves: tuple[str, ...]
     plan: records.Plan
@@ -71,9 +91,14 @@ class Program:
     variables: Mapping[str, VariableInfo]
     clocks: Mapping[Hashable, ClockInfo]
     machines: Mapping[str, MachineInfo]
+    stages: Mapping[int, StageInfo]  # by the number of the op
     followers: tuple[int, ...]  # in the row: the memories of springs and the like
     # The parts of the row that an edit carries over, by keys that are made from node ids.
     states: Mapping[Hashable, slice]
+
+    @functools.cached_property
+    def calls_python(self) -> bool:
+        return any(isinstance(hook, InPython) for stage in self.stages.values() for hook in stage.hooks)
 
     @functools.cached_property
     def skin(self) -> Skin:

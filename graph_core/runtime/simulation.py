@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,9 @@ import numpy as np
 from graph_core.motion.arrays import Floats, Indices, frozen
 from graph_core.runtime import records
 from graph_core.runtime.program import Program, column
+from graph_core.runtime.relay import relay
+from graph_core.runtime.scratch import Scratch
+from graph_core.runtime.surroundings import Surroundings
 from graph_core.runtime.warming import warm
 
 LONGEST_TICK = 1 / 60 + records.INSTANT
@@ -24,46 +28,33 @@ class Event(NamedTuple):
     time: float  # simulated seconds since the character was made
 
 
-class Scratch(NamedTuple):
-    """One thread's buffers."""
-
-    work: Floats
-    poses: Floats
-
-    @classmethod
-    def of(cls, program: Program) -> "Scratch":
-        work = np.zeros(program.work_words)
-        work[: len(program.first_work)] = program.first_work
-        return cls(work, np.zeros(program.scratch_floats, np.float32))
-
-    def table(self, record: type[records.Record], offset: int, count: int) -> np.ndarray:
-        return np.ndarray(count, record.dtype(), self.work, offset * self.work.itemsize)
-
-
 class Simulation:
     """`rows` and `poses` are all that changes: a copy of them is a snapshot."""
 
-    def __init__(self, program: Program, rows: Floats, poses: Floats, threads: int) -> None:
+    def __init__(self, program: Program, rows: Floats, poses: Floats, threads: int, surroundings: Surroundings) -> None:
         self.program, self.rows, self.poses, self.threads = program, rows, poses, threads
+        self.surroundings = surroundings
         self.everyone = np.arange(len(rows), dtype=np.int64)
         self.bodies = column(rows, 0, records.Body)
-        self.scratches = [Scratch.of(program)]
+        self.scratches = [self._new_scratch()]
         self.readings: dict[str, Floats] = {}  # what has been worked out from the present poses
         self._kernels = warm()
         self._pool: tuple[int, ThreadPoolExecutor] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Simulation, (self.program, self.rows, self.poses, self.threads)
+        return Simulation, (self.program, self.rows, self.poses, self.threads, self.surroundings)
 
     @classmethod
-    def unposed(cls, program: Program, count: int, threads: int) -> "Simulation":
+    def unposed(cls, program: Program, count: int, threads: int, surroundings: Surroundings) -> "Simulation":
         poses = np.zeros((count, program.plan.pose_size), np.float32)
-        return cls(program, np.tile(program.first_row, (count, 1)), poses, threads)
+        return cls(program, np.tile(program.first_row, (count, 1)), poses, threads, surroundings)
 
     def step(self, dt: float, chosen: Indices) -> list[Event]:
         ticks = 1 if dt <= LONGEST_TICK else -int(-dt // LONGEST_TICK)
         self.readings = {}
-        if self.threads == 1:
+        if self.scratches[0].apart:
+            events = self._step_apart(chosen, dt / ticks, ticks)
+        elif self.threads == 1:
             events = self._step(self.scratches[0], chosen, dt / ticks, ticks)
         else:
             events = [event for part in self._share(self._step, chosen, dt / ticks, ticks) for event in part]
@@ -95,37 +86,67 @@ class Simulation:
 
     def operand(self, operand: int) -> float:
         """A number as the last step of a simulation of one left it."""
-        return float(self.rows[0, operand] if operand >= 0 else self.scratches[0].work[-operand])
+        return float(self.rows[0, operand] if operand >= 0 else self.scratches[0].works[0, -operand])
 
     def _step(self, scratch: Scratch, chosen: Indices, dt: float, ticks: int) -> list[Event]:
         program, events, done = self.program, [], 0
         while True:
             count = self._kernels.step(
-                program.words, program.frames, self.rows, self.poses, *scratch, chosen, dt, ticks, done
+                program.words,
+                program.frames,
+                self.rows,
+                self.poses,
+                scratch.works,
+                scratch.poses,
+                chosen,
+                dt,
+                ticks,
+                done,
             )
             if count:
-                events += [
-                    Event._make((*program.labels[label], row, time + interval * repeat))
-                    for row, label, time, interval, repeats in scratch.table(
-                        records.Event, program.plan.events, abs(count)
-                    ).tolist()
-                    for repeat in range(repeats)
-                ]
+                events += self._events(scratch.table(records.Event, program.plan.events, abs(count))[0])
             if count >= 0:
                 return events
-            done = int(scratch.table(records.Run, 0, 1)["done"][0])
+            done = int(scratch.runs["done"][0])
+
+    def _step_apart(self, chosen: Indices, dt: float, ticks: int) -> list[Event]:
+        """Users' code may raise half-way, and then nothing must have changed."""
+        rows, poses = self.rows[chosen], self.poses[chosen]
+        try:
+            parts = self._share(partial(relay, self), chosen, dt, ticks)
+        except BaseException:
+            self.rows[chosen], self.poses[chosen] = rows, poses
+            raise
+        return [event for part in parts for table in part for event in self._events(table)]
+
+    def _events(self, table: np.ndarray) -> list[Event]:
+        return [
+            Event._make((*self.program.labels[label], row, time + interval * repeat))
+            for row, label, time, interval, repeats in table.tolist()
+            for repeat in range(repeats)
+        ]
 
     def _read(self, scratch: Scratch, chosen: Indices, kernel: str, out: Floats) -> None:
         getattr(self._kernels, kernel)(self.program.words, self.rows, self.poses, scratch.poses, chosen, out)
 
+    def _new_scratch(self) -> Scratch:
+        return Scratch(self.program, self.surroundings.ground, len(self.rows))
+
     def _share(self, job: Callable[..., Any], chosen: Indices, *arguments: Any) -> list[Any]:
         """Run `job` on slices of the rows, one of them on this thread."""
-        parts = np.array_split(chosen, max(1, min(self.threads, len(chosen) // _FEWEST_ROWS_A_THREAD)))
-        self.scratches += [Scratch.of(self.program) for _ in parts[len(self.scratches) :]]
+        count = min(self.threads, len(chosen) // _FEWEST_ROWS_A_THREAD)
+        if count < 2:
+            return [job(self.scratches[0], chosen, *arguments)]
+        parts = np.array_split(chosen, count)
+        self.scratches += [self._new_scratch() for _ in parts[len(self.scratches) :]]
         # A pool's threads don't survive a fork.
         if self._pool is None or self._pool[0] != os.getpid():
             self._pool = os.getpid(), ThreadPoolExecutor(self.threads - 1, "kinetree")
         others = [
             self._pool[1].submit(job, *pair, *arguments) for pair in zip(self.scratches[1:], parts[1:], strict=False)
         ]
-        return [job(self.scratches[0], parts[0], *arguments), *(other.result() for other in others)]
+        try:
+            return [job(self.scratches[0], parts[0], *arguments), *(other.result() for other in others)]
+        except BaseException:
+            wait(others)
+            raise

@@ -15,14 +15,19 @@ MESSAGE = "Kinetree is compiling its kernels. This takes up to a minute, and onl
 
 
 @functools.cache
-def cache_folder() -> Path:
-    """numba misses a change to a function that a kernel calls, so the folder is named after all their sources."""
+def cache_folder(outside: Path | None = None) -> Path:
+    """Where the core's kernels are kept, or those of a folder `outside` it.
+
+    numba misses a change to a function that a kernel calls, so the folder is named after all their sources.
+    """
     here = Path(__file__).parent
     setting = f"{here} {sys.version} {metadata.version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')}"
     digest = hashlib.sha256(setting.encode(errors="backslashreplace"))
-    for source in sorted([*here.glob("records/*.py"), *here.glob("kernels/*.py")]):
-        digest.update(source.read_bytes())
-    folder = platformdirs.user_cache_path("kinetree") / f"kernels-{digest.hexdigest()[:16]}"
+    for sources in (here / "kit", outside) if outside else (here / "records", here / "kernels"):
+        for source in sorted(sources.glob("*.py")):
+            digest.update(source.read_bytes())
+    parent = cache_folder() if outside else platformdirs.user_cache_path("kinetree")
+    folder = parent / f"kernels-{digest.hexdigest()[:16]}"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder

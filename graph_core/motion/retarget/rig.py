@@ -1,8 +1,9 @@
 """A skeleton with all that retargeting needs to know of it. Each thing is worked out when it is first asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from graph_core.motion.skeleton import Skeleton, Transforms
 
 Corrections = tuple[tuple[str, str], ...]  # (role, joint), or (role, "") for none
 
-_SAMPLED_FRAMES = 600
+_SAMPLED_FRAMES, _SAMPLED_CLIPS = 600, 4
 # Leg lengths: how high over the ground the lowest joint of a flat foot may be, and how high it is in a person.
 _HIGHEST_SOLE = 0.2
 _USUAL_SOLE = 0.03
@@ -53,6 +54,13 @@ class Rig:
         return Clip(
             clip.name, self.skeleton, clip.frame_time * step, Transforms(*(track[::step] for track in clip.frames))
         )
+
+    def samples(self, joints: list[int]) -> Iterator[Transforms]:
+        """Stacks of poses that show how some joints move: frames of its first few clips, then the rest pose."""
+        for clip in islice(self._asset.clips.values(), _SAMPLED_CLIPS):
+            step = -(-clip.frame_count // _SAMPLED_FRAMES)
+            yield Transforms(*(track[::step, joints] for track in clip.frames))
+        yield Transforms(*(track[None, joints] for track in self.skeleton.rest))
 
     @cached_property
     def anatomy(self) -> Anatomy:

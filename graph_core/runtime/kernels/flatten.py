@@ -55,6 +55,7 @@ def _list_terms(t: Tick, flow: Flow, share: float) -> None:
             run.terms += 1
             term.op, term.weight, term.finished = index, weight, op.kind != OpKind.CLIP
             total += weight
+            visit.readers += 1
             if op.kind == OpKind.CLIP:
                 _find_frames(t, term, clip_at(t, op.data), visit.time)
     flow.term_count = run.terms - flow.terms

@@ -4,6 +4,8 @@ On the tick of the jump the old motion is carried on, which gives the offset. Th
 It then falls to nothing along a cubic, so that position and velocity are both continuous.
 """
 
+import enum
+
 import numpy as np
 
 from graph_core.motion.arrays import Floats
@@ -17,6 +19,14 @@ from graph_core.runtime.records import CUT, LANES, Inertia, InertiaState, Visit
 _OFFSET, _VELOCITY, _MASK = 2, 3, 4  # its remembered poses, after the last two that it gave
 _FURTHEST = 8.0  # times the last interval; a very short tick says too little about the motion to go further
 _BRAKE = 0.8  # on the velocity carried from one jump straight into another, or a chattering input would coast away
+
+
+class Smoothing(enum.IntEnum):
+    NOTHING = 0
+    SHOW = 1  # the offset
+    REMEMBER = 2  # that, and keep the result
+    OFFSET = 3  # those, once the offset has been measured
+    VELOCITY = 4  # or its velocity
 
 
 @inline
@@ -38,55 +48,64 @@ def stand_by(t: Tick, inertia: Inertia, visit: Visit, pose: Floats) -> bool:
 
 
 @part
-def inertialize(t: Tick, inertia: Inertia, visit: Visit, frames: Floats, poses: Floats) -> None:
-    """Smooth the finished pose and root motion of `visit` in place, and take over its request."""
+def smooth_motion(t: Tick, inertia: Inertia, visit: Visit, frames: Floats) -> None:
+    """Take over the request of `visit`, smooth its root motion, and note what `smooth_pose` has to do."""
     run, state, size = run_of(t), inertia_state_at(t, inertia.state), plan_of(t).pose_size
-    dt, request, pose = run.dt, visit.request, visit.pose
-    visit.request, visit.alert, memory = 0.0, 0, t.row.view(np.float32)
+    dt, request, memory = run.dt, visit.request, t.row.view(np.float32)
+    visit.request, visit.alert = 0.0, 0
     if state.stamp < run.last or 0 < request <= CUT:
         state.history, state.duration, state.just_asked = 0, 0.0, 0
     state.stamp = body_of(t).tick
-    last = inertia.memory + state.newest * size
-    older = inertia.memory + (1 - state.newest) * size if state.history > 1 else last
-    offset, velocity, mask = (
-        inertia.memory + _OFFSET * size,
-        inertia.memory + _VELOCITY * size,
-        inertia.memory + _MASK * size,
-    )
+    visit.smoothing = Smoothing.REMEMBER.value if dt > 0 or state.history == 0 else Smoothing.SHOW.value
 
     if dt > 0:
-        ahead = min(dt / state.interval, _FURTHEST) if state.history > 1 else 0.0
+        visit.ahead = min(dt / state.interval, _FURTHEST) if state.history > 1 else 0.0
         if request > 0 and state.history > 0:
+            mask = inertia.memory + _MASK * size
             _take_mask(t, state, visit, frames, memory, mask)
-            _coast(t, state, memory, offset, velocity, dt)
-            measure(t, poses, pose, memory, last, older, ahead * (_BRAKE if state.just_asked else 1), mask, offset)
+            _coast(t, state, memory, inertia.memory + _OFFSET * size, inertia.memory + _VELOCITY * size, dt)
+            visit.smoothing = Smoothing.OFFSET.value
+            visit.ahead *= _BRAKE if state.just_asked else 1
             _note_root_offset(state, visit, dt, memory[mask] > 0)
             state.duration = max(request, state.duration - state.elapsed)
             state.elapsed, state.just_asked = dt if state.just_asked else 0.0, 1
         else:
             if state.just_asked:
-                measure(t, poses, pose, memory, last, older, ahead, mask, velocity)
-                differentiate(t, memory, offset, velocity, _decay(state, state.elapsed)[0], dt)
+                visit.smoothing, visit.kept = Smoothing.VELOCITY.value, _decay(state, state.elapsed)[0]
                 state.elapsed, state.just_asked = 0.0, 0
             state.elapsed += dt
             if state.elapsed >= state.duration:
                 state.duration = 0.0
 
     if state.duration > 0:
-        kept, carried = _decay(state, state.elapsed)
-        apply_offset(t, poses, pose, memory, offset, kept, velocity, 0.0 if state.just_asked else carried)
+        kept = _decay(state, state.elapsed)[0]
         visit.x += state.offset_x * kept * dt
         visit.y += state.offset_y * kept * dt
         visit.z += state.offset_z * kept * dt
         visit.turn += state.offset_turn * kept * dt
-
     if dt > 0:
         state.newest, state.history, state.interval = 1 - state.newest, min(state.history + 1, 2), dt
         state.velocity_x, state.velocity_y, state.velocity_z = visit.x / dt, visit.y / dt, visit.z / dt
         state.velocity_turn = visit.turn / dt
-    if dt > 0 or state.history == 0:
-        state.history = max(state.history, 1)
-        copy_pose(t, poses, pose, memory, inertia.memory + state.newest * size)
+    state.history = max(state.history, 1)
+
+
+@part
+def smooth_pose(t: Tick, inertia: Inertia, visit: Visit, poses: Floats) -> None:
+    """Smooth the finished pose of `visit` in place. It is remembered in place of the older of the last two."""
+    state, size, memory = inertia_state_at(t, inertia.state), plan_of(t).pose_size, t.row.view(np.float32)
+    last, older = inertia.memory + (1 - state.newest) * size, inertia.memory + state.newest * size
+    offset, velocity = inertia.memory + _OFFSET * size, inertia.memory + _VELOCITY * size
+    if visit.smoothing >= Smoothing.OFFSET:
+        out = offset if visit.smoothing == Smoothing.OFFSET else velocity
+        measure(t, poses, visit.pose, memory, last, older, visit.ahead, inertia.memory + _MASK * size, out)
+    if visit.smoothing == Smoothing.VELOCITY:
+        differentiate(t, memory, offset, velocity, visit.kept, run_of(t).dt)
+    if state.duration > 0:
+        kept, carried = _decay(state, state.elapsed)
+        apply_offset(t, poses, visit.pose, memory, offset, kept, velocity, 0.0 if state.just_asked else carried)
+    if visit.smoothing >= Smoothing.REMEMBER:
+        copy_pose(t, poses, visit.pose, memory, older)
 
 
 @inline

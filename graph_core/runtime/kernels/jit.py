@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -30,9 +31,17 @@ def spliced(function: _Function) -> _Function:
 
 
 def kernel(function: _Function) -> _Function:
-    """A function that Python calls. It releases the GIL, and is kept on disk where a cache can be written."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    folder = cache_folder()
+    """A function of the core that Python calls. It releases the GIL, and is kept on disk where that can be written."""
+    return _cached(numba.njit(nogil=True, **_OPTIONS)(function), cache_folder())
+
+
+def standalone(function: _Function) -> _Function:
+    """A kernel outside the core, compiled on first use. It may call the core, the stage kit and its own folder."""
+    folder = cache_folder(Path(function.__code__.co_filename).parent)
+    return _cached(numba.njit(nogil=True, **_OPTIONS)(function), folder)
+
+
+def _cached(compiled: Any, folder: Path) -> Any:
     if os.access(folder, os.W_OK):
         # numba reads this setting here and never again, so the user's own kernels keep theirs.
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)

@@ -6,6 +6,7 @@ from graph_core.motion.arrays import Floats, Indices
 from graph_core.runtime.kernels.clocks import move_clocks, turned
 from graph_core.runtime.kernels.events import close_silent_windows
 from graph_core.runtime.kernels.flatten import flatten
+from graph_core.runtime.kernels.ground import sound
 from graph_core.runtime.kernels.jit import inline, kernel, spliced
 from graph_core.runtime.kernels.memory import (
     Tick,
@@ -15,12 +16,16 @@ from graph_core.runtime.kernels.memory import (
     plan_of,
     playing_of,
     prefetch,
+    probe_of,
     run_of,
     visit_of,
 )
+from graph_core.runtime.kernels.moving import move_roots
 from graph_core.runtime.kernels.posing import finish
+from graph_core.runtime.kernels.stages import stop_number
 from graph_core.runtime.kernels.variables import clear_triggers, move_variables
 from graph_core.runtime.kernels.weights import weigh
+from graph_core.runtime.records import NONE, SPARE_POSES, GroundKind, Hook, Stretch
 
 _CACHE_LINE = 8  # words
 
@@ -31,8 +36,8 @@ def step(
     frames: Floats,
     rows: Floats,
     poses: Floats,
-    work: Floats,
-    scratch: Floats,
+    works: Floats,
+    scratches: Floats,
     chosen: Indices,
     dt: float,
     ticks: int,
@@ -42,23 +47,34 @@ def step(
 
     Returns how many events wait in the work buffer. If they fill it, it stops early and returns that count negated,
     and `Run.done` says where to resume.
+
+    Where rows are `Run.apart`, it takes each that isn't waiting through the tick `done` alone, as far as it can, and
+    returns the earliest stop that any then waits at, or 0.
     """
+    apart = run_of(Tick(program, program, works[0])).apart
     first, first_tick = divmod(done, ticks)
-    count = 0
+    result = 0
     for number in range(first, len(chosen)):
-        row = chosen[number]
-        t = Tick(program, rows[row], work)
+        row, lane = chosen[number], number if apart else 0
+        t = Tick(program, rows[row], works[lane])
         run, plan = run_of(t), plan_of(t)
-        run.row, run.dt, run.events = row, dt, count
+        run.row, run.dt = row, dt
         if number + 1 < len(chosen):
             _fetch_ahead(t, rows[chosen[number + 1]])
-        for tick in range(first_tick, ticks):
-            if run.events > plan.event_limit:
-                run.done = number * ticks + tick
-                return -run.events
-            _tick(t, frames, scratch, poses[row], tick == 0, tick == ticks - 1 or plan.remembers != 0)
-        first_tick, count = 0, run.events
-    return count
+        if not apart:
+            run.events = result
+        for tick in range(first_tick, first_tick + (run.stop == 0) if apart else ticks):
+            if not apart:
+                run.stretch = Stretch.START.value
+                if run.events > plan.event_limit:
+                    run.done = number * ticks + tick
+                    return -run.events
+            _tick(t, frames, scratches[lane], poses[row], tick == 0, tick == ticks - 1 or plan.remembers != 0)
+        if not apart:
+            first_tick, result = 0, run.events
+        elif run.stop and not 0 < result < run.stop:
+            result = run.stop
+    return result
 
 
 @inline
@@ -74,26 +90,53 @@ def _fetch_ahead(t: Tick, row: Floats) -> None:
 
 @spliced
 def _tick(t: Tick, frames: Floats, scratch: Floats, poses: Floats, first: bool, posing: bool) -> None:
+    """Go on from `Run.stretch`, to the end of the tick or until Python is needed."""
     run, plan, body = run_of(t), plan_of(t), body_of(t)
     moving = run.dt > 0
-    run.last = body.tick
-    body.tick += moving
-    body.posed += 1
-    if first:
-        body.moved_x = body.moved_y = body.moved_z = body.turned = 0.0
-    if moving and (body.gliding or plan.restless_count):
-        move_variables(t)
-    weigh(t)
-    move_clocks(t)
-    flatten(t)
-    finish(t, frames, scratch, poses, posing)
-    if moving:
-        if body.windows_open:
-            close_silent_windows(t)
-        if plan.restless_count:
+    if run.stretch == Stretch.START:
+        run.last, run.first_event = body.tick, run.events
+        body.tick += moving
+        body.posed += 1
+        if first:
+            body.moved_x = body.moved_y = body.moved_z = body.turned = 0.0
+        if moving and (body.gliding or plan.restless_count):
+            move_variables(t)
+        weigh(t)
+        move_clocks(t)
+        flatten(t)
+        run.stretch, run.cursor, run.hook = Stretch.MOVE.value, run.active - 1, NONE
+
+    if run.stretch == Stretch.MOVE and move_roots(t, frames, scratch, poses):
+        run.stretch = Stretch.LAND.value
+        if moving:
+            if body.windows_open:
+                close_silent_windows(t)
+            _move_body(t)
+        if run.ground != GroundKind.NONE:
+            probe_of(t, 0).x, probe_of(t, 0).z = body.x, body.z
+            run.stop = 0 if sound(t, 1) else stop_number(run.stretch, 0, Hook.ASK.value)
+
+    if run.stretch == Stretch.LAND and not run.stop:
+        if run.ground != GroundKind.NONE:
+            _land(t)
+        if plan.staged:
+            run.sine, run.cosine = math.sin(body.heading), math.cos(body.heading)
+        run.stretch, run.cursor, run.free = Stretch.POSE.value, run.active - 1, SPARE_POSES * plan.pose_size
+
+    if run.stretch == Stretch.POSE and (not posing or finish(t, frames, scratch, poses)):
+        run.stretch = Stretch.OVER.value
+        if moving and plan.restless_count:
             clear_triggers(t)
-        _move_body(t)
         body.time += run.dt
+
+
+@inline
+def _land(t: Tick) -> None:
+    """The character rises and falls with the ground, keeping whatever height its clips have given it."""
+    body, height = body_of(t), probe_of(t, 0).height
+    if not body.anchored:
+        body.y += height - body.floor
+    body.floor = height
 
 
 @inline

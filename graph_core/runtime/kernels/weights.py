@@ -129,6 +129,6 @@ def _reach(t: Tick, index: int) -> Visit:
     if visit.serial != serial:
         visit.serial, visit.live, visit.keep, visit.heard, visit.flow_count = serial, 0, 0, 0, 0
         visit.gain, visit.heaviest, visit.local, visit.share, visit.request = 0.0, -1.0, -1.0, 0.0, 0.0
-        visit.mask, visit.alert = plan_of(t).whole, 0
+        visit.mask, visit.alert, visit.readers = plan_of(t).whole, 0, 0
         enqueue(t, index)
     return visit

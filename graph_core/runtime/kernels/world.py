@@ -17,14 +17,14 @@ _JOINTS = _CHARACTER + MATRIX
 
 
 @kernel
-def place_joints(program: Floats, rows: Floats, poses: Floats, scratch: Floats, chosen: Indices, out: Floats) -> None:
+def place_joints(program: Floats, rows: Floats, poses: Floats, scratches: Floats, chosen: Indices, out: Floats) -> None:
     """Fill the chosen rows of `out`, (N, J, 3), with world positions."""
     for row in chosen:
-        _place(Tick(program, rows[row], program), poses[row], scratch, out[row])
+        _place(Tick(program, rows[row], program), poses[row], scratches[0], out[row])
 
 
 @kernel
-def turn_joints(program: Floats, rows: Floats, poses: Floats, scratch: Floats, chosen: Indices, out: Floats) -> None:
+def turn_joints(program: Floats, rows: Floats, poses: Floats, scratches: Floats, chosen: Indices, out: Floats) -> None:
     """Fill the chosen rows of `out`, (N, J, 4), with world rotations."""
     for row in chosen:
         t, turns = Tick(program, rows[row], program), out[row]
@@ -44,8 +44,9 @@ def turn_joints(program: Floats, rows: Floats, poses: Floats, scratch: Floats, c
 
 
 @kernel
-def frame_joints(program: Floats, rows: Floats, poses: Floats, scratch: Floats, chosen: Indices, out: Floats) -> None:
+def frame_joints(program: Floats, rows: Floats, poses: Floats, scratches: Floats, chosen: Indices, out: Floats) -> None:
     """Fill the chosen rows of `out`, (N, J, 16), with world matrices, row by row."""
+    scratch = scratches[0]
     for row in chosen:
         t, matrices = Tick(program, rows[row], program), out[row]
         _place(t, poses[row], scratch, matrices)

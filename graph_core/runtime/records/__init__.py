@@ -11,4 +11,5 @@ from graph_core.runtime.records.base import *  # noqa: F403
 from graph_core.runtime.records.machines import *  # noqa: F403
 from graph_core.runtime.records.program import *  # noqa: F403
 from graph_core.runtime.records.row import *  # noqa: F403
+from graph_core.runtime.records.stages import *  # noqa: F403
 from graph_core.runtime.records.work import *  # noqa: F403

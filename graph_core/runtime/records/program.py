@@ -15,6 +15,7 @@ class Plan(InProgram):
     whole: int = 0  # in the frames: the mask of every joint
     output: int = 0  # in a character's pose
     parents: int = 0
+    lineages: int = 0  # where there are stages: J + 1 bounds in this table, then each joint's line from its root
     rest: int = 0  # in the frames
     stance: int = 0  # in the frames; shown where nothing plays
     ops: int = 0  # consumers come before what feeds them, and the output is first
@@ -36,6 +37,8 @@ class Plan(InProgram):
     terms: int = 0
     tallies: int = 0
     events: int = 0
+    probes: int = 0
+    staged: int = 0  # whether any op is a stage
     event_limit: int = 0  # with more events than this waiting, another tick's may not fit
 
 
@@ -128,6 +131,7 @@ class OpKind(enum.IntEnum):
     OUTPUT = enum.auto()  # its data is an Inertia, if anything may ask for that
     LAYER = enum.auto()
     INERTIA = enum.auto()
+    STAGE = enum.auto()
 
 
 class Op(InProgram):

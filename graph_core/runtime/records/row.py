@@ -24,6 +24,8 @@ class Body(InRow):
     anchored: int = 0  # whether root motion is only reported
     gliding: int = 0  # whether any variable may be
     windows_open: int = 0  # whether any may be
+    floor: float = 0  # the height of the ground under it
+    jumps: int = 0  # counts the times that it was put somewhere else
 
 
 class Value(InRow):

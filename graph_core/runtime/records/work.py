@@ -1,6 +1,24 @@
 """The records of one thread's scratch."""
 
+import enum
+
 from graph_core.runtime.records.base import InWork
+
+
+class Stretch(enum.IntEnum):
+    """The stretches of a tick. One can be broken off for Python, and taken up again."""
+
+    START = 0
+    MOVE = 1
+    LAND = 2
+    POSE = 3
+    OVER = 4
+
+
+class GroundKind(enum.IntEnum):
+    NONE = 0  # level, at the character's own height
+    FIELD = 1
+    CALLBACK = 2
 
 
 class Run(InWork):
@@ -19,6 +37,23 @@ class Run(InWork):
     flows: int
     terms: int
     events: int
+    first_event: int  # of this tick
+    apart: int  # whether each row has a buffer of its own, so that it can wait for Python
+    stretch: int
+    cursor: int  # the place among the active ops that the stretch has come to
+    hook: int  # the last that was called for that op, or NONE
+    stop: int  # what it waits for, or 0. A tick's stops are numbered in the order in which they can come
+    free: int  # in the scratch poses
+    probes: int  # count
+    sine: float  # of the character's heading, where there are stages
+    cosine: float
+    ground: int
+    heights: int  # the address of a height field's
+    columns: int
+    rows: int
+    spacing: float
+    origin_x: float
+    origin_z: float
 
 
 class Result(InWork):
@@ -61,6 +96,11 @@ class Visit(InWork):
     request: float  # seconds of inertialization that it asks for
     mask: int  # in the frames: the joints that it asks for
     alert: int  # whether it may ask on the next tick
+    readers: int  # how many terms use its finished pose
+    fresh: int  # whether a stage's state says nothing of the last tick
+    smoothing: int  # what inertialization has to do to its pose
+    ahead: float
+    kept: float
 
 
 class Flow(InWork):

@@ -56,6 +56,14 @@ class Maker:
         match field.kind:
             case Kind.POSE:
                 return wire(rng.choice(self.poses[-4:] + self.poses))
+            case Kind.VALUE if field.signal is Signal.VECTOR:
+                return rng.choice([var("aim"), [0, 1, 0], [rng.choice(NUMBERS) for _ in range(3)]])
+            case Kind.JOINT:
+                return "root" if field.name == "root" else rng.choice(["hand", "hand", "arm", "leg"])
+            case Kind.JOINTS:
+                return ["spine", "arm", "hand"][: rng.randint(1, 3)]
+            case Kind.LIMITS:
+                return {"arm": {"swing": rng.choice([0, 30, 180]), "twist": [-10, rng.choice([-10, 90])]}}
             case Kind.VALUE:
                 names = ["on", "go"] if field.signal is Signal.BOOL else ["x", "y", "beat"]
                 sources = [*map(var, names), {"expr": rng.choice(EXPRESSIONS)}, rng.choice(NUMBERS)]

@@ -1,0 +1,77 @@
+"""Stepping rows that need Python in the middle of a tick.
+
+The core takes a chunk of them each as far as it can. Those that wait at the earliest stop are served together, and so
+each stage is called once a tick for a whole chunk.
+"""
+
+import threading
+import traceback
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from graph_core.errors import KinetreeError
+from graph_core.motion.arrays import Indices
+from graph_core.runtime import records
+from graph_core.runtime.batch import Batch
+from graph_core.runtime.program import InPython
+from graph_core.runtime.records import Hook, Stretch
+from graph_core.runtime.scratch import Scratch
+from graph_core.runtime.warming import warm
+
+if TYPE_CHECKING:
+    from graph_core.runtime.simulation import Simulation
+
+_ONE_AT_A_TIME = threading.RLock()  # users' code need not be safe on threads
+
+
+def relay(simulation: "Simulation", scratch: Scratch, chosen: Indices, dt: float, ticks: int) -> list[np.ndarray]:
+    """Returns tables of `records.Event`."""
+    program, step, sent = simulation.program, warm().step, []
+    buffers = program.words, program.frames, simulation.rows, simulation.poses, scratch.works, scratch.poses
+    for first in range(0, len(chosen), len(scratch.works)):
+        chunk = chosen[first : first + len(scratch.works)]
+        runs = scratch.runs[: len(chunk)]
+        for tick in range(ticks):
+            runs["stretch"], runs["stop"], runs["events"] = Stretch.START, 0, 0
+            while stop := step(*buffers, chunk, dt, ticks, tick):
+                lanes = (runs["stop"] == stop).nonzero()[0]
+                with _ONE_AT_A_TIME:
+                    _serve(simulation, scratch, lanes, *records.stop_place(stop))
+                runs["stop"][lanes] = 0
+            if most := runs["events"].max():
+                events = scratch.table(records.Event, program.plan.events, most)[: len(chunk)]
+                sent.append(events[np.arange(most) < runs["events"][:, None]])
+    return sent
+
+
+def _serve(simulation: "Simulation", scratch: Scratch, lanes: Indices, op: int, hook: int) -> None:
+    program, surroundings = simulation.program, simulation.surroundings
+    if hook == Hook.ASK:
+        probes = scratch.table(records.Probe, program.plan.probes, scratch.runs["probes"][lanes[0]])
+        points = np.stack([probes["x"][lanes], probes["z"][lanes]], axis=-1)
+        probes["height"][lanes] = surroundings.heights(points.reshape(-1, 2)).reshape(len(lanes), -1)
+        return
+    batch = Batch(program, simulation.rows, surroundings, scratch, op, lanes)
+    called, node = batch.stage.hooks[hook], batch.stage.node
+    assert isinstance(called, InPython)
+    try:
+        called.function(batch)
+        batch.commit()
+    except Exception as error:
+        if not surroundings.forgiving:
+            raise KinetreeError(f'{program.name}: node "{node}": {_explain(error)}'.removeprefix(": ")) from error
+        surroundings.faults[node, hook] = _explain(error)
+    else:
+        surroundings.faults.pop((node, hook), None)
+
+
+def _explain(error: Exception) -> str:
+    """With the last line that led to it outside Kinetree and its libraries."""
+    if isinstance(error, KinetreeError):
+        return str(error)
+    ours = str(Path(__file__).parents[1]), str(Path(np.__file__).parent)
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(ours)]
+    place = f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}: " if frames else ""
+    return f"{place}{type(error).__name__}: {error}"

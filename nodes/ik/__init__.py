@@ -1,0 +1,1 @@
+"""Nodes that bring joints to targets."""

@@ -65,12 +65,21 @@ def _from_shape(shape: Shape) -> Anatomy:
     if hind is None:
         return Anatomy(hips=0)
     others = [pair for pair in pairs if pair.fork != hind.fork]
+    # A pair that forks under the legs, at a root bone, is their IK controls.
+    others = [pair for pair in others if not _is_underfoot(shape, pair.fork, hind)]
     fore = next((pair for pair in others if _stand_together(shape, hind, pair)), None)
 
     across = _across(shape, hind)
     leftward = across * _handedness(shape, hind, fore, across)
     legs = [leg for pair in (hind, fore) if pair for leg in _legs(shape, pair, leftward)]
     return Anatomy(hind.fork, tuple(legs), others[0].fork if others else _up_the_spine(shape, hind), hind.length)
+
+
+def _is_underfoot(shape: Shape, joint: int, legs: Pair) -> bool:
+    if joint not in shape.skeleton.lineage(legs.fork):
+        return False
+    hips, feet = shape.positions[:, legs.fork], shape.positions[:, [limb[-1] for limb in legs.limbs]].mean(axis=1)
+    return bool(np.mean(np.sum((shape.positions[:, joint] - hips) * (feet - hips), axis=-1)) > 0)
 
 
 def _up_the_spine(shape: Shape, legs: Pair) -> int | None:

@@ -1,4 +1,4 @@
-"""Loops of four legs that were keyed on the spot. Each paw slides at a speed of its own, so no travel suits them all."""
+"""Loops of four legs keyed on the spot. Each paw slides at a speed of its own, so no travel suits them all."""
 
 import numpy as np
 

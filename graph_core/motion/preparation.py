@@ -9,7 +9,7 @@ from graph_core.motion import paws, root_motion, seams
 from graph_core.motion.anatomy import Anatomy, find_anatomy
 from graph_core.motion.arrays import frozen
 from graph_core.motion.asset import Asset
-from graph_core.motion.bearing import follow, in_space
+from graph_core.motion.bearing import Ground, follow, in_space
 from graph_core.motion.caching import kept_while_used
 from graph_core.motion.clip import Clip, Moment
 from graph_core.motion.prepared import Cut, PreparedClip
@@ -60,7 +60,7 @@ def prepare_clip(
         own = own._replace(ground=own.ground + root_motion.integrate(supplied, own.heading, duration))
         frames = root_motion.moved(skeleton, frames, carriers, body.inverse())
         frames = seams.close_pose(skeleton, anatomy, frames, clip.stepped, own, duration)
-        if supplied and len(anatomy.legs) > 2 and "travel" in cut.root_motion and cut.velocity is None:
+        if np.any(supplied) and len(anatomy.legs) > 2 and "travel" in cut.root_motion and cut.velocity is None:
             frames, landings = paws.plant_paws(skeleton, anatomy, frames, own)
         frames = root_motion.moved(skeleton, frames, carriers, body.seen_from(taken))
         curves = seams.close_curves(curves, clip.stepped_curves, duration)
@@ -111,7 +111,7 @@ def _taken(body: Path, parts: frozenset[str]) -> Path:
     )
 
 
-def _played(path: Path, cut: Cut, supplied: complex) -> Path:
+def _played(path: Path, cut: Cut, supplied: Ground | complex) -> Path:
     """`path` with the velocity that the cut gives, or that a clip made on the spot lacks."""
     duration = cut.end - cut.start
     if cut.velocity is not None:

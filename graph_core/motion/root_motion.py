@@ -14,8 +14,6 @@ from graph_core.motion.prepared import Cut
 from graph_core.motion.skeleton import Skeleton, Transforms
 from graph_core.motion.staging import Staging
 
-# Seconds. A loop up to this long is one cycle, and goes at one velocity.
-_LONGEST_CYCLE = 3.0
 # Seconds: the width of the Gaussian that parts the path from the sway of a stride.
 _SMOOTHING = 0.4
 # What may be left in the pose before the path starts to give way: leg lengths, and radians.
@@ -59,9 +57,10 @@ class Path(NamedTuple):
 
 def find_path(
     bearing: Bearing, anatomy: Anatomy, cut: Cut, gaps: Floats, take_speed: float, staging: Staging
-) -> tuple[Path, complex]:
+) -> tuple[Path, Ground | complex]:
     """The path under the body, in model space, and the velocity to add to it if the clip was made on the spot.
 
+    That is one velocity for a gait, and (F - 1,) where the pace changes.
     `gaps` (J,) is how far, in radians, each joint ends from where it began: noise that a turn must exceed.
     `take_speed` is that of the whole source: in a take that travels, a foot that slides is only sliding.
     """
@@ -94,10 +93,11 @@ def find_path(
     ground = hips[0] + (0 if drifts else travel) * trend + wander
 
     velocity = np.sum(np.diff(ground) * np.exp(-0.5j * (heading[1:] + heading[:-1]))) / duration
-    supplied = footing.velocity_on_the_spot(bearing.feet, heading, duration / (len(hips) - 1), size)
-    if staging.afloat or abs(supplied) < 2 * max(abs(velocity), take_speed):
+    supplied = footing.travel_on_the_spot(bearing.feet, heading, duration / (len(hips) - 1), size)
+    if staging.afloat or abs(np.mean(supplied)) < 2 * max(abs(velocity), take_speed):
         supplied = 0j
-    skew = _skew(velocity + supplied) if abs(velocity + supplied) > footing.SLOWEST_GAIT * size else 0.0
+    velocity += np.mean(supplied)
+    skew = _skew(velocity) if abs(velocity) > footing.SLOWEST_GAIT * size else 0.0
     if staged is not None:
         return Path(ground, height, heading), supplied * np.exp(-1j * skew * (abs(skew) < _ALIGNMENT / 3))
     return Path(ground, height, heading + skew), supplied * np.exp(-1j * skew)
@@ -110,11 +110,11 @@ def net_speed(clip: Clip, anatomy: Anatomy) -> float:
     return float(abs(on_ground(ends[1] - ends[0]))) / max(clip.duration, clip.frame_time)
 
 
-def integrate(velocity: complex, heading: Floats, duration: float) -> Ground:
-    """(F,) where a steady `velocity` in the character's own frame leads, from the origin."""
+def integrate(velocity: Ground | complex, heading: Floats, duration: float) -> Ground:
+    """(F,) where `velocity` in the character's own frame, steady or (F - 1,), leads from the origin."""
     turns = np.diff(heading)
     chords = np.exp(1j * (heading[:-1] + turns / 2)) * np.sinc(turns / (2 * np.pi))
-    return np.concatenate([[0], np.cumsum(chords)]) * velocity * duration / len(turns)
+    return np.concatenate([[0], np.cumsum(chords * velocity)]) * duration / len(turns)
 
 
 def find_carriers(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms) -> list[int]:
@@ -189,7 +189,7 @@ def _slow_part(signal: np.ndarray, cut: Cut, allowance: float) -> Ground:
     """What of `signal` (F,), which is 0 at both ends, belongs to the path. The rest is under twice `allowance`."""
     duration = cut.end - cut.start
     slow = np.zeros(len(signal), dtype=complex)
-    if not cut.loop or duration > _LONGEST_CYCLE:
+    if not cut.loop or duration > footing.LONGEST_CYCLE:
         # A closed loop repeats. Anything else is taken to carry on as it ended, which a point reflection gives.
         period = signal[:-1] if cut.loop and cut.close_seam else np.concatenate([signal[:-1], -signal[:0:-1]])
         slow = _smoothed(period, duration, len(signal))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graph_core.motion import posing, quaternions
+from graph_core.motion import footing, posing, quaternions
 from graph_core.motion.anatomy import Anatomy
 from graph_core.motion.bearing import follow, on_ground
 from graph_core.motion.clip import Clip
@@ -23,7 +23,7 @@ _WITH_NO_ROOT = np.radians([60, 10])
 
 class Staging(NamedTuple):
     facing: float | None = None  # the heading throughout, in radians, where the pelvis is not to be asked
-    afloat: bool = False  # its feet never come near the ground, so they tell nothing of its travel
+    afloat: bool = False  # its feet never bear its weight, so they tell nothing of its travel
 
 
 @lru_cache(maxsize=128)
@@ -42,6 +42,7 @@ def find_staging(clip: Clip, anatomy: Anatomy) -> Staging:
     frames = clip.sample(np.linspace(0, clip.duration, min(clip.frame_count, _SAMPLED_FRAMES)))
     bearing = follow(skeleton, anatomy, frames)
     afloat = bool(np.abs(bearing.feet[..., 1]).min() > _ON_THE_GROUND * size)
+    afloat = afloat or footing.floats(bearing.feet, clip.duration / max(len(bearing.feet) - 1, 1), size)
 
     ancestors = skeleton.lineage(anatomy.hips)[:-1]
     root_turn = quaternions.angle(frames.rotations[:, ancestors], frames.rotations[0, ancestors]).max(initial=0)

@@ -169,3 +169,12 @@ def test_a_foot_that_shuffles_in_a_captured_take_gives_no_speed(data):
     prepared = prepare(clip, 271, 286, loop=False)
     source = clip.skeleton.positions(clip.sample(np.linspace(271, 286, len(prepared.path)) * clip.frame_time))
     assert rigid_misfit(play(prepared, clip.skeleton), source) < 1e-9
+
+
+@pytest.mark.parametrize(
+    "name", ["side_step_left", "side_step_right", "stand_to_walk", "walk_to_stand", "run_to_stand", "walk_to_crouch"]
+)
+def test_steps_made_on_the_spot_travel_when_and_as_far_as_they_were_captured(data, name):
+    clip = take(data, f"accad/{name}")
+    captured, rebuilt = (play(prepare(each, loop=False), clip.skeleton)[:, 0] for each in (clip, on_the_spot(clip)))
+    assert np.linalg.norm(rebuilt - captured, axis=1).max() < 0.1 * np.linalg.norm(captured[-1] - captured[0])

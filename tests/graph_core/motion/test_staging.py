@@ -60,3 +60,20 @@ def test_one_of_several_things_does_not_carry_the_others_off():
     clip = make_clip({"cart": None, "post": None}, translations=[[[2, 0, 0], [5, 0, 0]], [[2, 0, 1], [5, 0, 0]]])
     played = play(prepare(clip), clip.skeleton, loops=2)
     assert np.abs(played[:, 1] - [5, 0, 0]).max() < 1e-9 < np.ptp(played[:, 0, 2])
+
+
+def test_a_run_on_a_rig_with_ik_controls_faces_ahead_and_travels(data):
+    # Flat on the ground, the file's left toes go back from z = 0.38 to -0.31 m in 0.094 s.
+    (clip,) = asset(data, "kenney").clips.values()
+    assert velocity(prepare(clip)) == pytest.approx([0, 0, 0.69 / 0.094], abs=0.8)
+    assert not prepare(clip, loop=False).path[:, 3].any()
+
+
+def test_treading_water_goes_nowhere(data):
+    path = prepare(asset(data, "quaternius").clips["Swim_Idle_Loop"]).path
+    assert not path[-1].any() and np.abs(path).max() < 0.02
+
+
+def test_a_slow_cycle_goes_at_one_velocity(data):
+    steps = np.diff(prepare(asset(data, "quaternius").clips["Crouch_Fwd_Loop"]).path[:, 2])
+    assert steps.min() > 0 and np.ptp(steps) < 1e-9

@@ -75,10 +75,13 @@ def move_feet(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, offsets:
     places, rotations = skeleton.positions(frames), posing.model_rotations(skeleton, frames)
     bent: dict[int, Floats] = {}
     for leg, offset in zip(anatomy.legs, offsets.T, strict=True):
-        if leg.knee is None or leg.knee not in skeleton.lineage(leg.ankle):
+        if leg.knee is None:
             continue
         thighs, shins = np.diff(places[:, [leg.thigh, leg.knee, leg.ankle]], axis=1).swapaxes(0, 1)
         turns = np.stack(bend(thighs, shins, in_space(offset, np.zeros(len(offset)))), axis=1)
         pair = quaternions.multiply(turns, rotations[:, [leg.thigh, leg.knee]])
+        if leg.knee not in skeleton.lineage(leg.ankle):
+            span = quaternions.rotate(turns, np.stack([thighs, shins], axis=1)).sum(axis=1)
+            frames = posing.placed(skeleton, frames, leg.ankle, places[:, leg.thigh] + span)
         bent |= {leg.thigh: pair[:, 0], leg.knee: pair[:, 1], leg.ankle: rotations[:, leg.ankle]}
     return posing.turned(skeleton, frames, bent)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from graph_core.motion import footing, planting, quaternions
+from graph_core.motion import footing, planting, posing, quaternions
 from graph_core.motion.anatomy import Anatomy
 from graph_core.motion.arrays import Flags, Floats, smoothstep, unit
 from graph_core.motion.bearing import follow, on_ground
@@ -59,11 +59,25 @@ def close_pose(
         thighs = [leg.thigh for leg in anatomy.legs if not held[leg.thigh, 1]]
         rotations[:, thighs] = _close_in_model_space(skeleton, frames, rotations, thighs, eases, bump)
     closed = Transforms(
-        kept(0, _close(frames.translations, ease, bump)), rotations, kept(2, _close(frames.scales, ease, bump))
+        kept(0, _close(frames.translations, eases, bump)), rotations, kept(2, _close(frames.scales, eases, bump))
     )
     if not anatomy.legs or held[[leg.thigh for leg in anatomy.legs], 1].any():
         return closed
+    closed = _reattached(skeleton, anatomy, frames, closed, eases, bump) if walks else closed
     return _replanted(skeleton, anatomy, closed, feet, path.heading, duration / (count - 1))
+
+
+def _reattached(
+    skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, closed: Transforms, eases: Floats, bump: Floats
+) -> Transforms:
+    """`closed` with each foot that hangs from the root at the end of its shin, as it is in `frames`."""
+    for leg in anatomy.legs:
+        if leg.knee is not None and leg.knee not in skeleton.lineage(leg.ankle):
+            shin, foot = (posing.matrix_of(skeleton, frames, joint) for joint in (leg.knee, leg.ankle))
+            offsets = _close((np.linalg.pinv(shin) @ foot)[:, None, :, 3], eases[:, [leg.knee]], bump)[:, 0]
+            places = np.einsum("fij,fj->fi", posing.matrix_of(skeleton, closed, leg.knee)[:, :3], offsets)
+            closed = posing.placed(skeleton, closed, leg.ankle, places)
+    return closed
 
 
 def _replanted(
@@ -84,7 +98,7 @@ def close_curves(curves: Mapping[str, Floats], stepped: frozenset[str], duration
     closed = dict(curves)
     for name, values in curves.items():
         if name not in stepped:
-            eased = _close(values[:, None, None], _ease(len(values)), _bump(len(values), duration))
+            eased = _close(values[:, None, None], _ease(len(values))[:, None], _bump(len(values), duration))
             closed[name] = np.clip(eased[:, 0, 0], values.min(), values.max())
     return closed
 
@@ -107,10 +121,10 @@ def _corner(around: Floats) -> Floats:
     return changes[1] - (changes[0] + changes[2]) / 2
 
 
-def _close(tracks: Floats, ease: Floats, bump: Floats) -> Floats:
-    """(F, J, N) values."""
+def _close(tracks: Floats, eases: Floats, bump: Floats) -> Floats:
+    """(F, J, N) values, each joint by its own column of `eases` (F, J): a foot under the root keeps up with its leg."""
     gap = tracks[0] - tracks[-1]
-    closed = tracks + ease[:, None, None] * gap
+    closed = tracks + eases[..., None] * gap
     is_open = np.abs(gap).max(axis=-1, keepdims=True) > _CLOSED
     return closed - bump[:, None, None] * (_corner(closed[_AROUND_SEAM]) * is_open)
 

@@ -23,6 +23,7 @@ _SPELLINGS = {
     "lower_arm": "lowerarm lowarm armlower forearm elbow radius",
     "wrist": "wrist",
     "hand": "hand",
+    "palm": "palm",
     "hip": "hip buttock",
     "upper_leg": "upperleg upleg legupper thigh femur",
     "leg": "leg",
@@ -124,14 +125,18 @@ def _arm(names: _Names, side: Side) -> Roles:
     if not chain:
         return {}
     roles = dict(zip(sided(side, ARM[2::-1]), chain[::-1], strict=False))
+    holder = chain[-1] if hand is None else hand
     if hand is None:
-        return roles
+        # With no wrist, the bones of the palm start there, and the middle one serves.
+        if not (palms := names.called(side, "palm", under=holder)):
+            return roles
+        hand = next((palm for palm in palms if names.called(side, "middle", under=palm)), palms[0])
     children = names.shape.children[hand]
     if names.labels[hand].part == "wrist" and len(children) == 1 and names.labels[children[0]].part == "hand":
         hand = children[0]
     roles[f"{side}_hand"] = hand
     for finger in FINGERS:
-        joints = names.called(side, finger, under=hand)
+        joints = names.called(side, finger, under=holder)
         joints = [joint for joint in joints if joint in names.skeleton.lineage(joints[-1])]
         roles |= zip(finger_roles(side, finger), past_the_palm(names.shape, hand, joints, finger), strict=False)
     return roles

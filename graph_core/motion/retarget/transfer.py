@@ -203,6 +203,10 @@ def _followers(body: Body) -> dict[int, int]:
     for role, joint in roles.items():
         above = role_above(role, roles)
         if above and roles[above] not in skeleton.lineage(joint) and joint not in skeleton.lineage(roles[above]):
+            # A finger beside the hand, not under it, takes its own bone of the palm along.
+            lineage = skeleton.lineage(joint)
+            if above.endswith("_hand") and (forearm := int(skeleton.parents[roles[above]])) in lineage[:-1]:
+                followers[lineage[lineage.index(forearm) + 1]] = roles[above]
             followers[joint] = roles[above]
     ancestors = skeleton.lineage(roles["hips"])
     leaders = [roles[role] for role in ("hips", "left_foot", "right_foot", "left_hand", "right_hand") if role in roles]

@@ -191,3 +191,16 @@ def test_any_corrections_give_problems_or_a_finite_pose(seed):
             assert "has no joint for" in str(error)
         else:
             assert np.isfinite(places(played)).all()
+
+
+def test_feet_that_hang_from_the_root_stay_on_their_shins_through_a_seam(data):
+    robot, actor = asset(data, "robot"), asset(data, "walk")
+    played, source = (rigs.record(rigs.gait_blend(data, name, 1), 1)[0] for name in ("robot", "walk"))
+    assert rigs.limb_error(played, rig_of(robot).roles, source, rig_of(actor).roles) < 10
+
+
+def test_a_hand_with_no_wrist_turns_in_one_piece(data):
+    robot = asset(data, "robot")
+    played = places(fitted(asset(data, "quaternius").clips["Sword_Attack"], robot))
+    knuckles = played[:, [robot.joints.index(name) for name in ("Palm1.R", "Index.R", "Ring1.R", "Thumb.R")]]
+    assert np.ptp(np.linalg.norm(knuckles[:, :, None] - knuckles[:, None], axis=-1), axis=0).max() < 1e-3

@@ -72,7 +72,7 @@ def test_each_naming_scheme_is_understood(scheme):
         ("cmu", "Hips Head LeftShoulder LeftElbow LeftWrist LeftHip LeftKnee LeftAnkle"),
         ("kenney", "Hips Head LeftArm LeftForeArm LeftHand LeftUpLeg LeftLeg LeftFoot"),
         ("knight", "hips head upperarm.l lowerarm.l hand.l upperleg.l lowerleg.l foot.l"),
-        ("robot", "Body Head UpperArm.L LowerArm.L - UpperLeg.L LowerLeg.L Foot.L"),
+        ("robot", "Body Head UpperArm.L LowerArm.L Palm2.L UpperLeg.L LowerLeg.L Foot.L"),
         ("figure", "node_2 node_20 node_16 node_17 node_18 node_7 node_8 node_9"),
         ("cesium", "node_2 node_20 node_16 node_17 node_18 node_7 node_8 node_9"),
     ],

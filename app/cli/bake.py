@@ -1,11 +1,13 @@
 """`kinetree bake`: a graph's motion as a file."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import graph_core as kt
+from app.cli.info import printable
 from app.cli.options import SetOption, apply_settings
 from graph_core.formats.bvh.syntax import MAX_JOINT_FRAMES
 
@@ -46,7 +48,15 @@ def bake(
     console = Console(stderr=True)
     frames = track(range(count), "Baking", console=console, transient=True, disable=not console.is_terminal)
     baking.bake(character, output, count, fps, frames)
+    tell_warnings(graph)
     print(f"{output}: {count} frame{'s' * (count > 1)} of {joints} joint{'s' * (joints > 1)}")
+
+
+def tell_warnings(graph: kt.Graph) -> None:
+    """A missing texture or a wrong scale in an asset is in the written file too."""
+    for problem in graph.problems:
+        if problem.subject == "asset" and problem.severity == "warning":
+            print(f"warning: {printable(problem.cause)}", file=sys.stderr)
 
 
 def _check_count(count: int, limit: int, reason: str) -> None:

@@ -79,8 +79,9 @@ def _clip(clip: Clip) -> Iterator[str]:
         yield f"    hips: {names[anatomy.hips]}"
     else:
         yield "    feet: none found; root motion is that of the root itself"
-    for leg in anatomy.legs:
-        yield f"    {leg.side} foot: {', '.join(names[joint] for joint in (leg.ankle, leg.toe) if joint is not None)}"
+    kinds = ["foot"] * 2 if len(anatomy.legs) == 2 else ["hind foot"] * 2 + ["fore foot"] * 2
+    for leg, kind in zip(anatomy.legs, kinds, strict=False):
+        yield f"    {leg.side} {kind}: {', '.join(names[joint] for joint in (leg.ankle, leg.toe) if joint is not None)}"
     if clip.duration > 0:
         yield f"    whole take: {_movement(clip, Cut(0, clip.duration, loop=False))}"
     if proposal := propose_cut(clip):

@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from graph_core.api.graph import Graph
+from graph_core.assets import MOTION_SUFFIXES, cached_asset
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.ops import ClipOp
 from graph_core.compiler.scalars import Constant
+from graph_core.document.edits import free_name
 from graph_core.document.problems import Problem
 from graph_core.errors import KinetreeError, unknown
 from graph_core.export.sources import refuse_overwriting
@@ -25,6 +27,19 @@ def clip_nodes(graph: Graph) -> dict[str, ClipOp]:
     """The clip nodes that can be played, wired or not, by address. Those in sub-graphs count."""
     outputs = graph._compilation().outputs
     return {address: op for address, op in outputs.items() if isinstance(op, ClipOp) and op.node == address}
+
+
+def library(file: str) -> Graph | None:
+    """For a motion file of several clips, a graph with a node that plays each once, named after it."""
+    if Path(file).suffix.lower() not in MOTION_SUFFIXES or len(clips := cached_asset(file).clips) < 2:
+        return None
+    graph = Graph()
+    asset = graph.add_asset(file)
+    for name in clips:
+        node = free_name(name.replace("/", "_"), graph._document.section("nodes"))
+        graph.add_node("clip", node, asset=asset, clip=name, loop=False)
+    graph._name = file
+    return graph
 
 
 def played_duration(op: ClipOp) -> float:

@@ -72,3 +72,20 @@ def test_a_graph_s_own_asset_is_never_written_over(capsys, tmp_path):
     for command in (["export"], ["bake", "--seconds", 1, "--fps", 5]):
         status, _, err = kinetree(capsys, *command, model, "-o", model)
         assert status == 1 and "choose another name" in err and model.read_bytes() == before
+
+
+def test_a_motion_file_gives_all_of_its_clips_or_those_chosen(capsys, tmp_path, data):
+    source, written = data / "gltf/Fox.glb", tmp_path / "fox.glb"
+    assert kinetree(capsys, "export", source, "-o", written)[0] == 0
+    assert list(kt.read_asset(written).clips) == ["Survey", "Walk", "Run"]
+    assert kinetree(capsys, "export", source, "-o", written, "--clip", "Run")[0] == 0
+    (clip,) = kt.read_asset(written).clips.values()
+    assert (clip.name, clip.duration) == ("Run", pytest.approx(1.1583, abs=1e-3))
+    status, _, err = kinetree(capsys, "export", source, "-o", written, "--clip", "Wakl")
+    assert status == 1 and "Fox.glb" in err and 'did you mean "Walk"' in err
+
+
+@pytest.mark.parametrize("command", [["export"], ["bake", "--seconds", 0, "--fps", 5]])
+def test_an_asset_s_warning_is_told(capsys, tmp_path, data, command):
+    status, _, err = kinetree(capsys, *command, data / "gltf/Fox.glb", "-o", tmp_path / "fox.glb")
+    assert status == 0 and "warning: " in err and "155 m across" in err

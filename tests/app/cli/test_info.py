@@ -37,3 +37,4 @@ def test_an_implausible_size_is_pointed_out(capsys, data):
     status, out, err = kinetree(capsys, "info", data / "gltf/Fox.glb")
     assert status == 0 and "79 m high" in out and "textures: 1" in out
     assert "give it a scale, such as 0.01" in err
+    assert "left hind foot: b_LeftFoot01_017" in out and "left fore foot: b_LeftHand_011" in out

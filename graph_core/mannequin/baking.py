@@ -15,6 +15,7 @@ from graph_core.mannequin.poses import channels_at
 from graph_core.mannequin.script import Plant, Script
 from graph_core.mannequin.skeleton import ACROSS, INDEX, JOINTS, PLACES, SIDES, opposite
 from graph_core.motion.arrays import Flags, Floats
+from graph_core.motion.bearing import in_space, on_ground
 from graph_core.motion.clip import Clip, Moment
 from graph_core.motion.quaternions import about_y, inverse, multiply, rotate
 from graph_core.motion.skeleton import Skeleton, Transforms
@@ -145,7 +146,12 @@ def _hold(script: Script, plants: list[Plant], limb: str, times: Floats, path: _
     for (left, start), (met, end) in pairwise(stays):
         during = (times > left.up) & (times < met.down)
         progress = (times[during] - left.up) / (met.down - left.up)
-        _keep(hold, during, start + (end - start) * (progress**2 * (3 - 2 * progress))[:, None])
+        share = progress**2 * (3 - 2 * progress)
+        _keep(hold, during, start + (end - start) * share[:, None])
+        if turn := float(path.at(met.down)[1] - path.at(left.down)[1]):
+            # On a curve a foot follows the path round, as the straight way would take it through the other.
+            arc = np.expm1(1j * turn * share) / np.expm1(1j * turn)
+            hold.spot[during] = start[:3] + in_space(on_ground((end - start)[:3]) * arc, 0 * share)
         # The peak comes early, as a foot is picked up faster than it is put down.
         hold.spot[during, 1] = script.step_height * np.sin(np.pi * progress**0.85) ** 1.5
     rolls = {

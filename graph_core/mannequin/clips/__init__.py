@@ -1,6 +1,6 @@
 """The scripts of the built-in clips. Their names are permanent, and the first is the one shown by default."""
 
-from graph_core.mannequin.clips import actions, crouching, gaits, harm, lying, standing, starts, steps
+from graph_core.mannequin.clips import actions, crouching, gaits, harm, lying, standing, starts, steps, turns
 
 SCRIPTS = {
     "idle": standing.IDLE,
@@ -13,6 +13,12 @@ SCRIPTS = {
     "side_step_right": steps.SIDE_STEP_RIGHT,
     "walk_turn_left": steps.WALK_TURN_LEFT,
     "walk_turn_right": steps.WALK_TURN_RIGHT,
+    "step_in_place": turns.STEP_IN_PLACE,
+    "turn_left": turns.TURN_LEFT,
+    "stroll_circle_left": turns.STROLL_CIRCLE_LEFT,
+    "walk_circle_left": turns.WALK_CIRCLE_LEFT,
+    "jog_circle_left": turns.JOG_CIRCLE_LEFT,
+    "run_circle_left": turns.RUN_CIRCLE_LEFT,
     "limp": steps.LIMP,
     "stoop": crouching.STOOP,
     "prowl": crouching.PROWL,

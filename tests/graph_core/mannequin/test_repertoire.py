@@ -19,6 +19,12 @@ GAITS = {
     "side_step_right": (-0.55, 0, 0),
     "walk_turn_left": (0, 1.3, 50),
     "walk_turn_right": (0, 1.3, -50),
+    "step_in_place": (0, 0, 0),
+    "turn_left": (0, 0, 90),
+    "stroll_circle_left": (0, 0.5, 90),
+    "walk_circle_left": (0, 1.3, 90),
+    "jog_circle_left": (0, 3, 90),
+    "run_circle_left": (0, 5, 90),
     "prowl": (0, 1.05, 0),
     "sneak": (0, 0.8, 0),
     "limp": (0, 0.65, 0),
@@ -64,7 +70,7 @@ def test_skin_stays_out_of_the_ground_and_only_running_leaves_it(name):
     clip = CLIPS[name]
     lowest = skinned(mannequin(), clip.sample(np.linspace(0, clip.duration, 24)), slice(None, None, 3))[..., 1].min(1)
     assert lowest.min() > -0.01
-    assert lowest.max() < 0.01 or name in ("jog", "run")
+    assert lowest.max() < 0.01 or name.startswith(("jog", "run"))
 
 
 @every_clip
@@ -90,11 +96,11 @@ def test_gait_loops_and_carries_a_character_at_its_velocity(name):
     assert np.allclose(clip.frames.rotations[0, 1:], clip.frames.rotations[-1, 1:], atol=1e-6)
     graph.connect(graph.add_node("clip", asset=graph.add_asset("builtin:mannequin"), clip=name))
     walker = kt.Character(graph)
-    walker.step(0.02)
+    walker.step(0.002)
     (left, _, ahead), turn = walker.root_delta
     # In a turn the hips, which the character follows, keep inside the path and so go a little slower.
-    assert (left / 0.02, ahead / 0.02, turn / 0.02) == pytest.approx(
-        GAITS[name], abs=0.04 if abs(turn) > 0.1 else 0.005
+    assert (left / 0.002, ahead / 0.002, turn / 0.002) == pytest.approx(
+        GAITS[name], abs=0.04 if GAITS[name][2] else 0.005
     )
 
 

@@ -26,7 +26,7 @@ _READERS = {".bvh": _read_bvh, ".fbx": read_fbx, ".glb": read_gltf, ".gltf": rea
 MOTION_SUFFIXES = tuple(_READERS)
 
 _BUILTIN = "builtin:"
-_MANNEQUIN = "builtin:mannequin"
+_MANNEQUIN, _SWORD = BUILTIN_ASSETS = "builtin:mannequin", "builtin:sword"
 _SCALES = (1e-6, 1e6)
 _CACHED_FILES = 256
 _MOST_ENTRIES = 20_000
@@ -39,7 +39,7 @@ _cache_lock = threading.Lock()
 
 
 def read_asset(path: str | os.PathLike[str], scale: float | None = None, up: UpAxis | None = None) -> Asset:
-    """Read a BVH, glTF, GLB, VRM or FBX file, or "builtin:mannequin", in metres and Y up.
+    """Read a BVH, glTF, GLB, VRM or FBX file, "builtin:mannequin" or "builtin:sword", in metres and Y up.
 
     `scale` is metres per file unit, and `up` the file's up axis, "y" or "z". Left out, they are found from the file.
     """
@@ -172,11 +172,12 @@ def _checked(path: object, scale: object, up: object) -> str:
 
 
 def _builtin(name: str, scale: float | None, up: UpAxis | None) -> Asset:
-    if name != _MANNEQUIN:
-        raise KinetreeError(unknown("built-in asset", name, [_MANNEQUIN]))
+    if name not in BUILTIN_ASSETS:
+        raise KinetreeError(unknown("built-in asset", name, BUILTIN_ASSETS))
     if scale not in (None, 1) or up not in (None, "y"):
         raise KinetreeError(f"{name}: a built-in asset is in metres and Y up; leave out scale and up")
     # A graph of motion files alone shouldn't wait for the mannequin's modules to load.
     from graph_core.mannequin import mannequin
+    from graph_core.mannequin.sword import sword
 
-    return mannequin()
+    return sword() if name == _SWORD else mannequin()

@@ -5,7 +5,11 @@ from .blends.blend_1d import Blend1D
 from .blends.blend_2d import Blend2D
 from .blends.blend_3d import Blend3D
 from .blends.layer import Layer
+from .ik.ccd_ik import CCDIK
+from .ik.look_at import LookAt
 from .ik.two_bone_ik import TwoBoneIK
+from .procedural.joint_override import JointOverride
+from .physics.socket import Socket
 from .sources.clip import Clip
 from .states.one_shot import OneShot
 from .states.random import Random
@@ -28,7 +32,9 @@ LIBRARY = (
     *(Blend, Blend1D, Blend2D, Blend3D, Layer),
     *(Transition, OneShot, Slot, Select, Random, StateMachine),
     *(TimeScale, Seek, Inertialize),
-    TwoBoneIK,
+    *(TwoBoneIK, CCDIK, LookAt),
+    JointOverride,
+    Socket,
     *(Expression, Remap, Spring, Noise),
     *(Subgraph, Input),
 )

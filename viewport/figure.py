@@ -7,6 +7,7 @@ from typing import Any
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.motion.asset import Mesh
 from graph_core.motion.skeleton import Skeleton
+from graph_core.runtime.props import Prop
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Figure:
     joint_weights: Floats | None = None  # (J,) in 0..1, shown as colours in place of the figure's own
     curves: Mapping[str, float] = field(default_factory=dict)  # among them, the weights of morph targets
     skin_joints: Indices | None = None  # (K,) the joint of each skinning matrix; None if there is one each
+    props: Sequence[Prop] = ()
 
     @classmethod
     def of(cls, character: Any, joint_weights: Floats | None = None) -> "Figure":
@@ -38,4 +40,5 @@ class Figure:
             joint_weights,
             character.curves,
             character._simulation.program.skin.joints,
+            [prop for prop in character.props.values() if prop.meshes],
         )

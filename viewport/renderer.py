@@ -5,14 +5,17 @@ covers: on a software rasteriser that is cheaper than multisampling.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from OpenGL import GL
 
 from graph_core.errors import KinetreeError
 from graph_core.motion.arrays import Floats, Indices
+from graph_core.motion.asset import Mesh
+from graph_core.runtime.props import Prop
 from viewport import colors
-from viewport.body import Body
+from viewport.body import Body, Bounds
 from viewport.camera import Camera
 from viewport.gpu import Geometry, Program, Target
 from viewport.light import SHADOW_MAP_SIZE, Light
@@ -44,11 +47,12 @@ class Renderer:
         self._trail = Geometry((3, 2))
         self._meshes, self._bones = Skin(), Skin()
         self._body: Body | None = None
+        self._props: list[tuple[tuple[Mesh, ...], Skin]] = []
         self._shadow_map = Target(SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, depth=True)
         self._layer = Target(1, 1, color=True, depth=True)
 
     def release(self) -> None:
-        for owned in vars(self).values():
+        for owned in (*vars(self).values(), *(skin for _, skin in self._props)):
             if isinstance(owned, Program | Shading | Geometry | Skin | Target):
                 owned.release()
 
@@ -65,15 +69,20 @@ class Renderer:
             return
 
         matrix = camera.matrix(width / height)
-        light = Light(camera, subject.bounds)
+        light = Light(camera, subject.laden)
         area = _screen_area(subject, camera, matrix, (width, height))
         skins = self._pose(subject, camera.target, view.show_skeleton)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glEnable(GL.GL_DEPTH_TEST)
-        self._cast_shadow(skins[-1], light)
+        props = self._pose_props(subject.figure.props, camera.target)
+        apart = [(props[number], bounds) for number, bounds in subject.left_behind.items()]
+        near = [skin for number, skin in enumerate(props) if number not in subject.left_behind]
+        self._cast_shadow([skins[-1], *near], light)
         self._clear_layer((width, height), area)
-        self._draw_figure(skins, subject, camera, matrix, light)
+        self._light_surfaces(camera, matrix, light)
+        self._draw_props(near, [skin for skin, _ in apart])
+        self._draw_figure(skins, subject, matrix)
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glDisable(GL.GL_SCISSOR_TEST)
@@ -84,7 +93,16 @@ class Renderer:
         if view.show_trail:
             self._draw_trail(view, matrix)
         if (camera.target + camera.eye)[1] > 0:
-            self._draw_shadow(subject, light, matrix)
+            self._draw_shadow(subject.laden, light, matrix)
+            for skin, bounds in apart:
+                light = Light(camera, bounds)
+                GL.glEnable(GL.GL_DEPTH_TEST)
+                self._cast_shadow([skin], light)
+                GL.glDisable(GL.GL_DEPTH_TEST)
+                GL.glDisable(GL.GL_CULL_FACE)
+                GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, output)
+                GL.glViewport(0, 0, width, height)
+                self._draw_shadow(bounds, light, matrix)
         self._draw_layer(area)
         GL.glDisable(GL.GL_BLEND)
 
@@ -107,12 +125,24 @@ class Renderer:
             skins.append(self._meshes)
         return skins
 
-    def _cast_shadow(self, skin: Skin, light: Light) -> None:
+    def _pose_props(self, props: Sequence[Prop], origin: Floats) -> list[Skin]:
+        if [prop.meshes for prop in props] != [meshes for meshes, _ in self._props]:
+            for _, skin in self._props:
+                skin.release()
+            self._props = [(prop.meshes, Skin()) for prop in props]
+            for meshes, skin in self._props:
+                skin.load(meshes)
+        for prop, (_, skin) in zip(props, self._props, strict=True):
+            skin.pose(prop.matrix[None], origin, None, {})
+        return [skin for _, skin in self._props]
+
+    def _cast_shadow(self, skins: list[Skin], light: Light) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._shadow_map.id)
         GL.glViewport(0, 0, *self._shadow_map.size)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         self._depth.set(camera=light.matrix)
-        skin.draw(self._depth, _CASTS_SHADOW)
+        for skin in skins:
+            skin.draw(self._depth, _CASTS_SHADOW)
 
     def _clear_layer(self, size: tuple[int, int], area: Indices) -> None:
         """Make the figure's own layer the framebuffer, with drawing held to `area`."""
@@ -128,7 +158,7 @@ class Renderer:
         GL.glClearColor(0, 0, 0, 0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
 
-    def _draw_figure(self, skins: list[Skin], subject: Subject, camera: Camera, matrix: Floats, light: Light) -> None:
+    def _light_surfaces(self, camera: Camera, matrix: Floats, light: Light) -> None:
         self._shadow_map.bind(_SHADOW_UNIT)
         self._surface.set(
             camera=matrix,
@@ -139,10 +169,19 @@ class Renderer:
             axes=camera.axes.T,
             eye=camera.eye,
             weight_map=_WEIGHT_MAP,
-            tinted=float(subject.figure.joint_weights is not None),
-            shadowed=float(len(skins) == 1),
             ghost=0,
         )
+
+    def _draw_props(self, near: list[Skin], apart: list[Skin]) -> None:
+        """Those that are `apart` lie outside the shadow map."""
+        for skins, shadowed in ((near, 1), (apart, 0)):
+            for skin in skins:
+                self._surface.set(tinted=0, shadowed=shadowed)
+                skin.draw(self._surface)
+                skin.draw_see_through(self._surface)
+
+    def _draw_figure(self, skins: list[Skin], subject: Subject, matrix: Floats) -> None:
+        self._surface.set(tinted=float(subject.figure.joint_weights is not None), shadowed=float(len(skins) == 1))
         skins[0].draw(self._surface)
         skins[0].draw_see_through(self._surface)
         for outer in skins[1:]:
@@ -163,8 +202,8 @@ class Renderer:
         self._ribbon.use(camera=matrix, color=colors.srgb(colors.ACCENT))
         self._trail.draw()
 
-    def _draw_shadow(self, subject: Subject, light: Light, matrix: Floats) -> None:
-        self._footprint.fill(light.footprint(subject.bounds))
+    def _draw_shadow(self, bounds: Bounds, light: Light, matrix: Floats) -> None:
+        self._footprint.fill(light.footprint(bounds))
         self._shadow.use(camera=matrix, light=light.matrix, shadow_map=_SHADOW_UNIT)
         self._footprint.draw()
 
@@ -197,7 +236,8 @@ class Renderer:
 def _screen_area(subject: Subject, camera: Camera, matrix: Floats, size: tuple[int, int]) -> Indices:
     """Left, bottom, width and height of the pixels that the subject may cover."""
     room = subject.bounds.room
-    clip = (subject.bounds.points - camera.target) @ matrix[:, :3].T + matrix[:, 3]
+    points = np.concatenate([bounds.points for bounds in (subject.laden, *subject.left_behind.values())])
+    clip = (points - camera.target) @ matrix[:, :3].T + matrix[:, 3]
     if not clip[:, 3].min() > 2 * room:
         return np.array([0, 0, *size])
     centres = clip[:, :2] / clip[:, 3:]

@@ -5,6 +5,7 @@ import numpy as np
 from viewport.body import Body, Bounds
 from viewport.camera import Camera
 from viewport.figure import Figure
+from viewport.props import with_props
 from viewport.trail import Trail
 
 # A move is a teleport when it is longer than a stride plus what the top speed covers, both per metre of body.
@@ -20,7 +21,8 @@ class Subject:
     def __init__(self, figure: Figure, body: Body) -> None:
         self.figure = figure
         self.body = body
-        self.bounds: Bounds = body.bounds(figure)
+        self.bounds: Bounds = body.bounds(figure)  # of the body alone, which the camera follows
+        self.laden, self.left_behind = with_props(self.bounds, figure.props)
 
 
 class View:

@@ -9,6 +9,7 @@ from graph_core.motion.arrays import Floats
 from graph_core.motion.clip import Clip
 from graph_core.runtime import readings, records
 from graph_core.runtime.controls import LARGEST, RATE
+from graph_core.runtime.props import Prop, props
 from graph_core.runtime.simulation import Event
 
 
@@ -131,6 +132,14 @@ class Character(Cast):
     def weights(self) -> dict[str, float]:
         """Each clip's share of the pose, by node id, taking no account of masks. Silent clips are left out."""
         return {name: float(values[0]) for name, values in readings.weights(self._simulation).items()}
+
+    @property
+    def props(self) -> dict[str, Prop]:
+        """What each `socket` node carries, by node id: its `position`, `rotation`, `matrix`, `held` and `meshes`."""
+        return {
+            node: Prop(prop.position[0], prop.rotation[0], bool(prop.held[0]), prop.meshes)
+            for node, prop in props(self._simulation).items()
+        }
 
     @property
     def position(self) -> Floats:

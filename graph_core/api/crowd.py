@@ -12,6 +12,7 @@ from graph_core.motion.arrays import Floats, Indices
 from graph_core.motion.clip import Clip
 from graph_core.runtime import readings, records
 from graph_core.runtime.controls import numbers
+from graph_core.runtime.props import Prop, props
 from graph_core.runtime.simulation import Event
 
 LARGEST_CROWD = 10_000_000
@@ -126,6 +127,10 @@ class Crowd(Cast):
     def weights(self) -> dict[str, Floats]:
         """Clips that are silent in every row are left out."""
         return readings.weights(self._simulation)
+
+    @property
+    def props(self) -> dict[str, Prop]:
+        return props(self._simulation)
 
     @property
     def position(self) -> Floats:

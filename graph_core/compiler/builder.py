@@ -101,12 +101,16 @@ class ProgramBuilder:
             values = (values[0].truth(),)
         return Action(variable, values, (rate or variable.rate) if glides else 0.0)
 
-    def source_clip(self, asset_name: str, name: str | None) -> Clip | None:
+    def asset(self, field: str, name: str) -> Asset | None:
         """None where the asset has a problem of its own."""
         try:
-            asset: Asset | None = self._scope.assets.find(asset_name)
+            return self._scope.assets.find(name)
         except KinetreeError as error:
-            raise FieldError("asset", str(error)) from None
+            raise FieldError(field, str(error)) from None
+
+    def source_clip(self, asset_name: str, name: str | None) -> Clip | None:
+        """None where the asset has a problem of its own."""
+        asset = self.asset("asset", asset_name)
         if asset is None:
             self.warn(("asset",), f'"{asset_name}" could not be read, so this is silent')
             return None

@@ -1,0 +1,1 @@
+"""Nodes for what hangs, swings and falls."""

@@ -32,6 +32,7 @@ class StageOp(Op):
     table: Sequence[records.InProgram] = ()
     state: records.InRow | None = None
     states: Sequence[records.InRow] = ()
+    room: int = 0  # words of the work buffer for its kernels, after the addresses of its hooks
     key: Hashable = None  # an edit that changes it starts the state afresh
     curves: Sequence[str] = ()  # that it reads or writes
     events: Sequence[str] = ()  # the names that it listens for
@@ -68,7 +69,7 @@ class StageOp(Op):
             layer=out.add(layer),
             blended=self.blended,
             moves=self.move is not None,
-            hooks=out.room(len(hooks)),
+            hooks=out.room(len(hooks) + self.room),
             status=part.start,
             inputs=out.integers([at for each in inputs for at in (*each, *[out.operand(ZERO)] * (3 - len(each)))]),
             settings=out.add(*filter(None, [self.settings])),

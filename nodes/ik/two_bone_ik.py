@@ -6,6 +6,7 @@ from graph_core.document.entries import StageNode
 from graph_core.document.fields import Help, Joint, OptionalVectorValue, Pose, Range, Unit, Value, Weight
 from graph_core.document.problems import FieldError
 from graph_core.motion.limbs import hinge_of, limb_of
+from graph_core.motion.limits import Chain
 from graph_core.runtime.kit.call import Call, heading_of, number, vector, view
 from graph_core.runtime.kit.joints import set_model_rotation
 from graph_core.runtime.kit.limbs import reach
@@ -47,6 +48,7 @@ class TwoBoneIK(StageNode, tag="two_bone_ik", frozen=True, kw_only=True):
             self.pose,
             self.weight,
             pose=_solve,
+            details=Chain(limb),
             inputs=[program.values(self.target), (program.clamp(self.softness, 0, 0.5),), *aims],
             settings=_Limb(*limb, x, y, z, self.space is Space.WORLD, self.pole is not None, self.rotation is not None),
         )

@@ -9,6 +9,7 @@ from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
 from graph_core.motion.ground import HeightField
 from graph_core.runtime.simulation import Event
+from graph_core.world.loading import load_scene
 
 __all__ = [
     "Character",
@@ -19,6 +20,7 @@ __all__ = [
     "HeightField",
     "KinetreeError",
     "load",
+    "load_scene",
     "make_clip",
     "read_asset",
 ]

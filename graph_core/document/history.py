@@ -1,6 +1,8 @@
 """Undo and redo, as a list of the documents that there have been."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from graph_core.document.document import Document
@@ -19,6 +21,21 @@ class History:
         self.undoable: deque[Step] = deque(maxlen=LONGEST_HISTORY)
         self.redoable: deque[Step] = deque()
         self._gesture: object = None
+        self._editing = False
+
+    @contextmanager
+    def editing(self, label: str, gesture: object = None) -> Iterator[None]:
+        """Record the changes to `document` in a block as one step, or take them back if it raises. Blocks may nest."""
+        before, outermost, self._editing = self.document, not self._editing, True
+        try:
+            yield
+        except BaseException:
+            self.document = before
+            raise
+        finally:
+            self._editing = not outermost
+        if outermost:
+            self.record(label, before, gesture)
 
     def record(self, label: str, before: Document, gesture: object = None) -> None:
         """Make the change from `before` to the present document one step, or part of the last one's `gesture`."""

@@ -1,0 +1,167 @@
+"""What a character decides, ten times a second, and asks of its graph on every tick."""
+
+import copy
+import math
+
+import numpy as np
+
+from graph_core.motion.arrays import Floats
+from graph_core.world import vague
+from graph_core.world.navigation import footprints as f
+from graph_core.world.navigation.follower import Follower, Limits, Pose
+from graph_core.world.navigation.itinerary import Errand, Itinerary, Point
+from graph_core.world.navigation.navigator import Course, Navigator
+from graph_core.world.reasoning import Cooldowns, Knowledge, rule_settings
+from graph_core.world.scene.entries import Arrival
+from graph_core.world.scene.setup import Part
+from graph_core.world.sight import things as t
+from graph_core.world.sight.senses import Senses
+from graph_core.world.stage import Stage
+from graph_core.world.vague.syntax import ME
+
+RATE = 10.0  # decisions a second
+
+_SETTLED = 0.3  # metres that a rule's target must be from someone who stands, for them to walk again
+_SAME_TARGET = 0.1
+_SEARCH = math.radians(60)  # how far ahead of its heading it aims while it turns to find something
+
+Notice = tuple[str, str]  # an event's kind and name
+
+
+class Mind:
+    def __init__(self, name: str, number: int, part: Part, height: float) -> None:
+        self.name, self.id, self.part, self.height = name, number, part, height
+        self.senses = Senses(part.entry.vision, part.entry.forgetting)
+        self.itinerary, self.navigator, self.follower = Itinerary(), Navigator(), Follower()
+        self.cooldowns = Cooldowns()
+        self.evaluation: vague.Evaluation | None = None  # of its rules, at the last decision
+        self.facing: float | None = None  # radians; where to turn while it stands
+        self.due = 0.0
+        self._search = 1.0  # the side on which it last knew of what it watches
+
+    def copy(self) -> "Mind":
+        other = copy.copy(self)
+        for name in ("senses", "itinerary", "navigator", "follower", "cooldowns"):
+            setattr(other, name, copy.copy(getattr(self, name)))
+        return other
+
+    def knowledge(self, stage: Stage) -> Knowledge:
+        rows = self.senses.memory.rows
+        return Knowledge(
+            np.concatenate([rows, stage.regions]) if len(stage.regions) else rows, stage.catalogue, self.height
+        )
+
+    def me(self, pose: Pose, base: float) -> vague.Thing:
+        entry, place, heading = self.part.entry, (pose.x, pose.z), math.degrees(pose.heading)
+        kind, height = vague.Kind.CHARACTER, base + 0.93 * self.height
+        return vague.Thing(self.id, self.name, place, heading, kind=kind, near=entry.near, far=entry.far, height=height)
+
+    def settings(self, stage: Stage, now: float) -> vague.Settings:
+        return rule_settings(
+            self.part.entry.repairs, self.footprints(stage, now), self.senses.memory.rows, stage.bounds
+        )
+
+    def footprints(self, stage: Stage, now: float) -> Floats:
+        senses = self.senses
+        self.navigator.update_map(senses.memory, senses.forgetfulness, now, self.height, stage.catalogue.bank)
+        return self.navigator.footprints
+
+    def decide(self, stage: Stage, pose: Pose, base: float, limits: Limits | None, now: float) -> list[Notice]:
+        """`limits` is None for a graph that can't be steered."""
+        notices = [("trigger", name) for name in self._reason(stage, pose, base, now)]
+        if limits is None:
+            self.navigator.stop()
+            return notices
+        here, navigator, orders = (pose.x, pose.z), self.navigator, self.evaluation.orders if self.evaluation else {}
+        errand, order, nudge = self.itinerary.errand(now), orders.get("move_to"), None
+        # A place beside or behind *me turns as the character does, and so could never be reached.
+        is_relative = order is not None and ME in self.part.conduct.rules.rules[order.rule].place.references
+        if errand and is_relative:
+            nudge = order
+        elif order:
+            errand = self._obeyed(order.target, is_relative, here)
+        self.facing = self._facing(stage, pose, orders.get("face"))
+        if errand is None:
+            navigator.stop()
+            return notices
+        self.footprints(stage, now)
+        rows = self.senses.memory.rows
+        if navigator.route(errand, here, rows, stage.bounds, now):
+            notices.append(("warning", "unreachable"))
+        if navigator.path is not None:
+            direction, _, left, speed, _ = self.follower.survey(navigator, errand, pose, limits, now)
+            wanted = Course(self._nudged(direction, nudge, here, left) if nudge else direction, speed)
+            swerve = navigator.avoid(wanted, left, here, self.id, rows, stage.bounds, now)
+            navigator.course = swerve or (wanted if wanted.direction != direction else None)
+        elif errand.deadline is not None and now >= errand.deadline:
+            self.itinerary.finish(errand.kind)
+        return notices
+
+    def drive(self, pose: Pose, limits: Limits, now: float, dt: float) -> list[Notice]:
+        """Leave the speed and turn for this tick in `follower`."""
+        errand = self.navigator.errand
+        if errand is None or self.navigator.path is None:
+            self.follower.stand(self.facing, pose, limits, dt)
+            return []
+        if not self.follower.follow(self.navigator, errand, pose, limits, now, dt):
+            return []
+        self.itinerary.finish(errand.kind)
+        self.navigator.stop()
+        self.due = now
+        fired = self.cooldowns.on_arrival(self.part.conduct.cues, errand.kind, now)
+        return [("arrived", errand.kind.value), *(("trigger", name) for name in fired)]
+
+    def _reason(self, stage: Stage, pose: Pose, base: float, now: float) -> list[str]:
+        """Evaluate the rules, and return the triggers to fire."""
+        rules, cues, self.evaluation = self.part.conduct.rules, self.part.conduct.cues, None
+        if not rules.rules and not cues:
+            return []
+        known, me, settings = self.knowledge(stage), self.me(pose, base), self.settings(stage, now)
+        self.evaluation = vague.evaluate(rules, known, me, settings)
+        truths = [
+            vague.truth(cue.condition, known, me, settings)
+            if cue.condition
+            else (0.0 if cue.rule is None else self.evaluation.firings[cue.rule].truth)
+            for cue in cues
+        ]
+        return self.cooldowns.on_truth(cues, truths, now)
+
+    def _obeyed(self, target: Point, is_relative: bool, here: Point) -> Errand | None:
+        """The errand for a rule's target, which is steadied so that a flicker of it moves no feet."""
+        errand = self.navigator.errand
+        if errand and errand.kind is Arrival.MOVE_TO:
+            away, lost = math.dist(errand.point, target), self.navigator.unreachable
+            if (is_relative and not lost) or away < (_SETTLED if lost else _SAME_TARGET):
+                return errand
+        elif math.dist(here, target) < _SETTLED:
+            return None
+        return Errand(Arrival.MOVE_TO, target, self.itinerary.pace)
+
+    def _nudged(self, direction: float, order: vague.Order, here: Point, left: float) -> float:
+        """Turn toward an order's target by as much as its rule is true, where there is room; less so near the goal."""
+        toward = math.atan2(order.target[0] - here[0], order.target[1] - here[1])
+        share = order.peak * min(left / 3, 1)
+        x, z = (share * side(toward) + (1 - share) * side(direction) for side in (math.sin, math.cos))
+        nudged = math.atan2(x, z)
+        ahead = np.array([[here[0] + math.sin(nudged), here[1] + math.cos(nudged)]])
+        room = f.room_around(self.navigator.footprints, np.array([here]), ahead)[0]
+        return nudged if room > f.BODY_RADIUS else direction
+
+    def _facing(self, stage: Stage, pose: Pose, order: vague.Order | None) -> float | None:
+        def toward(x: float, z: float) -> float | None:
+            return math.atan2(x - pose.x, z - pose.z) if math.hypot(x - pose.x, z - pose.z) > _SAME_TARGET else None
+
+        if (watched := self.part.entry.watch) is not None:
+            rows = self.senses.memory.rows
+            rows = rows[stage.catalogue.matching(watched, rows)]
+            if not len(rows):
+                return pose.heading + self._search * _SEARCH
+            latest = rows[rows[:, t.TIME].argmax()]
+            direction = toward(latest[t.X], latest[t.Z])
+            if direction is not None:
+                self._search = math.copysign(1, math.sin(direction - pose.heading))
+            if latest[t.TIME] < self.senses.memory.looked:
+                return direction
+        if order:
+            return toward(*order.target)
+        return None if self.itinerary.facing is None else math.radians(self.itinerary.facing)

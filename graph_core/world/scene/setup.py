@@ -1,0 +1,208 @@
+"""Checking a scene's document. It always gives a set-up that can play: what is wrong is listed, and left out."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from graph_core.api.graph import Graph, load
+from graph_core.assets import cached_asset
+from graph_core.compiler.compilation import Compilation
+from graph_core.document.conversion import convert
+from graph_core.document.document import Document, header_faults, with_value
+from graph_core.document.fields import Kind, Record, fields_of
+from graph_core.document.problems import FieldError, Problem
+from graph_core.errors import KinetreeError
+from graph_core.motion.caching import Same
+from graph_core.world.scene.conduct import Conduct, conduct_of
+from graph_core.world.scene.entries import (
+    SECTIONS,
+    SINGLE,
+    Bounds,
+    CharacterEntry,
+    ObjectEntry,
+    RegionEntry,
+    Shape,
+    Terrain,
+)
+from graph_core.world.scene.files import TOP_KEYS
+from graph_core.world.sight import forms
+from graph_core.world.vague.words import composed
+
+MOST = {"objects": 100_000, "regions": 100_000, "characters": 5_000}
+MOST_HEIGHTS = 1025 * 1025
+
+_MOST_PROBLEMS_SHOWN = 20
+_ESSENTIAL = ("shape", "size", "position")  # without one of these, an entry would stand in the wrong place
+_PLAIN_FORMS = {Shape.BOX: forms.box, Shape.CYLINDER: forms.cylinder, Shape.SPHERE: forms.sphere}
+
+Converted = tuple[Any, list[FieldError]]
+
+
+class Prop(NamedTuple):
+    entry: ObjectEntry
+    form: forms.Form
+
+
+class Part(NamedTuple):
+    """All that one character is given."""
+
+    entry: CharacterEntry
+    graph: Graph
+    compilation: Compilation  # of that graph, as it was
+    conduct: Conduct
+
+
+@dataclass
+class Sources:
+    """What is kept from one edit to the next."""
+
+    graphs: dict[str, Graph] = field(default_factory=dict)  # by `Document.identify`
+    converted: dict[Same[Any], Converted] = field(default_factory=dict)
+    stand_in: Graph = field(default_factory=Graph)  # for a graph that can't be read
+
+    def graph(self, document: Document, file: str) -> Graph:
+        if (key := document.identify(file)) not in self.graphs:
+            self.graphs[key] = load(document.locate(file), strict=False)
+        return self.graphs[key]
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    document: Document
+    name: str  # of its file, for messages
+    sources: Sources
+    problems: tuple[Problem, ...]
+    bounds: Bounds | None
+    terrain: Terrain | None
+    objects: Mapping[str, Prop]
+    regions: Mapping[str, RegionEntry]
+    characters: Mapping[str, Part]
+    words: frozenset[str]  # every name and tag, as rules spell them
+
+    @property
+    def is_current(self) -> bool:
+        """Whether no character's graph has been edited since."""
+        return all(part.graph._compilation() is part.compilation for part in self.characters.values())
+
+
+def refuse(problems: list[Problem] | tuple[Problem, ...]) -> None:
+    """Raise if any is an error."""
+    if errors := [str(problem) for problem in problems if problem.severity == "error"]:
+        hidden = len(errors) - _MOST_PROBLEMS_SHOWN
+        raise KinetreeError("\n".join(errors[:_MOST_PROBLEMS_SHOWN] + [f"and {hidden} more"] * (hidden > 0)))
+
+
+def set_up(document: Document, name: str, sources: Sources) -> Setup:
+    return _Checker(document, name, sources).setup()
+
+
+class _Checker:
+    def __init__(self, document: Document, name: str, sources: Sources) -> None:
+        self.document, self.name, self.sources = document, name, sources
+        self.problems: list[Problem] = []
+        self._converted: dict[Same[Any], Converted] = {}
+        self._sections: dict[str, str] = {}  # that each name was first met in
+
+    def setup(self) -> Setup:
+        self._tell("graph", "", list(header_faults(self.document, TOP_KEYS, tuple(SECTIONS))))
+        bounds, terrain = map(self._single, SINGLE)
+        objects, regions, characters = entries = [self._section(section) for section in SECTIONS]
+        tags = {tag for section in entries for entry in section.values() for tag in entry.tags}
+        words = frozenset(map(composed, [*self._sections, *tags]))
+        props = {name: Prop(entry, form) for name, entry in objects.items() if (form := self._form(name, entry))}
+        parts = {name: self._part(name, entry, words, bounds) for name, entry in characters.items()}
+        for compilation in dict.fromkeys(part.compilation for part in parts.values()):
+            if compilation is not self.sources.stand_in._compilation():
+                self.problems += compilation.problems
+        self.sources.converted = self._converted
+        problems = tuple(self.problems)
+        return Setup(self.document, self.name, self.sources, problems, bounds, terrain, props, regions, parts, words)
+
+    def _tell(self, subject: Any, name: str, faults: list[FieldError]) -> None:
+        self.problems += [
+            Problem(fault.cause, subject, name, fault.field, "warning" if fault.unfinished else "error", self.name)
+            for fault in faults
+        ]
+
+    def _convert(self, record: type[Record], raw: Any) -> Converted:
+        if not isinstance(raw, dict):
+            return convert(record, raw)
+        key = Same(raw)
+        self._converted[key] = self.sources.converted.get(key) or _sound_part(record, raw)
+        return self._converted[key]
+
+    def _single(self, key: str) -> Any:
+        if (raw := self.document.at((key,))) is None:
+            return None
+        entry, faults = self._convert(SINGLE[key], raw)
+        self._tell("graph", "", [FieldError((key, *fault.field), fault.cause) for fault in faults])
+        return entry
+
+    def _section(self, section: str) -> dict[str, Any]:
+        raws, entries = self.document.section(section), {}
+        if len(raws) > MOST[section]:
+            cause = f"there are {len(raws):,}, over the limit of {MOST[section]:,}"
+            self._tell("graph", "", [FieldError(section, cause)])
+            return {}
+        for name, raw in raws.items():
+            entry, faults = self._convert(SECTIONS[section], raw)
+            if (first := self._sections.setdefault(name, section)) != section:
+                entry, faults = None, [FieldError((), f"one of the {first} has this name too; rename one")]
+            elif not name.strip():
+                entry, faults = None, [FieldError((), "it needs a name")]
+            if faults:
+                self._tell(section[:-1], name, faults)
+            if entry is not None:
+                entries[name] = entry
+        return entries
+
+    def _form(self, name: str, entry: ObjectEntry) -> forms.Form | None:
+        if entry.shape is not Shape.MESH:
+            return _PLAIN_FORMS[entry.shape]()
+        try:
+            if not entry.file:
+                raise KinetreeError("a mesh needs the path of a glTF or FBX file")
+            return forms.model_form(cached_asset(self.document.locate(entry.file), None, entry.up and entry.up.value))  # type: ignore[arg-type]
+        except KinetreeError as error:
+            self._tell("object", name, [FieldError("file", str(error))])
+            return None
+
+    def _part(self, name: str, entry: CharacterEntry, words: frozenset[str], bounds: Bounds | None) -> Part:
+        try:
+            graph = self.sources.graph(self.document, entry.graph)
+        except KinetreeError as error:
+            graph = self.sources.stand_in
+            self._tell("character", name, [FieldError("graph", str(error))])
+        compilation = graph._compilation()
+        variables = None if graph is self.sources.stand_in else compilation.program.variables
+        conduct, faults = conduct_of(entry, variables, words, bounds)
+        self._tell("character", name, faults)
+        return Part(entry, graph, compilation, conduct)
+
+
+def _sound_part(record: type[Record], raw: Any) -> Converted:
+    """The entry without its faulty fields, if it can do without them, and all of its faults."""
+    nested = {each.name for each in fields_of(record) if each.kind in (Kind.RECORD, Kind.LIST)}
+    entry, faults = convert(record, raw)
+    if entry is None and not any(fault.field[0] in _ESSENTIAL for fault in faults):
+        faulty = {fault.field[: 2 if fault.field[0] in nested else 1] for fault in faults}
+        # The last first, so that removing one entry of a list doesn't shift the others.
+        for path in sorted(faulty, key=lambda path: (len(path), isinstance(path[-1], int) and path[-1]), reverse=True):
+            raw = with_value(raw, path, None)
+        entry = convert(record, raw)[0]
+    if entry is not None and (clashes := list(_clashes(entry))):
+        rest = {key: value for key, value in raw.items() if key not in {"near", "far", clashes[0].field[0]}}
+        return _sound_part(record, rest)[0] if len(rest) < len(raw) else None, faults + clashes
+    return entry, faults
+
+
+def _clashes(entry: Record) -> Iterator[FieldError]:
+    """What is wrong between fields that are each right alone."""
+    if isinstance(entry, ObjectEntry | RegionEntry | CharacterEntry) and entry.near >= entry.far:
+        yield FieldError("far", f"it must be over near, which is {entry.near:g}")
+    if isinstance(entry, ObjectEntry) and entry.file and entry.shape is not Shape.MESH:
+        yield FieldError("file", 'only an object with "shape": "mesh" has a file')
+    if isinstance(entry, Bounds) and not (entry.min[0] < entry.max[0] and entry.min[1] < entry.max[1]):
+        yield FieldError("max", "it must be over min in both x and z")
+    if isinstance(entry, Terrain) and (count := len(entry.heights) * len(entry.heights[0])) > MOST_HEIGHTS:
+        yield FieldError("heights", f"there are {count:,}, over the limit of {MOST_HEIGHTS:,}")

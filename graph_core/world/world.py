@@ -1,0 +1,256 @@
+"""A scene, running."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from graph_core.api.cast import LONGEST_STEP, whole_number
+from graph_core.api.graph import File
+from graph_core.document.problems import Problem
+from graph_core.errors import KinetreeError, unknown
+from graph_core.motion.arrays import Floats
+from graph_core.runtime.controls import numbers
+from graph_core.runtime.simulation import LONGEST_TICK, Event
+from graph_core.world import mind, vague
+from graph_core.world.agent import Agent, AgentSnapshot
+from graph_core.world.arguments import place_of, position_of
+from graph_core.world.navigation import steering
+from graph_core.world.reasoning import Knowledge
+from graph_core.world.scene.scene import Scene
+from graph_core.world.scene.setup import Setup, refuse
+from graph_core.world.sight import things as t
+from graph_core.world.sight.camera import NO_MATRICES
+from graph_core.world.sight.memory import Change
+from graph_core.world.stage import Stage
+from graph_core.world.views import Named, WorldObject
+
+_INSTANT = 1e-6  # seconds; far more than a sum of ticks drifts by
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WorldSnapshot:
+    """All the state of a world, for `restore`. It has no public parts."""
+
+    _stage: Stage
+    _time: float
+    _seed: int
+    _made: int
+    _agents: dict[str, AgentSnapshot]
+
+
+class World:
+    """Each tick, characters look, remember, decide and steer; then their graphs step; then they collide."""
+
+    def __init__(self, setup: Setup, seed: int = 0) -> None:
+        self._seed = whole_number("seed", seed, -(2**61), 2**61)
+        self._time = 0.0
+        self._made = 0  # characters so far; each has the world's seed plus the number before it
+        self._agents: dict[str, Agent] = {}
+        self._departed: dict[str, Agent] = {}  # kept, so that a restore brings back the very object a program holds
+        self._stage = Stage(setup, t.Catalogue())
+        self._recast()
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds since the start."""
+        return self._time
+
+    @property
+    def problems(self) -> list[Problem]:
+        return list(self._stage.setup.problems)
+
+    @property
+    def objects(self) -> Mapping[str, WorldObject]:
+        return Named("object", lambda: self._stage.setup.objects, lambda name: WorldObject(self, name))
+
+    @property
+    def regions(self) -> Mapping[str, WorldObject]:
+        return Named("region", lambda: self._stage.setup.regions, lambda name: WorldObject(self, name))
+
+    @property
+    def characters(self) -> Mapping[str, Agent]:
+        return Named("character", lambda: self._agents, lambda name: self._agents[name])
+
+    def step(self, dt: float) -> list[Event]:
+        """Move on by `dt` seconds, in ticks of at most 1/60 s, and return what happened, in order."""
+        if not isinstance(dt, Real) or isinstance(dt, bool) or not 0 <= dt <= LONGEST_STEP:
+            raise KinetreeError(f"a step lasts from 0 to {LONGEST_STEP:.0f} seconds, not {dt!r:.80}")
+        ticks = max(math.ceil(dt / LONGEST_TICK), 1)
+        return [event for _ in range(ticks) for event in self._tick(float(dt) / ticks)]
+
+    def move(self, name: str, position: Any = None, heading: float | None = None) -> None:
+        """Put an object, a region or a character there at once. Nobody knows until they see it."""
+        setup = self._stage.setup
+        if not isinstance(name, str) or not (name in setup.objects or name in setup.regions or name in self._agents):
+            raise KinetreeError(unknown("object", name, [*setup.objects, *setup.regions, *self._agents]))
+        place = None if position is None else position_of("a position", position)
+        turn = None if heading is None else numbers("a heading", heading, 1).item()
+        if name in self._agents:
+            self._agents[name].place(place, turn)
+        else:
+            self._stage = self._stage.moved(name, place, turn)
+
+    def add(self, name: str, /, **fields: Any) -> None:
+        """Add an object, whose `fields` are as in a scene file."""
+        scene = self._draft()
+        scene.add("objects", name, **fields)
+        refuse([problem for problem in scene.problems if (problem.subject, problem.name) == ("object", name)])
+        self._use(scene.setup)
+
+    def remove(self, name: str) -> None:
+        """Take away an object, a region or a character. It is remembered until it is missed."""
+        scene = self._draft()
+        scene.remove(name)
+        self._use(scene.setup)
+
+    def membership(self, place: str, points: Any) -> Floats:
+        """(n,) at ground points (x, z), from the true scene."""
+        return vague.membership(place_of(place, self._stage), points, self._knowledge())
+
+    def save(self, file: File) -> None:
+        """Write the scene, with its objects and regions where they are now, and its characters as they start."""
+        scene, stage = self._draft(), self._stage
+        entries = {name: prop.entry for name, prop in stage.setup.objects.items()} | dict(stage.setup.regions)
+        for name, entry in entries.items():
+            *position, heading = stage.rows[stage.catalogue.ids[name] - 1, t.POSE].tolist()
+            if tuple(position) != entry.position:
+                scene.set_field(name, "position", position)
+            if abs(math.remainder(heading - entry.heading, 360)) > 1e-9:
+                scene.set_field(name, "heading", heading)
+        scene.save(file)
+
+    def snapshot(self) -> WorldSnapshot:
+        agents = {name: agent.snapshot() for name, agent in self._agents.items()}
+        return WorldSnapshot(self._stage, self._time, self._seed, self._made, agents)
+
+    def restore(self, snapshot: WorldSnapshot) -> None:
+        """Go back, or forward, to a snapshot. What was moved, added or removed since is undone too."""
+        if not isinstance(snapshot, WorldSnapshot):
+            raise KinetreeError(f"restore takes what a world's snapshot returned, not {snapshot!r:.80}")
+        saved, mine = snapshot._stage, self._stage
+        if saved.catalogue is not mine.catalogue and not saved.setup.document.same_as(mine.setup.document):
+            raise KinetreeError("this snapshot is of a world with another scene")
+        self._stage, self._time, self._seed, self._made = saved, snapshot._time, snapshot._seed, snapshot._made
+        self._departed |= self._agents
+        self._agents = {}
+        for name, state in snapshot._agents.items():
+            agent = self._departed.pop(name, None) or Agent(self, name, state._mind.part, 0)
+            agent.ground, agent.apply_root_motion = saved.land and saved.land.field, not state._anchored
+            agent._return_to(state)
+            self._agents[name] = agent
+
+    def _use(self, setup: Setup) -> None:
+        """Take up an edited scene with no restart. Only what differs from the last one changes."""
+        if setup is not self._stage.setup:
+            earlier, self._stage = self._stage, Stage(setup, self._stage.catalogue, self._stage)
+            self._recast()
+            if setup.bounds != earlier.setup.bounds:
+                for agent in self._agents.values():
+                    agent._mind.navigator.replan()
+
+    def _draft(self) -> Scene:
+        setup = self._stage.setup
+        return Scene(setup.document, setup.name, setup.sources)
+
+    def _recast(self) -> None:
+        agents, self._agents = self._agents, {}
+        for name, part in self._stage.setup.characters.items():
+            if name in agents:
+                self._agents[name] = agents.pop(name)
+                self._agents[name]._take(part)
+            else:
+                self._agents[name] = Agent(self, name, part, self._seed + self._made)
+                self._made += 1
+        self._departed |= agents
+        self._inform()
+
+    def _inform(self) -> None:
+        """Give characters their prior knowledge."""
+        if learners := [agent for agent in self._agents.values() if agent._untold]:
+            self._describe_characters()
+            for agent in learners:
+                agent._learn()
+
+    def _knowledge(self) -> Knowledge:
+        """The true scene, as the rule language takes it."""
+        self._describe_characters()
+        rows = self._stage.rows
+        return Knowledge(rows[rows[:, t.ROLE] != t.Role.ABSENT], self._stage.catalogue)
+
+    def _describe_characters(self) -> Floats:
+        """Write every character's row of the stage, and return their skinning matrices, (K, 4, 4)."""
+        matrices, count = [NO_MATRICES], 0
+        for agent in self._agents.values():
+            agent._describe(self._stage.rows[agent.id - 1], count)
+            matrices.append(agent.skinning_matrices)
+            count += len(matrices[-1])
+        return np.concatenate(matrices)
+
+    def _tick(self, dt: float) -> list[Event]:
+        now, agents = self._time, list(self._agents.values())
+        events = self._sense([agent for agent in agents if agent._mind.senses.due <= now + _INSTANT])
+        for agent in agents:
+            if agent._mind.due <= now + _INSTANT:
+                agent._mind.due = _next_beat(now, mind.RATE)
+                events += agent._decide(now)
+        poses = [agent._pose() for agent in agents]
+        played: list[Event] = []
+        for agent, pose in zip(agents, poses, strict=True):
+            if dt:
+                events += agent._drive(pose, now, dt)
+            for event in agent.step(dt):
+                played.append(event._replace(character=agent._name, time=event.time + agent._born))  # type: ignore[arg-type]
+        self._time += dt
+        played.sort(key=lambda event: round(event.time, 9))
+        return events + played + (self._collide(agents, np.array(poses)[:, :2].copy()) if agents and dt else [])
+
+    def _sense(self, lookers: list[Agent]) -> list[Event]:
+        if not lookers:
+            return []
+        stage, now, events = self._stage, self._time, []
+        matrices = self._describe_characters() if len(self._agents) > 1 else NO_MATRICES
+        for agent in lookers:
+            senses, camera = agent._mind.senses, agent._camera()
+            senses.due = _next_beat(now, senses.settings.rate)
+            changes = senses.look(camera, stage.backdrop(camera), stage.rows, matrices, agent.id, now, stage.catalogue)
+            events += self._tell(agent, changes)
+        return events
+
+    def _collide(self, agents: list[Agent], before: Floats) -> list[Event]:
+        stepped = np.array([agent._pose()[:2] for agent in agents])
+        after, bumped, events = stepped.copy(), np.zeros(len(agents), np.int64), []
+        steering.separate(before, after, np.array([agent._mind.id for agent in agents]), bumped)
+        heights = [agent._mind.height for agent in agents]
+        for height in dict.fromkeys(heights):
+            chosen = np.array([index for index, each in enumerate(heights) if each == height])
+            steering.collide(self._stage.footprints(height), chosen, before, after, bumped)
+        for index in bumped.nonzero()[0].tolist():
+            agent, (x, z) = agents[index], after[index]
+            if (after[index] != stepped[index]).any():
+                agent.place([x, agent.position[1], z])
+            events += self._feel(agent, int(bumped[index]))
+        return events
+
+    def _feel(self, agent: Agent, number: int) -> list[Event]:
+        """What a character bumps into, it remembers."""
+        stage, senses = self._stage, agent._mind.senses
+        row, record = stage.rows[number - 1], senses.row_of(number)
+        if other := self._agents.get(stage.catalogue.names[number]):
+            if record is not None and record[t.TIME] >= senses.memory.looked:
+                return []
+            other._describe(row, 0)
+        elif record is not None and record[t.STAMP] == row[t.STAMP]:
+            return []
+        return self._tell(agent, senses.learn(row[None].copy(), self._time, stage.catalogue))
+
+    def _tell(self, agent: Agent, changes: list[Change]) -> list[Event]:
+        names = self._stage.catalogue.names
+        return [Event(kind, names[number], None, agent._name, self._time) for number, kind in changes]  # type: ignore[arg-type]
+
+
+def _next_beat(now: float, rate: float) -> float:
+    return (math.floor((now + _INSTANT) * rate) + 1) / rate

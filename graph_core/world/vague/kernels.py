@@ -49,6 +49,7 @@ GOOD_ENOUGH = 0.9  # of the best free membership
 OFF_CENTRE = 0.25  # metres
 
 _REGION, _CHARACTER = float(Kind.REGION), float(Kind.CHARACTER)
+_COARSE = 61
 _TINY = 1e-9  # metres; under this, rounding decides which side a point is on
 _Frame = tuple[float, float, float, float, float, float]
 
@@ -119,15 +120,17 @@ def _run(code: Rows, shapes: Floats, subjects: Floats, xs: Floats, zs: Floats, c
             if code[line, SUBJECT] != NO_SLOT:
                 xs[0], zs[0] = subjects[code[line, SUBJECT], X], subjects[code[line, SUBJECT], Z]
             far = shapes[reference, FAR_AT]
-            fade = far - shapes[reference, NEAR_AT]
-            for i in range(count):
+            slope = 1 / (far - shapes[reference, NEAR_AT])
+            # Two loops with no branch in them, so that each is vectorised.
+            for i in range(count if operation == NEAR else 0):
                 u, v = (xs[i] - x) * ux + (zs[i] - z) * uz, (xs[i] - x) * vx + (zs[i] - z) * vz
-                if operation == NEAR:
-                    value = (far - math.sqrt(u * u + v * v)) / fade
-                else:
-                    aside = max(abs(u) - 0.5, 0.0)
-                    value = v / math.sqrt(aside * aside + v * v) if v > _TINY else 0.0
+                value = (far - math.sqrt(u * u + v * v)) * slope
                 stack[top, i] = min(value, 1.0) if value > 0 else 0.0
+            for i in range(0 if operation == NEAR else count):
+                u, v = (xs[i] - x) * ux + (zs[i] - z) * uz, (xs[i] - x) * vx + (zs[i] - z) * vz
+                aside = max(abs(u) - 0.5, 0.0)
+                value = v / math.sqrt(aside * aside + v * v)
+                stack[top, i] = value if (v > _TINY) & (value > 0) else 0.0
 
 
 @inline
@@ -188,8 +191,9 @@ def _is_solid(table: Floats, known: Any, row: int, me: float) -> bool:
 
 @inline
 def _radius(table: Floats, row: int) -> float:
+    """Of a circle that holds the rectangle."""
     width, depth = _sides(table, row)
-    return 0.5 * math.sqrt(width * width + depth * depth)
+    return (width + depth) / 2
 
 
 @part
@@ -301,9 +305,10 @@ def best_free_cell(
             solids[count] = row
             count += 1
     best = 0.0
-    for i in range(len(xs)):
-        if values[i] > best and _is_free(table, solids[:count], xs[i], zs[i]):
-            best = values[i]
+    for step in (_COARSE, 1):  # a coarse pass finds a high value early, and so spares most cells the test
+        for i in range(0, len(xs), step):
+            if values[i] > best and _is_free(table, solids[:count], xs[i], zs[i]):
+                best = values[i]
     found, closest = -1, math.inf
     for i in range(len(xs) if best >= least else 0):
         distance = (xs[i] - me[X]) ** 2 + (zs[i] - me[Z]) ** 2

@@ -43,8 +43,8 @@ STEP_IN_PLACE = replace(
 def _circling(gait: Script, splay: float, drop: float, glance: float) -> Script:
     """`gait` on a circle: banked into it, with the eyes, the head and the chest leading.
 
-    The toes turn out by `splay` more degrees, or the outer foot would land across the inner. The hips `drop`, in metres,
-    to give the outer leg its longer reach, and the head looks `glance` degrees round the turn.
+    The toes turn out by `splay` more degrees, or the outer foot would land across the inner. The hips `drop`, in
+    metres, or the outer knee would lock as it reaches. The head looks `glance` degrees round the turn.
     """
     (step,) = gait.plants
     speed, spin = gait.curves["travel.ahead"], math.radians(RATE)

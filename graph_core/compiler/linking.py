@@ -57,6 +57,7 @@ def link(
     out = Assembler(character, curves, variables, store)
     out.op_numbers = {op: number for number, op in enumerate(ops)}
     rest = out.frames(packing.pack_rest_and_stance(character, out.resting))
+    reports = any(op.kind is OpKind.INERTIA or _may_jump(op) for op in ops)
     plan = records.Plan(
         joints=len(character.skeleton.joints),
         blocks=out.blocks,
@@ -70,7 +71,8 @@ def link(
         variables=out.add(*[_variable(out, variable, fall_backs[variable]) for variable in variables]),
         variable_count=len(variables),
         restless_count=len(restless),
-        remembers=any(op.kind is OpKind.INERTIA or _may_jump(op) for op in ops) or any(op.remembers for op in stages),
+        remembers=reports or any(op.remembers for op in stages),
+        reports=reports,
         staged=bool(stages),
     )
     instructions = _write_instructions(out, ops, plan)

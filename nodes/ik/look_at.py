@@ -116,6 +116,9 @@ class _State(InRow):
     velocity_y: float = 0
     velocity_z: float = 0
     side: float = 0
+    moved_x: float = 0  # the eyes, by its turn
+    moved_y: float = 0
+    moved_z: float = 0
 
 
 _settings_at, _link_at, _bone_at, _state_at = view(_Settings), view(_Link), view(_Bone), view(_State)
@@ -126,9 +129,8 @@ def _look(s: Call) -> None:
     frame = settings.frame_x, settings.frame_y, settings.frame_z, settings.frame_w
     turned, size, joint = v.inverse(frame), 1.0, _link_at(s, s.stage.table, 0).joint
     target = joints.from_model_space(s, settings.base, point(s, 0, settings.in_world))
-    target = v.rotate(turned, v.minus(target, joints.translation(s, joint)))
+    aim = v.rotate(turned, v.minus(target, joints.translation(s, joint)))
 
-    aim = target
     for index in range(count):
         bone = _bone_at(s, s.stage.hooks + _ROOM, index)
         bone.above_x, bone.above_y, bone.above_z, bone.above_w = turned
@@ -141,14 +143,14 @@ def _look(s: Call) -> None:
         aim = v.minus(aim, step)
     facing = v.rotate(turned, (settings.forward_x, settings.forward_y, settings.forward_z))
 
-    # Turning moves the eyes, so it aims again from where they will be.
+    # Turning moves the eyes, so it aims from where the last tick's turn left them, or from where a first try would.
     smooths = settings.half_life > 0
-    side = _state_at(s, s.stage.state).side if smooths and not s.visit.fresh else 0.0
-    turn, aim = _turn(facing, _allowed(settings, aim, facing, side)), target
-    for index in range(count):
-        bone = _bone_at(s, s.stage.hooks + _ROOM, index)
-        aim = v.minus(aim, v.rotate(_part(turn, _link_at(s, s.stage.table, index).share), (bone.x, bone.y, bone.z)))
-    aim = _allowed(settings, aim, facing, side)
+    if smooths and not s.visit.fresh:
+        state = _state_at(s, s.stage.state)
+        moved, side = (state.moved_x, state.moved_y, state.moved_z), state.side
+    else:
+        moved, side = _move_of_eyes(s, _turn(facing, _allowed(settings, aim, facing, 0.0))), 0.0
+    aim = _allowed(settings, v.minus(aim, moved), facing, side)
     if smooths:
         aim = _smoothed(s, settings, v.product(joints.model_rotation(s, settings.base), frame), aim)
 
@@ -160,6 +162,21 @@ def _look(s: Call) -> None:
         x, y, z = v.rotate(v.inverse(above), (x, y, z))
         joints.set_rotation(s, link.joint, v.product((x, y, z, w), joints.rotation(s, link.joint)))
         before = now
+    if smooths and elapsed(s) > 0:
+        state = _state_at(s, s.stage.state)
+        state.moved_x, state.moved_y, state.moved_z = _move_of_eyes(s, turn)
+
+
+@inline
+def _move_of_eyes(s: Call, turn: v.Quaternion) -> v.Vector:
+    moved = v.ORIGIN
+    for index in range(s.stage.table_count):
+        bone = _bone_at(s, s.stage.hooks + _ROOM, index)
+        step = bone.x, bone.y, bone.z
+        moved = v.plus(
+            moved, v.minus(v.rotate(v.normalised(_part(turn, _link_at(s, s.stage.table, index).share)), step), step)
+        )
+    return moved
 
 
 @inline
@@ -187,7 +204,7 @@ def _smoothed(s: Call, settings: _Settings, base: v.Quaternion, aim: v.Vector) -
     x, velocity_x = v.follow(now[0], velocity[0], goal[0], settings.half_life, dt)
     y, velocity_y = v.follow(now[1], velocity[1], goal[1], settings.half_life, dt)
     z, velocity_z = v.follow(now[2], velocity[2], goal[2], settings.half_life, dt)
-    if dt > 0 or s.visit.fresh:
+    if dt > 0:
         state.x, state.y, state.z, state.side = x, y, z, aim[0]
         state.velocity_x, state.velocity_y, state.velocity_z = velocity_x, velocity_y, velocity_z
     # From one side to the other the direction cuts through the head. What it loses in length sends it round the front.
@@ -198,13 +215,16 @@ def _smoothed(s: Call, settings: _Settings, base: v.Quaternion, aim: v.Vector) -
 @inline
 def _turn(facing: v.Vector, aim: v.Vector) -> v.Quaternion:
     """Sideways and then up or down, so that the head doesn't roll."""
-    sine, cosine = facing[2] * aim[0] - facing[0] * aim[2], facing[0] * aim[0] + facing[2] * aim[2]
-    yaw = v.normalised((0.0, sine, 0.0, cosine + math.sqrt(sine * sine + cosine * cosine)))
-    facing = v.rotate(yaw, facing)
-    x, y, z = v.cross(facing, aim)
-    return v.product(v.normalised((x, y, z, 1 + v.dot(facing, aim))), yaw)
+    was, now = math.sqrt(facing[0] ** 2 + facing[2] ** 2), math.sqrt(aim[0] ** 2 + aim[2] ** 2)
+    if was < 1e-6:
+        return v.arc(facing, aim)
+    yaw = 0.0, facing[2] * aim[0] - facing[0] * aim[2], 0.0, facing[0] * aim[0] + facing[2] * aim[2] + was * now
+    dip = facing[1] * now - aim[1] * was
+    pitch = aim[2] * dip, 0.0, -aim[0] * dip, now * (1 + was * now + facing[1] * aim[1])
+    return v.normalised(v.product(pitch, yaw))
 
 
 @inline
 def _part(q: v.Quaternion, share: float) -> v.Quaternion:
-    return q if share == 1 else v.normalised((q[0] * share, q[1] * share, q[2] * share, q[3] * share + 1 - share))
+    """Not of unit length."""
+    return q[0] * share, q[1] * share, q[2] * share, q[3] * share + 1 - share

@@ -36,6 +36,6 @@ def address_of(hook: Callable[..., None]) -> int:
 
 @functools.cache
 def _compiled(hook: Callable[..., None]) -> Any:
-    dispatcher: Any = standalone(hook)
+    dispatcher: Any = standalone(hook, fused=True)
     dispatcher.compile(none(CALL))
     return dispatcher.overloads[CALL,]

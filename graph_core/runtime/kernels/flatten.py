@@ -41,6 +41,14 @@ def flatten(t: Tick) -> None:
 def _list_terms(t: Tick, flow: Flow, share: float) -> None:
     run = run_of(t)
     flow.terms = run.terms
+    child = visit_of(t, flow.child)
+    if child.live and op_of(t, flow.child).kind >= OpKind.OUTPUT:
+        # The usual case in a row of stages or layers, and much quicker without the queue.
+        term = term_of(t, run.terms)
+        term.op, term.weight, term.finished = flow.child, 1.0, 1
+        run.terms, flow.term_count = run.terms + 1, 1
+        child.readers, child.share = child.readers + 1, child.share + share * flow.weight
+        return
     total = 0.0
     _add(t, flow.child, 1.0)
     while run.pending:

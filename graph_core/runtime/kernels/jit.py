@@ -13,6 +13,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so numba's reference counting is turned off: it would cost more than their own work.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
+_FUSED = {"contract", "arcp", "nsz"}
 
 
 def part(function: _Function) -> _Function:
@@ -35,10 +36,13 @@ def kernel(function: _Function) -> _Function:
     return _cached(numba.njit(nogil=True, **_OPTIONS)(function), cache_folder())
 
 
-def standalone(function: _Function) -> _Function:
-    """A kernel outside the core, compiled on first use. It may call the core, the stage kit and its own folder."""
+def standalone(function: _Function, fused: bool = False) -> _Function:
+    """A kernel outside the core, compiled on first use. It may call the core, the stage kit and its own folder.
+
+    If `fused`, it and its parts may round a product and a sum once, which shortens a long chain of them by a quarter.
+    """
     folder = cache_folder(Path(function.__code__.co_filename).parent)
-    return _cached(numba.njit(nogil=True, **_OPTIONS)(function), folder)
+    return _cached(numba.njit(nogil=True, fastmath=_FUSED if fused else False, **_OPTIONS)(function), folder)
 
 
 def _cached(compiled: Any, folder: Path) -> Any:

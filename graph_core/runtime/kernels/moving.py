@@ -29,7 +29,7 @@ def move_roots(t: Tick, frames: Floats, scratch: Floats, poses: Floats) -> bool:
     for number in range(run.cursor, -1, -1):
         index = active_of(t, number).op
         op, visit = op_of(t, index), visit_of(t, index)
-        if plan.remembers and op.kind != OpKind.CLIP and run.hook == NONE:
+        if plan.reports and op.kind != OpKind.CLIP and run.hook == NONE:
             _report_up(t, op, visit)
         if op.kind < OpKind.OUTPUT:
             continue

@@ -8,7 +8,7 @@ from numba.extending import intrinsic
 
 from graph_core.motion.arrays import Floats
 from graph_core.runtime.kernels.ground import sound
-from graph_core.runtime.kernels.jit import inline, part
+from graph_core.runtime.kernels.jit import inline
 from graph_core.runtime.kernels.memory import (
     Tick,
     address_at,
@@ -53,7 +53,7 @@ def wake(t: Tick, stage: Stage, visit: Visit) -> None:
             status.stamp, status.jumps = body.tick, body.jumps
 
 
-@part
+@inline
 def call_hooks(t: Tick, scratch: Floats, index: int, stage: Stage, last: int) -> bool:
     """Call the hooks after `Run.hook`, up to `last`. False if the row has to wait for Python."""
     run = run_of(t)

@@ -22,7 +22,7 @@ from graph_core.runtime.kernels.memory import (
 from graph_core.runtime.kernels.restart import Reach, restart
 from graph_core.runtime.kernels.spaces import weigh_line, weigh_space
 from graph_core.runtime.kernels.values import evaluate
-from graph_core.runtime.records import CUT, FAINTEST, FASTEST, NONE, Op, OpKind, Visit
+from graph_core.runtime.records import CUT, FAINTEST, FASTEST, NONE, Flow, Op, OpKind, Visit
 
 BASE, TOP, REFERENCE = range(3)  # a layer's edges
 
@@ -44,10 +44,15 @@ def weigh(t: Tick) -> None:
         visit.live, visit.flows = 1, run.flows
         active_of(t, run.active).op = index
         run.active += 1
-        evaluate(t, op.code, op.code_count)
+        if op.code_count:
+            evaluate(t, op.code, op.code_count)
         if op.kind == OpKind.CLIP:
             playing_of(t, run.clips).op = index
             run.clips += 1
+        elif op.kind == OpKind.STAGE:
+            flow = add_flow(t, op, visit, 0, 1.0)
+            flow.keep = 1
+            _feed(t, visit, flow)
         else:
             _share_out(t, op, visit)
             _pass_down(t, visit)
@@ -113,14 +118,20 @@ def _pass_down(t: Tick, visit: Visit) -> None:
     # Last first, as the queue is then already in order.
     for index in range(visit.flows + visit.flow_count - 1, visit.flows - 1, -1):
         flow = flow_of(t, index)
-        child, gain = _reach(t, flow.child), visit.gain * flow.influence
-        child.gain += gain
-        child.heard |= flow.heard
-        child.keep |= flow.keep
+        child = _feed(t, visit, flow)
         if visit.keep and flow.influence == most:
             child.keep, most = 1, -1.0
-        if gain > child.heaviest:
-            child.heaviest, child.dt, child.group = gain, flow.dt, flow.group
+
+
+@inline
+def _feed(t: Tick, visit: Visit, flow: Flow) -> Visit:
+    child, gain = _reach(t, flow.child), visit.gain * flow.influence
+    child.gain += gain
+    child.heard |= flow.heard
+    child.keep |= flow.keep
+    if gain > child.heaviest:
+        child.heaviest, child.dt, child.group = gain, flow.dt, flow.group
+    return child
 
 
 @inline

@@ -2,23 +2,24 @@
 
 import math
 
-from graph_core.runtime.kernels.jit import inline, part
+from graph_core.runtime.kernels.jit import inline
 from graph_core.runtime.kernels.memory import clamp
 from graph_core.runtime.kernels.stages import Call
 from graph_core.runtime.kit.joints import from_model_space, parent, rotation, scale, set_rotation, translation
 from graph_core.runtime.kit.vectors import (
+    IDENTITY,
     ORIGIN,
     TINY,
     Quaternion,
     Vector,
     across,
     any_across,
-    arc,
     cross,
     dot,
     inverse,
     length,
     minus,
+    normalised,
     plus,
     product,
     rotate,
@@ -27,10 +28,11 @@ from graph_core.runtime.kit.vectors import (
     unit,
 )
 
+_LEAST_AREA = TINY * TINY
 _STRAIGHT = 0.1  # the sine of a bend under which the pose says less about its plane than the hinge does
 
 
-@part
+@inline
 def reach(
     s: Call, upper: int, middle: int, tip: int, hinge: Vector, target: Vector, pole: Vector | None, softness: float
 ) -> None:
@@ -54,19 +56,19 @@ def reach(
         span = _softened(length(aim), a + b, softness)
         cosine = clamp((span * span - a * a - b * b) / (2 * a * b), -1.0, 1.0)
         bent = times(plus(times(along, cosine), times(cross(axis, along), math.sqrt(1 - cosine * cosine))), b)
-        bend = _mirrored(_turn_about(axis, shin, bent), size)
+        bend = _mirrored(_turn_about(axis, shin, bent, b * b), size)
         own = rotation(s, middle)
         set_rotation(s, middle, product(product(own, inverse(carried)), product(bend, carried)))
         end = plus(knee, bent)
     else:
         axis = hinge
-    turned = product(arc(rotate(turned, end), aim), turned)
+    end = rotate(turned, end)
+    turned = product(_turn_about(rotate(turned, axis), end, aim, math.sqrt(dot(end, end) * dot(aim, aim))), turned)
     if pole is not None:
-        line = unit(aim, ORIGIN)
+        line, turned = unit(aim, ORIGIN), normalised(turned)
         outward = cross(line, rotate(turned, axis))
-        turned = product(
-            _turn_about(line, outward, across(minus(from_model_space(s, above, pole), root), line)), turned
-        )
+        wanted = across(minus(from_model_space(s, above, pole), root), line)
+        turned = product(_turn_about(line, outward, wanted, length(outward) * length(wanted)), turned)
     set_rotation(s, upper, turned)
 
 
@@ -110,8 +112,13 @@ def _softened(distance: float, longest: float, softness: float) -> float:
 
 
 @inline
-def _turn_about(axis: Vector, a: Vector, b: Vector) -> Quaternion:
-    """As `arc`, but a half turn goes about the unit `axis`."""
-    if dot(a, b) < 0 and dot(cross(a, b), cross(a, b)) < 1e-12 * dot(a, a) * dot(b, b):
+def _turn_about(axis: Vector, a: Vector, b: Vector, sizes: float) -> Quaternion:
+    """As `arc`, but not of unit length, and a half turn goes about `axis`. `sizes` is the product of their lengths."""
+    x, y, z = cross(a, b)
+    w = sizes + dot(a, b)
+    if sizes <= _LEAST_AREA:
+        return IDENTITY
+    if w <= 1e-14 * sizes:
         return axis[0], axis[1], axis[2], 0.0
-    return arc(a, b)
+    by = 1 / sizes
+    return x * by, y * by, z * by, w * by

@@ -27,7 +27,8 @@ class Plan(InProgram):
     windows: int = 0  # offsets of the cues that are windows
     window_count: int = 0
     groups: int = 0  # the row offset of each sync group's state
-    remembers: int = 0  # whether an op may keep poses, so that every tick must be posed and timed
+    remembers: int = 0  # whether an op may keep something of a pose, so that every tick must be posed
+    reports: int = 0  # whether an op may ask for inertialization, or need to know the leading clip under it
     head: int = 0  # how many words at the start of a row most ticks touch
     visits: int = 0
     active: int = 0

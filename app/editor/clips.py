@@ -15,7 +15,7 @@ from graph_core.motion.asset import Asset
 from graph_core.motion.clip import Clip
 from graph_core.motion.cycles import is_still, propose_cut
 from graph_core.motion.preparation import prepare_clip
-from graph_core.motion.prepared import Cut
+from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.retarget.fitting import fit_clip
 from graph_core.motion.retarget.rig import rig_of
 
@@ -40,9 +40,12 @@ class Excerpt(NamedTuple):
     @property
     def speed(self) -> float:
         """Metres a second over the ground."""
-        prepared = prepare_clip(self.clip, Cut(self.start, self.end), self.clip.skeleton)
-        x, _, z, _ = prepared.path[-1]
-        return float(np.hypot(x, z) / prepared.duration) if prepared.duration else 0.0
+        return ground_speed(prepare_clip(self.clip, Cut(self.start, self.end), self.clip.skeleton))
+
+
+def ground_speed(prepared: PreparedClip) -> float:
+    x, _, z, _ = prepared.path[-1]
+    return float(np.hypot(x, z) / prepared.duration) if prepared.duration else 0.0
 
 
 def asset_of(document: Document, name: Any) -> Asset | None:
@@ -92,10 +95,16 @@ def blend_position(document: Document, address: str) -> float | None:
     return 0.0 if excerpt.still and "velocity" not in raw else round(playing_speed(excerpt, raw), 2)
 
 
-def playing_speed(excerpt: Excerpt, raw: dict[str, Any]) -> float:
-    """Metres a second, with the node's own `velocity` and `speed` taken into account."""
+def playing_speed(excerpt: Excerpt, raw: dict[str, Any], compiled: PreparedClip | None = None) -> float:
+    """Metres a second, with the node's own `velocity` and `speed` taken into account.
+
+    The node's `compiled` clip saves preparing it a second time, which for a long take would stall the window.
+    """
     x, z = (value_at(raw, ("velocity", axis)) for axis in (0, 2))
-    measured = float(np.hypot(x, z)) if is_number(x) and is_number(z) else excerpt.speed
+    if is_number(x) and is_number(z):
+        measured = float(np.hypot(x, z))
+    else:
+        measured = ground_speed(compiled) if compiled and "root_motion" not in raw else excerpt.speed
     return measured * (raw["speed"] if is_number(raw.get("speed")) else 1)
 
 

@@ -114,6 +114,8 @@ class NodeBox(AbstractNodeItem):
     def show_phase(self, phase: float | None) -> None:
         if phase != self._phase:
             self._phase = phase
+            if scene := self.scene():  # Qt forgets where the bar was, if it paints anything else first
+                scene.update(self.phase_bar.sceneBoundingRect())
             self.phase_bar.setRect(1, HEADER, round((WIDTH - 2) * (phase or 0)), 3)
 
     def show_live(self, text: str) -> None:

@@ -8,6 +8,7 @@ from app.editor.clips import TIME_DIGITS, Excerpt, cut_cycle, excerpt_of, playin
 from app.editor.inspector.slot import Slot
 from app.editor.playback import Playback
 from app.editor.widgets.plain import column, label, push, row, tip
+from graph_core.compiler.ops import ClipOp
 from graph_core.document.conversion import is_number
 from graph_core.document.document import value_at
 
@@ -118,9 +119,11 @@ class Cutter(QtWidgets.QFrame):
         markers = raw.get("markers")
         times = [value_at(each, ("time",)) for each in markers] if isinstance(markers, list) else []
         self.bar.markers = list(filter(is_number, times)) or [marker.time for marker in clip.markers]
+        op = self.slot.session.graph._compilation().outputs.get(self.slot.owner)
+        speed = playing_speed(excerpt, raw, op.clip if isinstance(op, ClipOp) and op.node == self.slot.owner else None)
         self.facts.setText(
             f"Source {clip.duration:.2f} s, {clip.frame_count} frames\n"
-            f"Plays {excerpt.end - excerpt.start:.2f} s at {playing_speed(excerpt, raw):.2f} m/s"
+            f"Plays {excerpt.end - excerpt.start:.2f} s at {speed:.2f} m/s"
         )
         slows_gaits = excerpt.still and raw.get("sync") is not False and raw.get("loop") is not False
         self.advice.setVisible(slows_gaits)

@@ -1,5 +1,6 @@
 import pytest
 from PySide6 import QtCore
+from PySide6.QtTest import QTest
 
 from app.editor.session import Session
 from app.editor.theme import apply_theme
@@ -16,6 +17,11 @@ def window(qapp):
     window = EditorWindow(Session())
     window.playback.stop()
     window.resize(1366, 768)
+    window.show()
+    assert QTest.qWaitForWindowExposed(window)
+    qapp.processEvents()
+    # Painting after every event, in software, would be most of a test's time. Each test ends with one picture.
+    window.setUpdatesEnabled(False)
     yield window
     window.hide()
     window.deleteLater()
@@ -34,11 +40,10 @@ def designer(qtbot, window, tmp_path):
     designer = Designer(qtbot, window, tmp_path)
     designer.settle()
     window.canvas.viewer.setFocus()
-    # Painting after every event, in software, would be most of a test's time. Each test ends with one picture.
-    window.setUpdatesEnabled(False)
     yield designer
     window.setUpdatesEnabled(True)
     window.grab()
+    window.setUpdatesEnabled(False)
     if window.failure:
         window.failure.close()
     designer.leave()

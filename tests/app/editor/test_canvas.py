@@ -227,3 +227,18 @@ def test_from_far_out_a_node_still_shows_its_name(designer):
     picture = designer.viewer.viewport().grab(body).toImage()
     rows = [[picture.pixelColor(x, y).lightness() for x in range(picture.width())] for y in range(picture.height())]
     assert sum(max(row) > 150 for row in rows) >= 6  # pixels of letter height
+
+
+def test_a_phase_bar_that_starts_over_leaves_nothing_on_the_screen(designer):
+    designer.open(mixed_gaits())
+    box, window = designer.drawing.boxes["walk"], designer.window
+    spot = designer.on_canvas(box.pos() + QPointF(100, 25.5))
+    window.setUpdatesEnabled(True)
+    designer.settle()
+    seen = []
+    for phase in (0.9, 0.1):
+        box.show_phase(phase)
+        designer.viewer.viewport().repaint(0, 0, 4, 4)  # as on a busy machine: before the scene has told of its change
+        designer.settle()
+        seen.append(window.screen().grabWindow(window.winId()).toImage().pixelColor(spot).red() > 200)
+    assert seen == [True, False]

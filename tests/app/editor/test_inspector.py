@@ -212,3 +212,10 @@ def test_a_declaration_alone_gives_a_working_form(designer):
         "file": "arm.json",
     }
     assert designer.window.inspector.scroller.horizontalScrollBar().maximum() == 0
+
+
+def test_selecting_a_clip_shows_its_speed_without_preparing_it_again(designer, monkeypatch):
+    designer.open(mixed_gaits())
+    monkeypatch.delattr("app.editor.clips.prepare_clip")
+    designer.select("walk")
+    assert designer.page.cutter.facts.text().endswith("at 1.30 m/s")

@@ -15,6 +15,7 @@ from app.cli.export import export
 from app.cli.info import info
 from app.cli.pack import pack
 from app.cli.render import render
+from app.cli.run import run
 from graph_core.errors import KinetreeError
 
 
@@ -57,7 +58,7 @@ def _kinetree(
 
 
 app.command(hidden=True)(edit)
-for command in (check, info, bake, export, pack, render):
+for command in (check, info, bake, export, pack, render, run):
     app.command()(command)
 
 

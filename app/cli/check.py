@@ -12,7 +12,9 @@ from graph_core.assets import MOTION_SUFFIXES, read_asset
 
 
 def check(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Graphs, motion files or builtin:NAME.")],
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Graphs, scenes, motion files or builtin:NAME.")
+    ],
 ) -> None:
     """List every problem, each with its node or line. Warnings alone don't fail."""
     sound = [_report(file) for file in files]
@@ -22,6 +24,9 @@ def check(
 
 def _report(file: str) -> bool:
     """Print what is wrong with `file`, and return whether it can be used."""
+    from graph_core.world.scene.files import is_scene
+    from graph_core.world.scene.scene import Scene
+
     try:
         if Path(file).suffix.lower() in MOTION_SUFFIXES:
             asset = read_asset(file)
@@ -29,7 +34,7 @@ def _report(file: str) -> bool:
             list(asset.clips.values())
             told, sound = list(asset.warnings), True
         else:
-            problems = kt.load(file, strict=False).problems
+            problems = (Scene.open(file) if is_scene(file) else kt.load(file, strict=False)).problems
             told, sound = list(map(str, problems)), all(problem.severity != "error" for problem in problems)
     except kt.KinetreeError as error:
         print(printable(str(error)), file=sys.stderr)

@@ -2,6 +2,7 @@
 
 import copy
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from graph_core.world.navigation import footprints as f
 from graph_core.world.navigation.follower import Follower, Limits, Pose
 from graph_core.world.navigation.itinerary import Errand, Itinerary, Point
 from graph_core.world.navigation.navigator import Course, Navigator
-from graph_core.world.reasoning import Cooldowns, Knowledge, rule_settings
+from graph_core.world.reasoning import FACE_HEIGHT, Cooldowns, Knowledge, rule_settings
 from graph_core.world.scene.entries import Arrival
 from graph_core.world.scene.setup import Part
 from graph_core.world.sight import things as t
@@ -53,7 +54,7 @@ class Mind:
 
     def me(self, pose: Pose, base: float) -> vague.Thing:
         entry, place, heading = self.part.entry, (pose.x, pose.z), math.degrees(pose.heading)
-        kind, height = vague.Kind.CHARACTER, base + 0.93 * self.height
+        kind, height = vague.Kind.CHARACTER, base + FACE_HEIGHT * self.height
         return vague.Thing(self.id, self.name, place, heading, kind=kind, near=entry.near, far=entry.far, height=height)
 
     def settings(self, stage: Stage, now: float) -> vague.Settings:
@@ -73,13 +74,7 @@ class Mind:
             self.navigator.stop()
             return notices
         here, navigator, orders = (pose.x, pose.z), self.navigator, self.evaluation.orders if self.evaluation else {}
-        errand, order, nudge = self.itinerary.errand(now), orders.get("move_to"), None
-        # A place beside or behind *me turns as the character does, and so could never be reached.
-        is_relative = order is not None and ME in self.part.conduct.rules.rules[order.rule].place.references
-        if errand and is_relative:
-            nudge = order
-        elif order:
-            errand = self._obeyed(order.target, is_relative, here)
+        errand, nudge = self._errand(orders.get("move_to"), stage, pose, base, now)
         self.facing = self._facing(stage, pose, orders.get("face"))
         if errand is None:
             navigator.stop()
@@ -126,6 +121,22 @@ class Mind:
         ]
         return self.cooldowns.on_truth(cues, truths, now)
 
+    def _errand(
+        self, order: vague.Order | None, stage: Stage, pose: Pose, base: float, now: float
+    ) -> tuple[Errand | None, vague.Order | None]:
+        """Where to go, and an order that only deflects the way there."""
+        errand, rules, here = self.itinerary.errand(now), self.part.conduct.rules, (pose.x, pose.z)
+        if order is None:
+            return errand, None
+        if not _is_relative(rules.rules[order.rule]):
+            return self._obeyed(order.target, False, here), None
+        # A place beside *me moves and turns with the character, which would never get anywhere else if it went there.
+        if fixed := tuple(rule for rule in rules.rules if rule.effector == "move_to" and not _is_relative(rule)):
+            known, me, settings = self.knowledge(stage), self.me(pose, base), self.settings(stage, now)
+            if aim := vague.evaluate(replace(rules, rules=fixed), known, me, settings).orders.get("move_to"):
+                return self._obeyed(aim.target, False, here), order
+        return (errand, order) if errand else (self._obeyed(order.target, True, here), None)
+
     def _obeyed(self, target: Point, is_relative: bool, here: Point) -> Errand | None:
         """The errand for a rule's target, which is steadied so that a flicker of it moves no feet."""
         errand = self.navigator.errand
@@ -138,8 +149,8 @@ class Mind:
         return Errand(Arrival.MOVE_TO, target, self.itinerary.pace)
 
     def _nudged(self, direction: float, order: vague.Order, here: Point, left: float) -> float:
-        """Turn toward an order's target by as much as its rule is true, where there is room; less so near the goal."""
-        toward = math.atan2(order.target[0] - here[0], order.target[1] - here[1])
+        """Turn toward an order's place by as much as its rule is true, where there is room; less so near the goal."""
+        toward = math.atan2(order.centroid[0] - here[0], order.centroid[1] - here[1])
         share = order.peak * min(left / 3, 1)
         x, z = (share * side(toward) + (1 - share) * side(direction) for side in (math.sin, math.cos))
         nudged = math.atan2(x, z)
@@ -165,3 +176,7 @@ class Mind:
         if order:
             return toward(*order.target)
         return None if self.itinerary.facing is None else math.radians(self.itinerary.facing)
+
+
+def _is_relative(rule: vague.Rule) -> bool:
+    return ME in rule.place.references

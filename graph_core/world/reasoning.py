@@ -13,7 +13,7 @@ from graph_core.world.sight import things as t
 from graph_core.world.sight.things import Catalogue, Role
 from graph_core.world.vague import things as known
 
-_LOOKED_AT = 0.93  # the share of a character's height at which its face is
+FACE_HEIGHT = 0.93  # the share of a character's height at which its face is
 _SHARED = {t.X: known.X, t.Z: known.Z, t.HEADING: known.HEADING, t.SIZE_X: known.WIDTH, t.SIZE_Z: known.DEPTH}
 _SHARED |= {t.NEAR: known.NEAR_AT, t.FAR: known.FAR_AT, t.ID: known.ID}
 _COLUMNS = np.array([{to: of for of, to in _SHARED.items()}.get(column, 0) for column in range(known.COLUMNS)])
@@ -24,13 +24,13 @@ class Knowledge(vague.Things):
 
     def __init__(self, rows: Floats, catalogue: Catalogue, head_height: float = np.inf) -> None:
         self._all, self._catalogue = rows, catalogue
-        self.table, self.known = rows.take(_COLUMNS, axis=1), np.ones(len(rows), bool)
+        self.table, self.known = np.asarray(rows.take(_COLUMNS, axis=1), float), np.ones(len(rows), bool)
         is_person, base = rows[:, t.ROLE] == Role.CHARACTER, rows[:, t.Y] - rows[:, t.GROUND]
         in_the_way = (
             (base + rows[:, t.SIZE_Y] > f.STEP_HEIGHT) & (base < head_height) & (rows[:, t.ROLE] == Role.OBJECT)
         )
         self.table[:, known.KIND] = is_person * int(vague.Kind.CHARACTER) + in_the_way * int(vague.Kind.OBSTACLE)
-        self.table[:, known.HEIGHT] = rows[:, t.Y] + rows[:, t.SIZE_Y] * np.where(is_person, _LOOKED_AT, 0.5)
+        self.table[:, known.HEIGHT] = rows[:, t.Y] + rows[:, t.SIZE_Y] * np.where(is_person, FACE_HEIGHT, 0.5)
 
     def matching(self, name: str) -> Indices:  # type: ignore[override]
         return self._catalogue.matching(name, self._all)

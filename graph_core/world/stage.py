@@ -56,7 +56,10 @@ class Stage:
         self.setup, self.catalogue = setup, catalogue
         self.bounds = None if setup.bounds is None else np.array([setup.bounds.min, setup.bounds.max], float)
         same_land = earlier is not None and earlier.setup.terrain == setup.terrain
-        self.land: Land | None = earlier.land if earlier and same_land else setup.terrain and Land(setup.terrain)
+        self.land: Land | None = None
+        if setup.terrain:
+            self.land = earlier.land if earlier and same_land else Land(setup.terrain)
+        self.ground = self.land.field if self.land else None
         ids = [catalogue.id_of(name) for name in (*setup.objects, *setup.characters, *setup.regions)]
         self.rows = np.zeros((max(ids, default=0), t.COLUMNS))
         before: dict[str, Any] = {**earlier.setup.objects, **earlier.setup.regions} if earlier else {}
@@ -86,7 +89,7 @@ class Stage:
 
     def heights(self, points: Floats) -> Floats:
         """(n,) the ground's, at (n, 2) points."""
-        return self.land.field(points) if self.land else np.zeros(len(points))
+        return self.ground(points) if self.ground else np.zeros(len(points))
 
     def footprints(self, head_height: float) -> Floats:
         if head_height not in self._footprints:

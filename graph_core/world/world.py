@@ -139,7 +139,9 @@ class World:
         self._agents = {}
         for name, state in snapshot._agents.items():
             agent = self._departed.pop(name, None) or Agent(self, name, state._mind.part, 0)
-            agent.ground, agent.apply_root_motion = saved.land and saved.land.field, not state._anchored
+            agent.apply_root_motion = not state._anchored
+            if agent.ground is not saved.ground:
+                agent.ground = saved.ground
             agent._return_to(state)
             self._agents[name] = agent
 

@@ -3,7 +3,10 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from graph_core.world.navigation import steering
+from graph_core.world.navigation.footprints import CLEARANCE, room_around
 from graph_core.world.navigation.itinerary import Errand
 from graph_core.world.navigation.navigator import Navigator
 from graph_core.world.navigation.steering import ACCELERATION, BRAKING, LOOKAHEAD
@@ -46,6 +49,7 @@ class Follower:
         self, navigator: Navigator, errand: Errand, pose: Pose, limits: Limits, now: float
     ) -> tuple[float, float, float, float, float]:
         """The direction to the aim, how far that is, the metres left, the speed wanted, and the top safe speed."""
+        assert navigator.path is not None
         quickest = math.radians(min(limits.left, -limits.right))
         navigator.leg, _, left, x, z, top = steering.aim(
             navigator.path, navigator.leg, navigator.footprints, *pose, self.speed, quickest
@@ -67,7 +71,8 @@ class Follower:
             speed = min(speed, navigator.course.speed)
         self._pivoting = abs(bearing) > (_PIVOT_TO if self._pivoting else _PIVOT_FROM)
         if self._pivoting:
-            self._ease(0.0, math.degrees(bearing) * _TURN_GAIN, limits, dt)
+            may_turn = self._can_swing(navigator, pose, math.radians(limits.left if bearing > 0 else limits.right))
+            self._ease(0.0, math.degrees(bearing) * _TURN_GAIN * may_turn, limits, dt)
             return False
         curvature = math.degrees(2 * math.sin(bearing) / max(look, ARRIVAL))
         speed = min(speed, max(top, _CREEP if abs(bearing) < _FACE_FROM else 0.0))
@@ -84,6 +89,16 @@ class Follower:
             was = self.speed, self.turn
             self._ease(0.0, math.degrees(bearing) * _TURN_GAIN * self._pivoting, limits, dt)
             self.driving = self._pivoting or (self.speed, self.turn) != was
+
+    def _can_swing(self, navigator: Navigator, pose: Pose, rate: float) -> bool:
+        """Whether it would come to a stop clear of everything, turning at `rate` radians a second as it brakes."""
+        if self.speed <= _CREEP:
+            return True
+        seconds = self.speed / ACCELERATION
+        way, chord = self.speed * seconds / 2, pose.heading + rate * seconds / 3
+        points = np.array([pose[:2], (pose.x + way * math.sin(chord), pose.z + way * math.cos(chord))])
+        here, there = room_around(navigator.footprints, points, enough=CLEARANCE)
+        return bool(there >= here)
 
     def _ease(self, speed: float, turn: float, limits: Limits, dt: float) -> None:
         faster, sharper = ACCELERATION * dt, _TURN_ACCELERATION * dt

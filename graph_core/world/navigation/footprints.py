@@ -17,7 +17,7 @@ STEP_HEIGHT = 0.2  # what is lower is walked over
 
 # A footprint is all within ROUNDING of a rectangle, and all of it is within REACH of its centre. Metres, world space.
 X, Z, COSINE, SINE, HALF_WIDTH, HALF_DEPTH, ROUNDING, REACH, OWNER = range(9)
-NONE = np.zeros((0, 9))
+NONE: Floats = np.zeros((0, 9))
 
 _BOX, _CYLINDER, _SPHERE, _MESH = (list(Shape).index(shape) for shape in Shape)
 _SLICE_CELL = 0.05
@@ -77,7 +77,7 @@ def _slice(form: Form, width: float, height: float, depth: float, low: float, hi
     # Runs of cells along z, each joined to the same run in the columns beside it.
     boxes, started = [], dict[tuple[int, int], int]()
     for column, cells in enumerate(np.pad(covered, ((0, 1), (1, 1)))):
-        runs = set(map(tuple, np.flatnonzero(cells[1:] != cells[:-1]).reshape(-1, 2).tolist()))
+        runs = {(start, end) for start, end in np.flatnonzero(cells[1:] != cells[:-1]).reshape(-1, 2).tolist()}
         boxes += [(started.pop(run), run[0], column, run[1]) for run in sorted(started.keys() - runs)]
         started |= dict.fromkeys(runs - started.keys(), column)
     ends = np.array(boxes, float).reshape(-1, 2, 2) / shape * size - size / 2
@@ -166,7 +166,7 @@ def measure_room(footprints: Floats, starts: Floats, ends: Floats, room: Floats)
 def room_around(footprints: Floats, starts: Floats, ends: Floats | None = None, enough: float = 1.0) -> Floats:
     """(n,) metres to the nearest footprint from (n, 2) ground points, or from segments; at most `enough`."""
     starts = np.array(starts, float, order="C")
-    room = np.full(len(starts), enough)
+    room = np.full(len(starts), float(enough))
     measure_room(footprints, starts, starts if ends is None else np.array(ends, float, order="C"), room)
     return room
 

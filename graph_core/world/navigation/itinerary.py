@@ -59,7 +59,9 @@ class Itinerary:
         if kind is Arrival.WALK_TO:
             self.goal, self.facing = None, None
         elif kind is Arrival.WAYPOINT:
-            self._reached, self.facing = True, self.waypoints[self.index].heading
+            waypoint, self._reached = self.waypoints[self.index], True
+            if waypoint.heading is not None or _ground(waypoint) != self._from:
+                self.facing = waypoint.heading
 
     def _leg(self) -> Errand:
         waypoints, index = self.waypoints, self.index

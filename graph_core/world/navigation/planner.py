@@ -28,7 +28,7 @@ def occupancy(footprints: Floats, low: Floats, high: Floats) -> Occupancy:
     """The cells whose centres lie in a rectangle of ground."""
     first, last = np.ceil(low / CELL - 0.5), np.floor(high / CELL - 0.5)
     grid = Occupancy(np.zeros(np.maximum(last - first + 1, 1).astype(int), bool), (first + 0.5) * CELL)
-    search.block(footprints, *grid.origin, grid.blocked)
+    search.block(footprints, grid.origin[0], grid.origin[1], grid.blocked)
     return grid
 
 
@@ -78,8 +78,8 @@ def plan(footprints: Floats, start: Floats, goal: Floats, bounds: Floats | None 
 
 def _plan_within(footprints: Floats, start: Floats, goal: Floats, low: Floats, high: Floats) -> Floats | None:
     blocked, origin = occupancy(footprints, low, high)
-    first = search.nearest_free(footprints, *origin, blocked, *start, _START_RINGS)
-    last = search.nearest_free(footprints, *origin, blocked, *goal, _GOAL_RINGS)
+    first = search.nearest_free(footprints, origin[0], origin[1], blocked, start[0], start[1], _START_RINGS)
+    last = search.nearest_free(footprints, origin[0], origin[1], blocked, goal[0], goal[1], _GOAL_RINGS)
     if first < 0 or last < 0:
         return None
     heap = np.empty(blocked.size + 8, np.int64)

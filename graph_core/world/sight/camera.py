@@ -15,7 +15,7 @@ from graph_core.world.sight import raster
 from graph_core.world.sight.forms import FormBank
 
 NEAR_PLANE = 0.05
-NO_MATRICES = np.zeros((0, 4, 4))
+NO_MATRICES: Floats = np.zeros((0, 4, 4))
 
 _EYES_FROM_HEAD = np.array([0.0, 0.06, 0.08])  # in leg lengths, for a head with no eye joints
 

@@ -110,7 +110,12 @@ def test_prediction_moves_the_planners_obstacle_but_not_the_record():
 def test_the_image_from_memory_is_what_drawing_every_record_gives():
     random = np.random.default_rng(1)
     places = random.uniform([-8, 3], [8, 14], (2, 40, 2)).tolist()
-    world, me = watching({f"box {index}": box(*place, heading=index * 20) for index, place in enumerate(places[0])})
+    world, me = watching(
+        {
+            f"box {index}": box(*place, (1, 1 + index / 99, 1), heading=index * 20)
+            for index, place in enumerate(places[0])
+        }
+    )
     run(world, 0.1)
     for index in range(0, 40, 2):
         world.move(f"box {index}", [places[1][index][0], 0, -places[1][index][1]])

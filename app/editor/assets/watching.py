@@ -41,7 +41,11 @@ class Watcher(QtCore.QTimer):
     def _take_up(self, changed: list[Path], _: Graph) -> None:
         self._session.graph._compiled = None
         self._session.changed.emit()
-        if changed:
+        sources = self._session.graph._compilation().sources
+        read = {*map(Path, sources._documents), *(file for asset in sources._assets.values() for file in asset.files)}
+        if broken := [file.name for file in changed if file not in read]:
+            self._session.refused.emit(f"{listing(broken)} changed, and can't be read. See the problems.")
+        elif changed:
             self._session.noted.emit(f"Reloaded {listing(file.name for file in changed)}")
 
     def _forget(self) -> None:

@@ -113,6 +113,7 @@ def test_a_file_that_changes_breaks_and_mends_on_disk_is_taken_up_each_time(desi
     assert np.ptp(designer.playback.preview.positions[:, 1]) == pytest.approx(0.75)
     assert designer.message == 'Reloaded "slide.bvh"' and not designer.session.modified
     rewrite(SLIDE[:60])
+    assert designer.message.startswith('"slide.bvh" changed, and can\'t be read')
     assert any(problem.subject == "asset" for problem in designer.session.graph.problems)
     rewrite(SLIDE)
     assert not designer.session.graph.problems

@@ -8,8 +8,12 @@ from .blends.layer import Layer
 from .ik.ccd_ik import CCDIK
 from .ik.look_at import LookAt
 from .ik.two_bone_ik import TwoBoneIK
+from .locomotion.foot_ik import FootIK
+from .locomotion.gait_warp import GaitWarp
+from .locomotion.lean import Lean
 from .procedural.joint_override import JointOverride
 from .physics.socket import Socket
+from .physics.spring_chain import SpringChain
 from .sources.clip import Clip
 from .states.one_shot import OneShot
 from .states.random import Random
@@ -32,9 +36,11 @@ LIBRARY = (
     *(Blend, Blend1D, Blend2D, Blend3D, Layer),
     *(Transition, OneShot, Slot, Select, Random, StateMachine),
     *(TimeScale, Seek, Inertialize),
-    *(TwoBoneIK, CCDIK, LookAt),
+    *(TwoBoneIK, CCDIK, LookAt, FootIK),
+    *(GaitWarp, Lean),
     JointOverride,
     Socket,
+    SpringChain,
     *(Expression, Remap, Spring, Noise),
     *(Subgraph, Input),
 )

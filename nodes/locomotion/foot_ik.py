@@ -1,0 +1,48 @@
+from typing import Annotated, ClassVar
+
+from graph_core.compiler.builder import ProgramBuilder
+from graph_core.compiler.ops import Op
+from graph_core.document.entries import StageNode
+from graph_core.document.fields import Help, Pose, Range, Value, Weight
+from graph_core.motion.contacts import contact_curve, to_go_curve, with_contacts
+from graph_core.motion.prepared import PreparedClip
+
+from .footwork import Aim
+from .legs import STEEPNESS, Feet, find_legs
+from .planting import Carriage, Tread, ask, plant
+from .soundings import BODY_PROBES, FOOT_PROBES
+
+
+class FootIK(StageNode, tag="foot_ik", frozen=True, kw_only=True):
+    """Stand the feet on the character's ground, and hold each still while it is down."""
+
+    family: ClassVar[str] = "IK"
+
+    pose: Pose
+    feet: Feet = None
+    lock: Annotated[Value, Range(0, 1), Help("How firmly a planted foot is held against sliding")] = 1.0
+    tilt: Annotated[Value, Range(0, 1), Help("How far each foot takes the slope of the ground")] = 1.0
+    weight: Weight = 1.0
+
+    def lower(self, program: ProgramBuilder) -> Op:
+        stance, trunk, legs = find_legs(program, self.feet)
+        skeleton = program.character.skeleton
+
+        def analyse(clip: PreparedClip) -> PreparedClip:
+            return with_contacts(clip, skeleton, stance)
+
+        return program.stage(
+            self.pose,
+            self.weight,
+            ask=ask,
+            pose=plant,
+            probes=BODY_PROBES + FOOT_PROBES * len(legs),
+            inputs=[(program.clamp(value, 0, 1),) for value in (self.lock, self.tilt)],
+            settings=trunk,
+            table=legs,
+            state=Carriage(),
+            states=[*(Aim() for _ in legs), *(Tread() for _ in legs)],
+            key=self.feet,
+            curves=[STEEPNESS, *(name(sole) for sole in stance.soles for name in (contact_curve, to_go_curve))],
+            analyse=analyse,
+        )

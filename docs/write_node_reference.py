@@ -32,7 +32,8 @@ def rows(fields: tuple[Field, ...], prefix: str = "") -> Iterator[str]:
 
 def page() -> str:
     parts = [INTRODUCTION]
-    for family, types in itertools.groupby(node_types().values(), lambda node_type: node_type.family):
+    built_in = [node_type for name, node_type in node_types().items() if "." not in name]
+    for family, types in itertools.groupby(built_in, lambda node_type: node_type.family):
         parts.append(f"## {family}\n")
         for node_type in types:
             table = ["| field | takes | default | meaning |", "|---|---|---|---|", *rows(fields_of(node_type))]

@@ -4,10 +4,13 @@ from graph_core.api.character import Character
 from graph_core.api.clips import make_clip
 from graph_core.api.crowd import Crowd
 from graph_core.api.graph import Graph, load
+from graph_core.api.poses import Pose
+from graph_core.api.user_nodes import Joint, field, node, state
 from graph_core.assets import read_asset
 from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
 from graph_core.motion.ground import HeightField
+from graph_core.physics.engines import physics_engine
 from graph_core.runtime.simulation import Event
 from graph_core.world.loading import load_scene
 
@@ -18,9 +21,15 @@ __all__ = [
     "Event",
     "Graph",
     "HeightField",
+    "Joint",
     "KinetreeError",
+    "Pose",
+    "field",
     "load",
     "load_scene",
     "make_clip",
+    "node",
+    "physics_engine",
     "read_asset",
+    "state",
 ]

@@ -1,9 +1,12 @@
 """The one exception that users meet, and the wording that its messages share."""
 
 import difflib
+import traceback
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 _LISTED = 8
+_NOT_THE_USERS = {"app", "graph_core", "numpy", "runpy", "scipy"}
 
 
 class KinetreeError(Exception):
@@ -33,3 +36,16 @@ def chain(names: Sequence[str]) -> str:
     """A path from one name to the next, without the middle of a long one."""
     half = _LISTED // 2
     return " → ".join(names if len(names) <= _LISTED + 1 else [*names[:half], "…", *names[-half:]])
+
+
+def explain(error: Exception) -> str:
+    """What a user's own code raised, with the last line of theirs that led to it."""
+    if isinstance(error, KinetreeError):
+        return str(error)
+    frames = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in _NOT_THE_USERS
+    ]
+    place = f"{Path(frames[-1][0]).name}, line {frames[-1][1]}: " if frames else ""
+    return f"{place}{type(error).__name__}: {error}"

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from graph_core.document import library
+
 
 @pytest.fixture(scope="session")
 def data():
@@ -11,3 +13,9 @@ def data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("KINETREE_TEST_DATA names no folder")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def own_nodes(monkeypatch):
+    """The types of node that a test registers are forgotten after it."""
+    monkeypatch.setattr(library, "_types", dict(library.node_types()))

@@ -13,6 +13,7 @@ from app.cli.check import check
 from app.cli.edit import edit
 from app.cli.export import export
 from app.cli.info import info
+from app.cli.own_nodes import load_nodes
 from app.cli.pack import pack
 from app.cli.render import render
 from app.cli.run import run
@@ -23,11 +24,14 @@ class _EditorByDefault(TyperGroup):
     """Hands the arguments to the editor unless they start with a sub-command or one of the group's own options."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        first = args[0] if args else ""
+        own = 0
+        while own < len(args) and args[own].partition("=")[0] == "--nodes":
+            own += 1 if "=" in args[own] else 2
+        first = args[own] if own < len(args) else ""
         # A bare word that names no file is likelier a mistyped command, and the group says which was meant.
         is_command = first in self.commands or (first.isalpha() and not Path(first).exists())
-        is_own_option = first in ("--help", "-h", "--version")
-        return super().parse_args(ctx, args if is_command or is_own_option else ["edit", *args])
+        is_own_option = first in ("--help", "-h", "--version") or own > len(args)
+        return super().parse_args(ctx, args if is_command or is_own_option else [*args[:own], "edit", *args[own:]])
 
 
 app = typer.Typer(
@@ -49,12 +53,18 @@ def _print_version(asked: bool) -> None:
 @app.callback()
 def _kinetree(
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+    nodes: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE.py", help="Run a Python file that defines nodes of your own. Give it first."),
+    ] = None,
 ) -> None:
     """Edit and run blend trees for character animation.
 
     With no command, opens the editor on FILE: a graph, a motion file or builtin:NAME. With --screenshot, saves a
     picture of the editor's window and quits.
     """
+    for file in nodes or ():
+        load_nodes(file)
 
 
 app.command(hidden=True)(edit)

@@ -3,8 +3,8 @@
 import copy
 import json
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,9 @@ from graph_core.document import edits, states
 from graph_core.document.document import BUILTIN, EMBEDDED, MANNEQUIN, Document, join_address, split_address
 from graph_core.document.files import check_nesting, graph_path, read_document, write_document
 from graph_core.document.history import History
-from graph_core.document.library import node_types
+from graph_core.document.library import node_types, unknown_type
 from graph_core.document.problems import FieldPath, Problem
-from graph_core.errors import KinetreeError, unknown
+from graph_core.errors import KinetreeError
 from graph_core.formats.embedded import embed
 from graph_core.motion.clip import Clip
 
@@ -57,7 +57,6 @@ class Graph:
     def __init__(self) -> None:
         self._history = History(Document.empty(Path.cwd().resolve()))
         self._name = ""
-        self._editing = False
         self._compiled: tuple[Document, str, Compilation] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -81,23 +80,12 @@ class Graph:
         """A copy of the graph's JSON."""
         return copy.deepcopy(self._document.data)
 
-    @contextmanager
-    def edit(self, label: str = "Edit", gesture: object = None) -> Iterator[None]:
+    def edit(self, label: str = "Edit", gesture: object = None) -> AbstractContextManager[None]:
         """Make the edits in a `with` block one undo step, and take them all back if it raises.
 
         Blocks in a row that have the same `gesture`, such as the moves of one drag, share a step.
         """
-        before, outermost = self._document, not self._editing
-        self._editing = True
-        try:
-            yield
-        except BaseException:
-            self._history.document = before
-            raise
-        finally:
-            self._editing = not outermost
-        if outermost:
-            self._history.record(label, before, gesture)
+        return self._history.editing(label, gesture)
 
     def undo(self) -> bool:
         """Take back the last edit. False if there is none."""
@@ -158,8 +146,8 @@ class Graph:
     def add_node(self, type: str, id: str | None = None, /, **fields: Any) -> str:
         """Add a node whose `fields` are as in a file, and return its id."""
         if not isinstance(type, str) or type not in node_types():
-            raise KinetreeError(unknown("node type", type, node_types()))
-        id = edits.free_name(type, self._document.section("nodes")) if id is None else id
+            raise KinetreeError(unknown_type(type))
+        id = edits.free_name(type.rpartition(".")[2], self._document.section("nodes")) if id is None else id
         self._add("nodes", id, {"type": type} | _given(**fields))
         return id
 

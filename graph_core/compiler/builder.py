@@ -20,7 +20,7 @@ from graph_core.motion.asset import Asset
 from graph_core.motion.clip import Clip
 from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.retarget.rig import Rig, rig_of
-from graph_core.motion.retarget.roles import ROLES
+from graph_core.motion.retarget.roles import ROLES, players_of
 from graph_core.runtime.records import Code, OpKind, VariableKind
 
 if TYPE_CHECKING:
@@ -210,10 +210,11 @@ class ProgramBuilder:
         if not mask or not (strays := mask.keys() - joints):
             return mask
         curves = {name for feed in feeds for op in feed.op.clips() for name in op.clip.curves}
-        played = {name: joints[self.rig.roles[name]] for name in strays - curves if name in self.rig.roles}
-        for name in sorted(strays - curves - played.keys()):
+        roles = [role for role in ROLES if role in strays - curves] if not self.rig.lack else []
+        for name in sorted(strays - curves - set(roles)):
             self.report(FieldError(("mask", name), unknown("joint", name, [*joints, *curves])))
-        return {played.get(name, name): weight for name, weight in mask.items()}
+        played = {joints[joint]: mask[role] for role in roles for joint in players_of(role, self.rig.roles)}
+        return played | {name: weight for name, weight in mask.items() if name not in roles}
 
     def _kind(self, value: Any) -> VariableKind | None:
         binding = self._inputs.get(id(value))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from graph_core.document.conversion import convert_node
 from graph_core.document.entries import Node
 from graph_core.document.fields import Field, Kind, Record, Ref, Signal, fields_of
+from graph_core.document.library import node_type_of
 from graph_core.document.problems import FieldError, FieldPath
 from graph_core.document.wiring import references
 
@@ -27,7 +28,8 @@ _parsed: dict[int, Parsed] = {}
 
 def parse_node(raw: Any) -> Parsed:
     parsed = _parsed.get(id(raw))
-    if parsed is None:
+    # A plug-in may have given its type since.
+    if parsed is None or (parsed.node is None and node_type_of(raw)):
         if len(_parsed) > _MOST_REMEMBERED:
             _parsed.clear()
         node, faults = convert_node(raw)

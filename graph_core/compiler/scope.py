@@ -15,6 +15,7 @@ from graph_core.document.conversion import faults_in
 from graph_core.document.document import Json, join_address, value_at
 from graph_core.document.entries import StageNode
 from graph_core.document.fields import Field, Kind, Ref, Signal
+from graph_core.document.library import node_type_of
 from graph_core.document.problems import FieldError, FieldPath, Problem, Severity, Subject, field_label
 from graph_core.document.wiring import references
 from graph_core.errors import KinetreeError, chain, unknown
@@ -128,7 +129,7 @@ class Scope:
         for fault in parsed.faults:
             self.report("node", node_id, fault.field, fault.cause)
         if parsed.node is None:
-            return None
+            return self._passed_on(parsed)
         address = join_address(self.address, node_id)
         unfinished: Severity = "error" if node_id in self.used else "warning"
         inputs: dict[int, Binding | Feed] = {}
@@ -141,9 +142,14 @@ class Scope:
             return parsed.node.lower(ProgramBuilder(self, node_id, address, inputs))
         except FieldError as fault:
             self.report("node", node_id, fault.field, fault.cause, unfinished if fault.unfinished else "error")
-            # A node that only changes a pose leaves the rest playing.
-            passed = inputs.get(id(getattr(parsed.node, "pose", None))) if isinstance(parsed.node, StageNode) else None
-            return passed.op if isinstance(passed, Feed) else None
+            return self._passed_on(parsed)
+
+    def _passed_on(self, broken: Parsed) -> Op | None:
+        """A node that only changes a pose leaves the rest playing, as may one whose plug-in is missing."""
+        source = self.outputs.get(dict(broken.sources).get(("pose",), ""))
+        return (
+            source if isinstance(source, Op) and issubclass(node_type_of(broken.raw) or StageNode, StageNode) else None
+        )
 
     def _input(self, node_id: str, address: str, path: FieldPath, declared: Field, value: Any) -> Binding | Feed:
         """An input that is wrong is reported, and stands at its default so that the rest can play."""

@@ -9,7 +9,7 @@ import msgspec
 
 from graph_core.document.entries import Node
 from graph_core.document.fields import Field, Kind, Record, fields_of
-from graph_core.document.library import node_type_of, node_types
+from graph_core.document.library import node_type_of, unknown_type
 from graph_core.document.problems import FieldError, FieldPath
 from graph_core.errors import unknown
 
@@ -26,7 +26,7 @@ def convert_node(raw: object) -> tuple[Node | None, list[FieldError]]:
         return None, [_expected((), 'an object such as {"type": "clip"}', raw)]
     node_type = node_type_of(raw)
     if node_type is None:
-        cause = unknown("node type", raw["type"], node_types()) if "type" in raw else "the node has no type"
+        cause = unknown_type(raw["type"]) if "type" in raw else "the node has no type"
         return None, [FieldError("type", cause)]
     return convert(node_type, {key: value for key, value in raw.items() if key != "type"})
 

@@ -23,7 +23,7 @@ class Node(Record, frozen=True, kw_only=True, tag_field="type"):
 
     @classmethod
     def title(cls) -> str:
-        words = cls.type_name().capitalize().split("_")
+        words = cls.type_name().rpartition(".")[2].capitalize().split("_")
         return " ".join(word.upper() if word[:1].isdigit() or word.lower() in _INITIALS else word for word in words)
 
     @classmethod

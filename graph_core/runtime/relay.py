@@ -5,13 +5,11 @@ each stage is called once a tick for a whole chunk.
 """
 
 import threading
-import traceback
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from graph_core.errors import KinetreeError
+from graph_core.errors import KinetreeError, explain
 from graph_core.motion.arrays import Indices
 from graph_core.runtime import records
 from graph_core.runtime.batch import Batch
@@ -61,17 +59,7 @@ def _serve(simulation: "Simulation", scratch: Scratch, lanes: Indices, op: int, 
         batch.commit()
     except Exception as error:
         if not surroundings.forgiving:
-            raise KinetreeError(f'{program.name}: node "{node}": {_explain(error)}'.removeprefix(": ")) from error
-        surroundings.faults[node, hook] = _explain(error)
+            raise KinetreeError(f'{program.name}: node "{node}": {explain(error)}'.removeprefix(": ")) from error
+        surroundings.faults[node, hook] = explain(error)
     else:
         surroundings.faults.pop((node, hook), None)
-
-
-def _explain(error: Exception) -> str:
-    """With the last line that led to it outside Kinetree and its libraries."""
-    if isinstance(error, KinetreeError):
-        return str(error)
-    ours = str(Path(__file__).parents[1]), str(Path(np.__file__).parent)
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(ours)]
-    place = f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}: " if frames else ""
-    return f"{place}{type(error).__name__}: {error}"

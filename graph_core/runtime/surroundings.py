@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from graph_core.errors import KinetreeError
+from graph_core.errors import KinetreeError, explain
 from graph_core.motion.arrays import Floats
 from graph_core.motion.ground import FURTHEST, Ground
 
@@ -25,7 +25,7 @@ class Surroundings:
             heights = np.broadcast_to(np.asarray(self.ground(points), float), len(points))
         except Exception as error:
             raise KinetreeError(
-                f"the ground failed to give a height for each of {len(points)} points: {type(error).__name__}: {error}"
+                f"the ground failed to give a height for each of {len(points)} points: {explain(error)}"
             ) from error
         if not (sound := np.abs(heights) <= FURTHEST).all():
             (x, z), height = points[sound.argmin()], heights[sound.argmin()]

@@ -54,13 +54,16 @@ class LookAt(StageNode, tag="look_at", frozen=True, kw_only=True):
         eyes = eyes - forward * (eyes @ forward)
         yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
         shares = np.cumsum(np.arange(len(chain)) + 1.0)
-        limits = math.sin(yaw), math.cos(yaw), math.sin(pitch)
+        detour = (1 - math.cos(yaw)) / (1 + math.cos(yaw)) if self.yaw > 90 else 1.0  # keeps it of unit length half-way
+        limits = math.sin(yaw), math.cos(yaw), math.sin(pitch), detour
         return program.stage(
             self.pose,
             self.weight,
             pose=_look,
             inputs=[program.values(self.target)],
-            settings=_Settings(base, self.space is Space.WORLD, self.half_life, *frame, *forward, *eyes, *limits),
+            settings=_Settings(
+                base, self.space is Space.WORLD, self.half_life, *np.hstack([frame, forward, eyes, limits])
+            ),
             table=[_Link(joint, share) for joint, share in zip(chain, shares / shares[-1], strict=True)],
             state=_State() if self.half_life > 0 else None,
             room=_Bone.words() * len(chain),
@@ -87,6 +90,7 @@ class _Settings(InProgram):
     yaw_sine: float
     yaw_cosine: float
     pitch_sine: float
+    detour: float
 
 
 class _Link(InProgram):
@@ -209,7 +213,7 @@ def _smoothed(s: Call, settings: _Settings, base: v.Quaternion, aim: v.Vector) -
         state.velocity_x, state.velocity_y, state.velocity_z = velocity_x, velocity_y, velocity_z
     # From one side to the other the direction cuts through the head. What it loses in length sends it round the front.
     x, y, z = v.rotate(v.inverse(base), (x, y, z))
-    return _allowed(settings, (x, y, z + 2 * max(1 - v.length((x, y, z)), 0.0)), aim, 0.0)
+    return _allowed(settings, (x, y, z + settings.detour * max(1 - v.length((x, y, z)), 0.0)), aim, 0.0)
 
 
 @inline

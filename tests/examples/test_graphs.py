@@ -54,7 +54,7 @@ def test_it_plays_on_the_ground_and_each_control_changes_the_motion(path):
     graph = kt.load(path)
     settings = {}
     for name, variable in graph.to_dict().get("variables", {}).items():
-        ends = (variable["min"], variable["max"]) if variable["type"] == "float" else (False, True)
+        ends = (variable["min"], variable["max"]) if variable["type"] in ("float", "vector") else (False, True)
         settings[name] = [{name: end} for end in ends]
     # Some controls only matter along with another, such as an abort with its trigger.
     contexts = [{}, *(order for orders in settings.values() for order in orders)]

@@ -43,6 +43,13 @@ def role_above(role: str, roles: Mapping[str, object]) -> str | None:
     return above if above is None or above in roles else role_above(above, roles)
 
 
+def players_of(role: str, roles: Roles) -> list[int]:
+    """Its joint; or, as in a body with no collarbones, those of the nearest roles below it."""
+    if role in roles:
+        return [roles[role]]
+    return [joint for below, above in ROLE_PARENTS.items() if above == role for joint in players_of(below, roles)]
+
+
 def correct(skeleton: Skeleton, found: Roles, corrections: Mapping[str, str]) -> Roles:
     """A joint that is given a role loses the one it was found to have, and "" leaves a role unplayed."""
     given = {role: skeleton.joints.index(joint) for role, joint in corrections.items() if joint}

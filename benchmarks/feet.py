@@ -121,6 +121,8 @@ def main() -> None:
     for name, gait in gaits(Path(folder) if folder else None):
         rows = {"level, no foot IK": measure(gait, incline(0))}
         rows |= {label: measure(gait, ground, {"type": "foot_ik"}) for label, ground in grounds(size_of(gait)).items()}
+        for label, ground in list(grounds(size_of(gait)).items())[1:]:
+            rows[f"{label}, warped"] = measure(gait, ground, {"type": "gait_warp"}, {"type": "foot_ik"})
         for label, figures in rows.items():
             print(f"| {name} | {label} | {figures.penetration:.1f} | {figures.skate:.1f} | {figures.pop:.2f} |")
 

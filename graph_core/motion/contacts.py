@@ -16,10 +16,12 @@ from graph_core.motion.soles import Sole, Stance
 _LOW = 0.05
 _HIGHEST_FLOOR = 0.08
 _SAME_POSE = 0.02
+_SCUFF = 0.2  # a foot that stays low and goes less far than this between two contacts has only slid
 _STILL = 0.3  # leg lengths a second; or, if that is more,
-_SLIP = 0.35  # this share of the character's speed
+_SLIP = 0.2  # this share of the character's speed
 # Seconds.
 _SHORTEST_SWING = 0.08
+_LONGEST_SCUFF = 0.3
 _EASE = 0.1
 
 
@@ -84,14 +86,18 @@ def _follow(clip: PreparedClip, sole: Sole, ankle: Floats, turn: Floats, loops: 
     speeds = np.abs(np.diff(track, axis=0)).min(axis=1) / frame_time
     still = speeds < np.maximum(_STILL * sole.leg_length, _SLIP * np.abs(np.diff(path)) / frame_time)
     floor = np.clip(heights.min(), 0, _HIGHEST_FLOOR * sole.leg_length)
-    down = (np.append(still, False) | np.append(False, still)) & (heights < floor + _LOW * sole.leg_length)
+    low = heights < floor + _LOW * sole.leg_length
+    down = (np.append(still, False) | np.append(False, still)) & low
+    # The ball stands for the foot, as it stays put while the heel lifts.
+    frames, ball = np.arange(len(down)), track[:, 1]
     since, until = _frames_to(down[::-1])[::-1], _frames_to(down)
-    down |= (since + until - 1) * frame_time < _SHORTEST_SWING
+    left, landed = (np.clip(each, 0, len(down) - 1).astype(int) for each in (frames - since, frames + until))
+    lifts, airborne = np.cumsum(~low), (since + until - 1) * frame_time
+    slides = (lifts[landed] == lifts[left]) & (np.abs(ball[landed] - ball[left]) < _SCUFF * sole.leg_length)
+    down |= airborne < np.where(slides, _LONGEST_SCUFF, _SHORTEST_SWING)
     weight = np.where(down, 1.0, 1 - smoothstep(np.minimum(since, until) * frame_time / _EASE))
 
-    # The ball, as it stays put while the heel lifts.
-    frames, middle = np.arange(len(down)), track[:, 1]
-    to_go = np.abs(middle[np.minimum(frames + _frames_to(down), len(down) - 1).astype(int)] - middle)
+    to_go = np.where(down, 0, np.abs(ball[landed] - ball))
     edges = ~down | np.append(False, ~down[:-1])
     to_go = np.interp(frames, frames[edges], to_go[edges]) if edges.any() else np.zeros(len(down))
     return Contacts(down[own], weight[own], to_go[own])

@@ -30,6 +30,7 @@ _ROLL = 0.02  # leg lengths by which the heel is over the ball when the ball alo
 _STRAIGHTEST = 0.985  # of a leg's length. Nearer to straight, a knee snaps
 _SINK, _RISE = 0.06, 0.14  # seconds: the half-lives in which the hips come down, and go up again
 _SPARE = 0.75  # of a swinging foot's height, which it gives up where the leg would be cramped
+_FOLDED = 0.27  # leg lengths: the least that a thigh is kept above its ankle
 _DEEPEST = 0.6  # leg lengths by which they can be lowered
 
 
@@ -155,10 +156,10 @@ def lying(s: Call) -> float:
 
 
 @part
-def _shortfall(aim: Aim, thigh: Vector) -> float:
-    """How far a thigh is too high for its foot. A leg that lies nearly level gains nothing from lower hips."""
+def _shortfall(aim: Aim, thigh: Vector, flattest: float) -> float:
+    """How far a thigh is too high for its foot. The leg is taken to hang by at least the share `flattest` of its length."""
     x, y, z = minus(thigh, (aim.x + aim.end_x, aim.y + aim.end_y, aim.z + aim.end_z))
-    return y - math.sqrt(max(aim.longest**2 - x * x - z * z, (aim.longest / 3) ** 2))
+    return y - math.sqrt(max(aim.longest**2 - x * x - z * z, (flattest * aim.longest) ** 2))
 
 
 @part
@@ -168,19 +169,23 @@ def stand(s: Call, rise: float, foreseen: float, drop: float, sinking: float, dt
     `drop` and `sinking` are how far they had been lowered, and how fast; it returns the same for `dt` later. They ease
     down to a need that is `foreseen`, go at once for one that wasn't, and rise slowly so as not to bob with each step.
     """
-    trunk, needed = trunk_at(s, s.stage.settings), 0.0
+    trunk, needed, room = trunk_at(s, s.stage.settings), -math.inf, math.inf
     for index in range(s.stage.table_count):
         aim = aim_at(s, s.stage.states, index)
         thigh = model_position(s, leg_at(s, s.stage.table, index).thigh)
-        short = _shortfall(aim, thigh) + rise
+        short = _shortfall(aim, thigh, 0.5) + rise
+        # The hips can't sink onto a foot that is high up. Legs that don't hang, as when lying, have no say.
+        folded = min(_FOLDED * trunk.size, 0.6 * aim.hang) - trunk.size * (1 - eased(aim.hang / (0.2 * trunk.size)))
+        room = min(room, thigh[1] + rise - aim.y + _SPARE * max(aim.clearance, 0.0) / 2 - folded)
         needed, foreseen = max(needed, short - aim.slack), max(foreseen, short - aim.slack / 2)
-    needed = min(needed, _DEEPEST * trunk.size)
+    room = clamp(room, -_DEEPEST * trunk.size, _DEEPEST * trunk.size)
+    needed = min(needed, room)
     if dt > 0:
-        goal = clamp(foreseen, 0.0, _DEEPEST * trunk.size)
-        drop, sinking = chase(drop, sinking, goal, _SINK if goal > drop else _RISE, dt)
+        goal = min(max(foreseen, 0.0), room)
+        drop, sinking = chase(drop, sinking, goal, _SINK if goal > drop or goal == room else _RISE, dt)
         if drop < needed:
             sinking = max(sinking, 0.0)
-    drop = max(drop, needed)
+    drop = clamp(drop, needed, room)
 
     x, y, z = model_position(s, trunk.hips)
     set_model_position(s, trunk.hips, (x, y + rise - drop, z))
@@ -190,7 +195,7 @@ def stand(s: Call, rise: float, foreseen: float, drop: float, sinking: float, dt
         cramp, spare = aim.hang - thigh[1] + aim.y, _SPARE * aim.clearance
         lowered = spare * math.tanh(cramp * eased(cramp / (0.1 * trunk.size)) / spare) if spare > 0 else 0.0
         # A foot that is out of reach rises straight up, where it can't be drawn into a stair.
-        line = minus(plus(foot.ankle, (end[0], end[1] + max(_shortfall(aim, thigh), -lowered), end[2])), thigh)
+        line = minus(plus(foot.ankle, (end[0], end[1] + max(_shortfall(aim, thigh, 0.8), -lowered), end[2])), thigh)
         target = plus(thigh, times(line, aim.longest / max(length(line), aim.longest, 1e-9)))
         pole = None if leg.knee >= 0 else target  # always None, but typed as the optional that `reach` takes
         reach(s, leg.thigh, leg.knee, leg.end, (leg.hinge_x, leg.hinge_y, leg.hinge_z), target, pole, 0.0)

@@ -9,7 +9,8 @@ from graph_core.motion.contacts import to_go_curve
 
 from .footwork import Aim
 from .legs import STEEPNESS, Feet, find_legs
-from .warping import Warp, warp_motion, warp_pose
+from .soundings import ARM
+from .warping import Warp, feel_ground, warp_motion, warp_pose
 
 
 class GaitWarp(StageNode, tag="gait_warp", frozen=True, kw_only=True):
@@ -22,6 +23,7 @@ class GaitWarp(StageNode, tag="gait_warp", frozen=True, kw_only=True):
     steepness: Annotated[
         Value, Unit("°"), Range(-45, 45), Help("How the ground rises ahead of the character; under 0 it falls")
     ] = 0.0
+    use_ground: Annotated[bool, Help("A character that has a ground takes its steepness from that instead")] = True
     direction: Annotated[
         Value, Unit("°"), Help("Where it goes while it keeps its heading: 90 is to its left, and 180 backwards")
     ] = 0.0
@@ -40,11 +42,14 @@ class GaitWarp(StageNode, tag="gait_warp", frozen=True, kw_only=True):
             program.number(self.direction) * (math.pi / 180),
             program.clamp(self.arms, 0, 1),
             program.number(self.half_life),
+            program.number(self.use_ground),
         ]
         return program.stage(
             self.pose,
             self.weight,
             move=warp_motion,
+            ask=feel_ground if self.use_ground else None,
+            probes=ARM if self.use_ground else 0,
             pose=warp_pose,
             blended=False,
             inputs=[(value,) for value in inputs],

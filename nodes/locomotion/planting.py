@@ -54,7 +54,18 @@ from .footwork import (
     trunk_at,
     turned,
 )
-from .soundings import ARM, BODY_PROBES, FOOT_PROBES, LANDING_PROBES, PATH_PROBES, height, height_at, put, put_line
+from .soundings import (
+    ARM,
+    BODY_PROBES,
+    FOOT_PROBES,
+    LANDING_PROBES,
+    PATH_PROBES,
+    height,
+    height_at,
+    posed_grade,
+    put,
+    put_line,
+)
 
 _LOCK, _TILT = range(2)
 _AIM_WORDS = Aim.words()
@@ -71,12 +82,15 @@ _RESTLESS = 0.12  # a foot that stands this far from there takes a step
 _STEP_HEIGHT = 0.05
 _PULL = 0.03  # by which a planted foot is brought down
 _HIGHEST_STEP = 0.8
-_SWING_SLACK = 0.12
+_TUG = 0.15  # the furthest that a foot's spring is stretched, which bounds its acceleration
 # Seconds.
 _STEP = 0.35
 _PATIENCE = 0.9
 _HEMMED = 0.12
 _FORESIGHT = 0.11
+
+_FLIGHT = 0.7
+_GRIP = 30.0  # leg lengths a second squared, with which a foot is brought to a stand
 
 
 class Carriage(InRow):
@@ -141,13 +155,8 @@ def _tread_at(s: Call, index: int) -> Tread:
 
 
 @inline
-def _posed_grade(s: Call) -> Vector:
-    return 0.0, 0.0, math.tan(math.radians(clamp(curve(s, 0), -60.0, 60.0)))
-
-
-@inline
 def _firmness(contact: float) -> float:
-    return eased((contact - 0.8) / 0.2)
+    return eased((contact - 0.88) / 0.12)
 
 
 def ask(s: Call) -> None:
@@ -188,7 +197,7 @@ def _centre(s: Call) -> Vector:
 @part
 def _tilted(s: Call, index: int, foot: Foot, grade: Vector) -> Foot:
     """From the ground of the pose to one of that `grade`, in model space, about its footprint."""
-    leg, posed, size = leg_at(s, s.stage.table, index), _posed_grade(s), trunk_at(s, s.stage.settings).size
+    leg, posed, size = leg_at(s, s.stage.table, index), posed_grade(s), trunk_at(s, s.stage.settings).size
     grade = plus(posed, times(minus(grade, posed), number(s, _TILT)))
     tilted = Foot(foot.ankle, product(arc(normal_of(posed), normal_of(grade)), foot.turn))
     x, _, z = minus(footprint(leg, foot, posed, size)[0], footprint(leg, tilted, grade, size)[0])
@@ -205,7 +214,7 @@ def _carry_foot(s: Call, index: int, lock: float, dt: float) -> None:
     elif dt > 0:
         grade = tread.grade_x + tread.grade_x_rate * dt, tread.grade_z + tread.grade_z_rate * dt
         tread.grade_x, tread.grade_z = clamp(grade[0], -1.0, 1.0), clamp(grade[1], -1.0, 1.0)
-    printed, on_ball = footprint(leg, posed, _posed_grade(s), size)
+    printed, on_ball = footprint(leg, posed, posed_grade(s), size)
     foot = _tilted(s, index, posed, direction_to_model(s, (tread.grade_x, 0.0, tread.grade_z)))
     heel, ball = to_world(s, heel_of(leg, foot)), to_world(s, ball_of(leg, foot))
     ahead = direction_to_world(s, ahead_of(leg, foot))
@@ -259,16 +268,17 @@ def _hold(tread: Tread, slid: Vector, foothold: Vector, firmness: float, lock: f
     free_x, rate_x = chase(tread.shift_x, tread.shift_x_rate, foothold[0], _RELEASE, dt)
     free_z, rate_z = chase(tread.shift_z, tread.shift_z_rate, foothold[2], _RELEASE, dt)
     # The hold gives way gradually near its limit, where a foot that stopped dead would jerk.
-    out = math.hypot(tread.shift_x, tread.shift_z) / (_FURTHEST_HELD * size)
-    if tread.shift_x * slid[0] + tread.shift_z * slid[2] < 0:
-        lock *= 1 - eased(2 * out - 1)
-    held = times(slid, -lock * min(0.25 * size / max(length(slid), 1e-12), 1.0))
-    firmness = firmness if lock > 0 or out > 0.5 else 0.0
-    tread.shift_x = free_x + (tread.shift_x + held[0] - free_x) * firmness
-    tread.shift_z = free_z + (tread.shift_z + held[2] - free_z) * firmness
-    fastest = size
-    tread.shift_x_rate = rate_x + (clamp(held[0] / dt, -fastest, fastest) - rate_x) * firmness
-    tread.shift_z_rate = rate_z + (clamp(held[2] / dt, -fastest, fastest) - rate_z) * firmness
+    give = eased(2 * math.hypot(tread.shift_x, tread.shift_z) / (_FURTHEST_HELD * size) - 1)
+    outward = tread.shift_x * slid[0] + tread.shift_z * slid[2] < 0
+    # Nor does it brake at once a foot that is still coming down.
+    rate = tread.shift_x_rate, 0.0, tread.shift_z_rate
+    change = minus(times(slid, (give * outward - 1) * lock / dt), rate)
+    held = plus(rate, times(change, min(_GRIP * size * dt / max(length(change), 1e-12), 1.0)))
+    firmness *= min(10 * lock, 1.0)
+    tread.shift_x = free_x + (tread.shift_x + held[0] * dt - free_x) * firmness
+    tread.shift_z = free_z + (tread.shift_z + held[2] * dt - free_z) * firmness
+    tread.shift_x_rate = rate_x + (held[0] - rate_x) * firmness
+    tread.shift_z_rate = rate_z + (held[2] - rate_z) * firmness
 
 
 @part
@@ -309,7 +319,7 @@ def plant(s: Call) -> None:
         foreseen = max(foreseen, _step_down(s, index))
 
     # A body on four legs pitches with the ground, and one that lies rolls with it too.
-    centre, posed = _centre(s), _posed_grade(s)
+    centre, posed = _centre(s), posed_grade(s)
     across, _, along = direction_to_model(s, (carriage.grade_x, 0.0, carriage.grade_z))
     pitched = 1.0 if s.stage.table_count > 2 else carriage.lying
     grade = across * carriage.lying, 0.0, posed[2] + (along - posed[2]) * pitched
@@ -341,18 +351,19 @@ def _step_down(s: Call, index: int) -> float:
     )
     below = level - max(height(s, probe), body_of(s).y - _HIGHEST_STEP * size)
     soon = eased(1.5 - 1.5 * tread.to_go / size) * (1 - _firmness(tread.contact))
-    return max(below - _PULL * size, 0.0) * soon * (1 - carriage.lying)
+    return max(1.15 * below, 0.0) * soon * (1 - carriage.lying)
 
 
 @part
 def _lift_foot(s: Call, index: int, dt: float) -> None:
     leg, tread, body = leg_at(s, s.stage.table, index), _tread_at(s, index), body_of(s)
+    carriage = _carriage_at(s, s.stage.state)
     size, first, foot = trunk_at(s, s.stage.settings).size, BODY_PROBES + index * FOOT_PROBES, aimed_foot(s, index)
     half = leg.span / 2 + leg.toes / 2 + 0.01 * size
     under = soundings.grade_under(s, first, direction_to_world(s, ahead_of(leg, foot)), half)
     if s.visit.fresh:
         tread.grade_x, tread.grade_z, tread.grade_x_rate, tread.grade_z_rate = under[0], under[2], 0.0, 0.0
-        foot = _tilted(s, index, foot, plus(direction_to_model(s, under), (0.0, 0.0, 0.0)))
+        foot = _tilted(s, index, foot, direction_to_model(s, under))
     elif dt > 0:
         # `ask` applies these on the next tick, so that it knows where the foot's joints will be.
         tread.grade_x_rate = chase(tread.grade_x, tread.grade_x_rate, under[0], _TILTING, dt)[1]
@@ -364,10 +375,8 @@ def _lift_foot(s: Call, index: int, dt: float) -> None:
     over = foot.ankle[1] - printed[1] - dot(local, printed) + tread.clearance - body.y
 
     lowest, highest = body.y - _HIGHEST_STEP * size, body.y + _HIGHEST_STEP * size
-    firmness = _firmness(tread.contact)
-    goal = ahead = -math.inf
-    for probe in range(soundings.BALL, soundings.TIP + 1):
-        goal = max(goal, height_at(s, first + probe, under, place))
+    ahead = height_at(s, first + soundings.TIP, under, place)
+
     # A planted foot whose heel or toes are against a riser doesn't stand on the stair above.
     borne = max(
         height_at(s, first + soundings.BALL, under, place), height_at(s, first + soundings.MIDDLE, under, place)
@@ -375,8 +384,7 @@ def _lift_foot(s: Call, index: int, dt: float) -> None:
     borne = max(borne, height_at(s, first + soundings.ANKLE, under, place))
     for probe in range(PATH_PROBES):
         ahead = max(ahead, height_at(s, first + soundings.PATH + probe, under, place))
-    goal = max(goal, ahead)
-    goal = clamp(goal + (borne - goal) * firmness, lowest, highest)
+    goal = clamp(borne + max(ahead - borne, 0.0) * (1 - tread.contact**2), lowest, highest)
 
     ankle = height(s, first + soundings.ANKLE) + leg.ankle_height / 2 - body.y
     ball = height(s, first + soundings.BALL) + leg.ball_height / 2 - body.y - ball_of(leg, foot)[1] + foot.ankle[1]
@@ -385,9 +393,12 @@ def _lift_foot(s: Call, index: int, dt: float) -> None:
     if s.visit.fresh:
         level, rate = goal, 0.0
     elif dt > 0:
-        level = clamp(level + under[0] * tread.moved_x + under[2] * tread.moved_z, lowest, highest)
-        level, rate = chase(level, rate, goal, _LIFTING, dt)
-        if firmness < 0.5 and tread.stepping == 0 or tread.contact < 1 and tread.stepping > 0:
+        # In the air it follows the run of the whole flight, so that the spring has only the edges to deal with.
+        run = minus((carriage.grade_x, 0.0, carriage.grade_z), under)
+        run = plus(under, times(run, _FLIGHT * (1 - tread.contact) * eased(3 * tread.to_go / size)))
+        level = clamp(level + run[0] * tread.moved_x + run[2] * tread.moved_z, lowest, highest)
+        level, rate = chase(level, rate, level + clamp(goal - level, -_TUG * size, _TUG * size), _LIFTING, dt)
+        if tread.contact < 0.8:
             tread.foothold = soundings.best_foothold(s, first, 2 * half, tread.foothold, tread.to_go)
     if dt > 0 or s.visit.fresh:
         tread.level, tread.level_rate = level, rate
@@ -395,5 +406,5 @@ def _lift_foot(s: Call, index: int, dt: float) -> None:
         if floor > level + 0.05 * size:
             tread.level, tread.level_rate = floor - 0.05 * size, max(rate, 0.0)
     x, _, z = foot.ankle
-    slack, spare = _SWING_SLACK * size * (1 - tread.contact), min(tread.clearance, level - floor)
+    slack, spare = size * (1 - tread.contact) * (0.8 - 0.7 * tread.contact), min(tread.clearance, level - floor)
     set_aim(s, index, Foot((x, max(level, floor) + over, z), foot.turn), slack, spare)

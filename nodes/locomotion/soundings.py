@@ -1,9 +1,9 @@
-"""Where foot IK probes the ground, and what it makes of the heights. Everything is in world space."""
+"""Where the locomotion nodes probe the ground, and what they make of the heights. Everything is in world space."""
 
 import math
 
 from graph_core.runtime.kernels.memory import run_of
-from graph_core.runtime.kit.call import Call, body_of, clamp, inline, part, probe_of
+from graph_core.runtime.kit.call import Call, body_of, clamp, curve, inline, part, probe_of, to_model
 from graph_core.runtime.kit.vectors import UP, Vector, cross, plus, times
 from graph_core.runtime.records import GroundKind
 
@@ -22,6 +22,12 @@ _STEEPEST = 1.0
 
 
 @part
+def posed_grade(s: Call) -> Vector:
+    """The rise along x and z, in model space, of the ground that the pose stands on. It is the stage's first curve."""
+    return 0.0, 0.0, math.tan(math.radians(clamp(curve(s, 0), -60.0, 60.0)))
+
+
+@part
 def put(s: Call, probe: int, point: Vector) -> None:
     probe_of(s, probe).x, probe_of(s, probe).z = point[0], point[2]
 
@@ -34,10 +40,11 @@ def put_line(s: Call, first: int, count: int, start: Vector, step: Vector) -> No
 
 @part
 def height(s: Call, probe: int) -> float:
-    """A character that its clips have lifted off the ground takes its footing up with it."""
-    body = body_of(s)
-    aloft = 0.0 if body.anchored or run_of(s).ground == GroundKind.NONE else body.y - body.floor
-    return probe_of(s, probe).height + aloft
+    body, place = body_of(s), probe_of(s, probe)
+    if run_of(s).ground == GroundKind.NONE:
+        return body.y + posed_grade(s)[2] * to_model(s, (place.x, 0.0, place.z))[2]
+    # A character that its clips have lifted off the ground takes its footing up with it.
+    return place.height + (0.0 if body.anchored else body.y - body.floor)
 
 
 @part
@@ -79,7 +86,7 @@ def best_foothold(s: Call, first: int, foot_length: float, shift: float, to_go: 
     spacing = foot_length / PER_FOOT
     # A foot may hang over the edge of its stair, but must keep away from the next riser.
     uphill = clamp((height(s, first + LANDING_PROBES - 1) - height(s, first)) / foot_length * 4, -1.0, 1.0)
-    best, least, loyalty = 0.0, math.inf, 0.02 * foot_length / (to_go + 0.1 * foot_length) * (shift != 0)
+    best, least, loyalty = 0.0, math.inf, 0.0002 + 0.02 * max(1 - to_go / (2.5 * foot_length), 0.0) * (shift != 0)
     rough = 0.0
     for index in range(1, LANDING_PROBES - 1):
         rough += _edge(s, first + index, foot_length)
@@ -89,7 +96,7 @@ def best_foothold(s: Call, first: int, foot_length: float, shift: float, to_go: 
         place = candidate / 2
         cost = 0.002 * place * place + loyalty * (place - shift / spacing) ** 2
         for index in range(1, LANDING_PROBES - 1):
-            near = 1 - ((index - centre - place - 1.0 * uphill) / (0.8 * PER_FOOT)) ** 2
+            near = 1 - ((index - centre - place - uphill) / (0.8 * PER_FOOT)) ** 2
             if near > 0:
                 cost += near * near * _edge(s, first + index, foot_length)
         if cost < least:

@@ -7,7 +7,20 @@ the stride, is one linear map of the ground, applied alike to each footprint and
 import math
 
 from graph_core.runtime.kernels.memory import run_of
-from graph_core.runtime.kit.call import Call, body_of, clamp, curve, elapsed, inline, number, part, set_curve, view
+from graph_core.runtime.kit.call import (
+    Call,
+    body_of,
+    clamp,
+    curve,
+    direction_to_world,
+    elapsed,
+    inline,
+    number,
+    part,
+    set_curve,
+    to_world,
+    view,
+)
 from graph_core.runtime.kit.joints import model_position, parent, set_model_position, turn_in_model_space
 from graph_core.runtime.kit.vectors import (
     FORWARD,
@@ -42,8 +55,9 @@ from .footwork import (
     trunk_at,
     turned,
 )
+from .soundings import ARM, fit_line, put_line
 
-_STRIDE, _STEEPNESS, _DIRECTION, _ARMS, _HALF_LIFE = range(5)
+_STRIDE, _STEEPNESS, _DIRECTION, _ARMS, _HALF_LIFE, _USE_GROUND = range(6)
 
 # Radians.
 _TURN_ABOUT, _TURN_BACK = math.radians(100), math.radians(80)  # directions at which it changes to and from backwards
@@ -56,6 +70,7 @@ _STRADDLE = 0.22  # leg lengths that each foot moves outward, for the sine of th
 _INTO_THE_SLOPE = 0.35  # of the steepness, by which the trunk leans uphill
 _SLOWEST = 0.15  # leg lengths a second, under which it is standing
 _SWING = 0.25  # leg lengths over the ground at which a foot no longer pulls the hips down
+_PROBED = 0.25  # leg lengths between the probes of the ground
 _SETTLING = 0.2  # seconds: the half-life of what follows the pose rather than an input
 
 
@@ -77,6 +92,7 @@ class Warp(InRow):
     drop: float = 0
     sinking: float = 0
     backwards: int = 0
+    ground: float = 0  # its steepness, as last felt
 
 
 _warp_at = view(Warp)
@@ -85,6 +101,11 @@ _warp_at = view(Warp)
 @inline
 def _wrapped(angle: float) -> float:
     return (angle + math.pi) % math.tau - math.pi
+
+
+@inline
+def _on_ground(s: Call) -> bool:
+    return number(s, _USE_GROUND) != 0 and run_of(s).ground != GroundKind.NONE
 
 
 @part
@@ -102,7 +123,8 @@ def _advance(s: Call, speed: float, dt: float) -> None:
     """`speed` is the input's, in m/s. A fresh state goes straight to its goals."""
     warp, amount, fresh = _warp_at(s, s.stage.state), s.visit.amount, s.visit.fresh
     half_life, settling = (0.0, 0.0) if fresh else (number(s, _HALF_LIFE), _SETTLING)
-    stride, steepness = 1 + (number(s, _STRIDE) - 1) * amount, number(s, _STEEPNESS) * amount
+    stride = 1 + (number(s, _STRIDE) - 1) * amount
+    steepness = (warp.ground if _on_ground(s) else number(s, _STEEPNESS)) * amount
     direction = _wrapped(number(s, _DIRECTION)) * amount
     moving = min(speed / (_SLOWEST * trunk_at(s, s.stage.settings).size), 1.0)
     warp.stride, warp.stride_rate = chase(warp.stride, warp.stride_rate, stride, half_life, dt)
@@ -144,10 +166,21 @@ def warp_motion(s: Call) -> None:
         visit.y += visit.z * math.tan(warp.steepness)
 
 
+def feel_ground(s: Call) -> None:
+    spacing = _PROBED * trunk_at(s, s.stage.settings).size
+    put_line(
+        s, 0, ARM, to_world(s, times(FORWARD, -(ARM // 2) * spacing)), direction_to_world(s, times(FORWARD, spacing))
+    )
+
+
 def warp_pose(s: Call) -> None:
     warp, trunk, dt = _warp_at(s, s.stage.state), trunk_at(s, s.stage.settings), elapsed(s)
+    if _on_ground(s) and (dt > 0 or s.visit.fresh):
+        warp.ground = math.atan(fit_line(s, 0, _PROBED * trunk.size, trunk.size)[1])
     if s.visit.fresh:
         warp.lying, warp.lying_rate, warp.drop, warp.sinking = lying(s), 0.0, 0.0, 0.0
+        if _on_ground(s):
+            warp.steepness = warp.ground * s.visit.amount
         if dt == 0:
             _advance(s, math.hypot(body_of(s).velocity_x, body_of(s).velocity_z), 0.0)
     elif dt > 0:
@@ -187,10 +220,12 @@ def _warp_foot(s: Call, index: int, scale: float, forward: Vector) -> None:
     x, z = printed[0] - leg.home_x, printed[2] - leg.home_z
     mapped = times(plus((x, 0.0, 0.0), times(forward, z)), scale)
     straddle = math.copysign(_STRADDLE * size * abs(forward[0]), leg.home_x)
-    moved = times((mapped[0] - x + straddle, 0.0, mapped[2] - z), stepping)
+    # A heel that is kicked up behind would be a leg thrown out in front, going backwards. It is tucked in instead.
+    tuck = eased(printed[1] / (_SWING * size)) * (1 - forward[2]) / 2
+    moved = times((mapped[0] * (1 - 0.55 * tuck) - x + straddle, 0.0, mapped[2] * (1 - 0.55 * tuck) - z), stepping)
 
     # Short steps are low, and roll the foot less. Backward ones land on the toes, and leave from the heel.
-    vigour = 1 + (min(scale * (0.8 + 0.2 * forward[2]), 1.0) - 1) * stepping
+    vigour = 1 + (min(scale * (0.8 + 0.2 * forward[2] - 0.15 * tuck), 1.0) - 1) * stepping
     ahead = ahead_of(leg, foot)
     sole = minus(ball_of(leg, foot), heel_of(leg, foot))
     roll = math.atan2(-sole[1], dot(sole, ahead)) + math.atan2(leg.ball_height - leg.heel_height, leg.span)

@@ -16,9 +16,7 @@ from graph_core.runtime.simulation import Event
 from graph_core.world import vague
 from graph_core.world.arguments import ground_point, place_of
 from graph_core.world.mind import Mind, Notice
-from graph_core.world.navigation import planner
 from graph_core.world.navigation.follower import FASTEST_TURN, Limits, Pose
-from graph_core.world.reasoning import FACE_HEIGHT
 from graph_core.world.scene.conduct import CANNOT_STEER, EVERYTHING, can_steer
 from graph_core.world.scene.setup import Part
 from graph_core.world.sight import things as t
@@ -33,8 +31,6 @@ if TYPE_CHECKING:
 _X, _Y, _Z, _HEADING = map(records.Body.word, ("x", "y", "z", "heading"))
 _WIDTH, _DEPTH = 0.2, 0.14  # of a remembered body, as shares of its standing height
 _FLESH = 0.2  # how far its skin may lie beyond its joints, likewise
-_DOWNCAST = math.radians(15)  # a level gaze misses what is low and near
-_GAZE_DISTANCE = 3.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -171,10 +167,10 @@ class Agent(Preview):
     def _head_for(self, goal: tuple[float, float] | None) -> None:
         mind = self._mind
         # A program may give the same goal on every frame.
-        if goal != mind.itinerary.goal or mind.navigator.unreachable:
+        if goal != mind.itinerary.goal:
             mind.itinerary.goal, mind.due = goal, self._world._time
-            mind.navigator.unreachable = False
-            mind.navigator.replan()
+        if mind.navigator.unreachable:
+            mind.navigator.stop()
 
     def _adopt(self, compilation: Any) -> None:
         super()._adopt(compilation)
@@ -211,38 +207,10 @@ class Agent(Preview):
 
     def _camera(self) -> Camera:
         """From its head as that is now."""
+        place = self._simulation.rows[0, _X : _Z + 1]
         return self._mind.senses.camera_at(
-            *self._head.pose(self.positions, self.rotations, self.position, self.heading)
+            *self._head.pose(self.positions, self.rotations, place, self._pose().heading)
         )
-
-    def _path(self) -> Floats:
-        """(n, 2) ground points from where it is to where it is going; none while it has no way to follow."""
-        return self._mind.navigator.ahead(self._pose()[:2])
-
-    def _map(self, reach: float = 30.0) -> planner.Occupancy:
-        """The cells that its memory blocks: within the bounds, or around all that it knows, and within `reach`."""
-        footprints, bounds = self._mind.footprints(self._stage, self._world._time), self._stage.bounds
-        here = np.array([self._pose()[:2]])
-        whole = planner.extent(footprints, np.vstack([here, self._path()]), 1.0) if bounds is None else bounds
-        return planner.occupancy(footprints, *np.clip(whole, here - reach, here + reach))
-
-    def _aim(self, effector: str) -> Floats | None:
-        """(3,) world space: where its rules last said to look, point, face or move; None if they were silent."""
-        order = self._mind.evaluation.orders.get(effector) if self._mind.evaluation else None
-        return None if order is None else np.array([order.target[0], order.height, order.target[1]])
-
-    def _gaze(self) -> Floats | None:
-        """(3,) where it would like to look: at its rules' target, or else down the way that it walks."""
-        if (target := self._aim("look_at")) is not None or self._mind.navigator.path is None:
-            return target
-        pose, place = self._pose(), self.position
-        ahead = np.array([math.sin(pose.heading), -math.tan(_DOWNCAST), math.cos(pose.heading)])
-        return place + [0, FACE_HEIGHT * self._head.height, 0] + _GAZE_DISTANCE * ahead
-
-    def _heatmap(self, place: str, window: Any = None, cell: float = 0.1) -> vague.Grid:
-        """A place's membership over (least x, least z, greatest x, greatest z), from its memory."""
-        known = self._mind.knowledge(self._stage)
-        return vague.place_grid(place_of(place, self._stage), known, self._me(), window, cell)
 
     def _describe(self, row: Floats, first_matrix: int) -> None:
         """Write its row of the world's table."""

@@ -1,11 +1,16 @@
 """The way into a world, which keeps `import graph_core` from loading the world's kernels."""
 
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graph_core.api.graph import File
+from graph_core.runtime.warming import cache_folder
 
 if TYPE_CHECKING:
     from graph_core.world.world import World
+
+_WAIT = "Kinetree is compiling its kernels for scenes. The first steps take up to half a minute, only this once."
 
 
 def load_scene(file: File, seed: int = 0, strict: bool = True) -> "World":
@@ -21,4 +26,6 @@ def load_scene(file: File, seed: int = 0, strict: bool = True) -> "World":
         refuse(setup.problems)
     from graph_core.world.world import World
 
+    if not any(cache_folder(Path(__file__).parent / "sight").glob("*/raster.draw-*.nbi")):
+        print(_WAIT, file=sys.stderr)
     return World(setup, seed)

@@ -1,6 +1,7 @@
 """Writing a run as CSV tables, for analysis."""
 
 import csv
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -9,7 +10,9 @@ from typing import Any
 from graph_core.errors import KinetreeError
 from graph_core.runtime.simulation import Event
 from graph_core.storage import replacing
+from graph_core.world import insight
 from graph_core.world.agent import Agent
+from graph_core.world.navigation.planner import length
 from graph_core.world.world import World
 
 TABLES = {
@@ -35,9 +38,9 @@ class Logbook:
     def places(self) -> None:
         """A row for each character, as it is now."""
         for name, agent in self._world.characters.items():
-            errand, way = agent._mind.navigator.errand, agent._path()
-            speed = float((agent.velocity[::2] ** 2).sum() ** 0.5)
-            left = float((((way[1:] - way[:-1]) ** 2).sum(axis=1) ** 0.5).sum()) if len(way) else None
+            errand, way = agent._mind.navigator.errand, insight.path(agent)
+            speed = math.hypot(*agent.velocity[::2])
+            left = length(way) if len(way) else None
             goal = errand.point if errand else (None, None)
             self._write("paths", self._world.time, name, *agent.position, agent.heading, speed, *goal, left)
 

@@ -24,6 +24,9 @@ RATE = 10.0  # decisions a second
 
 _SETTLED = 0.3  # metres that a rule's target must be from someone who stands, for them to walk again
 _SAME_TARGET = 0.1
+_WIDEST_NUDGE = math.radians(40)
+_SLOWING = 3.0  # metres from the goal, within which a nudge fades
+_RETREAT = math.radians(135)  # a place further round than this is gone to, whatever the goal
 _SEARCH = math.radians(60)  # how far ahead of its heading it aims while it turns to find something
 
 Notice = tuple[str, str]  # an event's kind and name
@@ -38,6 +41,7 @@ class Mind:
         self.evaluation: vague.Evaluation | None = None  # of its rules, at the last decision
         self.facing: float | None = None  # radians; where to turn while it stands
         self.due = 0.0
+        self._sidestep: Errand | None = None  # the last errand to a place beside *me
         self._search = 1.0  # the side on which it last knew of what it watches
 
     def copy(self) -> "Mind":
@@ -126,34 +130,42 @@ class Mind:
     ) -> tuple[Errand | None, vague.Order | None]:
         """Where to go, and an order that only deflects the way there."""
         errand, rules, here = self.itinerary.errand(now), self.part.conduct.rules, (pose.x, pose.z)
+        if order and not _is_relative(rules.rules[order.rule]):
+            return self._obeyed(order.target, here), None
+        # A place beside *me moves and turns with the character, which would never get anywhere else if it went there.
+        if order and (fixed := [rule for rule in rules.rules if rule.effector == "move_to" and not _is_relative(rule)]):
+            known, me, settings = self.knowledge(stage), self.me(pose, base), self.settings(stage, now)
+            if aim := vague.evaluate(replace(rules, rules=tuple(fixed)), known, me, settings).orders.get("move_to"):
+                return self._obeyed(aim.target, here), order
+        # Turning toward such a place often silences its rule, so a step that has begun is finished.
+        if self._sidestep and self._sidestep is self.navigator.errand and not self.navigator.unreachable:
+            return self._sidestep, None
         if order is None:
             return errand, None
-        if not _is_relative(rules.rules[order.rule]):
-            return self._obeyed(order.target, False, here), None
-        # A place beside *me moves and turns with the character, which would never get anywhere else if it went there.
-        if fixed := tuple(rule for rule in rules.rules if rule.effector == "move_to" and not _is_relative(rule)):
-            known, me, settings = self.knowledge(stage), self.me(pose, base), self.settings(stage, now)
-            if aim := vague.evaluate(replace(rules, rules=fixed), known, me, settings).orders.get("move_to"):
-                return self._obeyed(aim.target, False, here), order
-        return (errand, order) if errand else (self._obeyed(order.target, True, here), None)
+        bearing = math.atan2(order.centroid[0] - pose.x, order.centroid[1] - pose.z) - pose.heading
+        if errand and math.cos(bearing) > math.cos(_RETREAT):
+            return errand, order
+        self._sidestep = self._obeyed(order.target, here)
+        return self._sidestep, None
 
-    def _obeyed(self, target: Point, is_relative: bool, here: Point) -> Errand | None:
+    def _obeyed(self, target: Point, here: Point) -> Errand | None:
         """The errand for a rule's target, which is steadied so that a flicker of it moves no feet."""
         errand = self.navigator.errand
         if errand and errand.kind is Arrival.MOVE_TO:
-            away, lost = math.dist(errand.point, target), self.navigator.unreachable
-            if (is_relative and not lost) or away < (_SETTLED if lost else _SAME_TARGET):
+            if math.dist(errand.point, target) < (_SETTLED if self.navigator.unreachable else _SAME_TARGET):
                 return errand
         elif math.dist(here, target) < _SETTLED:
             return None
         return Errand(Arrival.MOVE_TO, target, self.itinerary.pace)
 
     def _nudged(self, direction: float, order: vague.Order, here: Point, left: float) -> float:
-        """Turn toward an order's place by as much as its rule is true, where there is room; less so near the goal."""
+        """Bear toward an order's place by as much as its rule is true, where there is room.
+
+        It does so less near the goal, and not at all from rest: a dodge could otherwise undo itself for ever.
+        """
         toward = math.atan2(order.centroid[0] - here[0], order.centroid[1] - here[1])
-        share = order.peak * min(left / 3, 1)
-        x, z = (share * side(toward) + (1 - share) * side(direction) for side in (math.sin, math.cos))
-        nudged = math.atan2(x, z)
+        share = order.peak * min(left / _SLOWING, self.follower.speed / self.itinerary.pace, 1)
+        nudged = direction + share * _WIDEST_NUDGE * math.sin(toward - direction)
         ahead = np.array([[here[0] + math.sin(nudged), here[1] + math.cos(nudged)]])
         room = f.room_around(self.navigator.footprints, np.array([here]), ahead)[0]
         return nudged if room > f.BODY_RADIUS else direction

@@ -11,6 +11,7 @@ from graph_core.world.sight.things import Catalogue
 
 if TYPE_CHECKING:
     from graph_core.world.agent import Agent
+    from graph_core.world.sight.senses import Senses
     from graph_core.world.world import World
 
 _Value = TypeVar("_Value")
@@ -160,7 +161,7 @@ class Memory(Mapping[str, Record]):
 
 
 class Vision:
-    """What a character saw when it last looked. Its first look is at the start of the world's first step."""
+    """What a character saw when it last looked; before the world's first step, what it is about to see."""
 
     def __init__(self, agent: "Agent") -> None:
         self._agent = agent
@@ -168,10 +169,15 @@ class Vision:
     @property
     def image(self) -> Indices:
         """(height, width) ids, top row first; the sky and the ground are 0. It is read-only."""
-        return self._agent._mind.senses.image
+        return self._senses.image
 
     @property
     def visible(self) -> dict[str, int]:
         """How many pixels each object and character has, by name."""
-        senses, names = self._agent._mind.senses, self._agent._stage.catalogue.names
+        senses, names = self._senses, self._agent._stage.catalogue.names
         return {names[each]: count for each, count in zip(senses.visible.tolist(), senses.pixels.tolist(), strict=True)}
+
+    @property
+    def _senses(self) -> "Senses":
+        senses = self._agent._mind.senses
+        return senses if senses.camera else self._agent._world._preview(self._agent)

@@ -1,5 +1,6 @@
 """A scene, running."""
 
+import copy
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from graph_core.world.scene.setup import Setup, refuse
 from graph_core.world.sight import things as t
 from graph_core.world.sight.camera import NO_MATRICES
 from graph_core.world.sight.memory import Change
+from graph_core.world.sight.senses import Senses
 from graph_core.world.stage import Stage
 from graph_core.world.views import Named, WorldObject
 
@@ -154,6 +156,12 @@ class World:
                 for agent in self._agents.values():
                     agent._mind.navigator.replan()
 
+    def _refresh(self) -> list[Event]:
+        """Have everyone look and decide with no time passing, as after an edit to a paused world."""
+        for agent in self._agents.values():
+            agent._mind.due = agent._mind.senses.due = self._time
+        return self._tick(0.0)
+
     def _draft(self) -> Scene:
         setup = self._stage.setup
         return Scene(setup.document, setup.name, setup.sources)
@@ -213,14 +221,23 @@ class World:
     def _sense(self, lookers: list[Agent]) -> list[Event]:
         if not lookers:
             return []
-        stage, now, events = self._stage, self._time, []
+        events = []
         matrices = self._describe_characters() if len(self._agents) > 1 else NO_MATRICES
         for agent in lookers:
-            senses, camera = agent._mind.senses, agent._camera()
-            senses.due = _next_beat(now, senses.settings.rate)
-            changes = senses.look(camera, stage.backdrop(camera), stage.rows, matrices, agent.id, now, stage.catalogue)
-            events += self._tell(agent, changes)
+            senses = agent._mind.senses
+            senses.due = _next_beat(self._time, senses.settings.rate)
+            events += self._tell(agent, self._look(agent, senses, matrices))
         return events
+
+    def _look(self, agent: Agent, senses: Senses, matrices: Floats) -> list[Change]:
+        stage, camera = self._stage, agent._camera()
+        return senses.look(camera, stage.backdrop(camera), stage.rows, matrices, agent.id, self._time, stage.catalogue)
+
+    def _preview(self, agent: Agent) -> Senses:
+        """What a look would give now. The character remembers nothing of it."""
+        senses = copy.copy(agent._mind.senses)
+        self._look(agent, senses, self._describe_characters())
+        return senses
 
     def _collide(self, agents: list[Agent], before: Floats) -> list[Event]:
         stepped = np.array([agent._pose()[:2] for agent in agents])

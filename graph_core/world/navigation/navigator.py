@@ -18,6 +18,7 @@ DEADLOCK = 2.0  # seconds
 
 _ASTRAY = 0.5  # metres from the path
 _PROGRESS = 0.25  # metres nearer the goal that show there is no deadlock
+_RETRY = 1.0  # seconds between tries, while only people are in the way
 _NEIGHBOURHOOD = 8.0
 _SLACK = 0.02  # a line between two free cells may come this much closer to a corner than they do
 _EVERYWHERE = np.array([[-np.inf, -np.inf], [np.inf, np.inf]])
@@ -45,7 +46,7 @@ class Navigator:
         self._altered = self._opened = False  # since the path was last checked
         self._blockers: tuple[int, ...] = ()  # the ids of characters that are planned around
         self._progress = (math.inf, 0.0)  # the least way that has been left, and when
-        self._planned = 0.0
+        self._planned: tuple[float, Point] = 0.0, (0.0, 0.0)  # when, and from where
 
     def forget_map(self) -> None:
         self._mapped = None
@@ -78,8 +79,11 @@ class Navigator:
                 self.stop()
         self.errand = errand
         altered, opened, self._altered, self._opened = self._altered, self._opened, False, False
-        must = is_new or (self.path is None and (opened or (bool(self._blockers) and now >= self._planned + 1)))
-        must = must or (self.path is not None and self._is_spoilt(self.path, here, altered))
+        if self.path is not None:
+            must = is_new or self._is_spoilt(self.path, here, altered)
+        else:
+            then, there = self._planned
+            must = is_new or opened or math.dist(here, there) > _ASTRAY or bool(self._blockers and now >= then + _RETRY)
         if not (must or opened):
             return False
         footprints = self.footprints
@@ -87,7 +91,7 @@ class Navigator:
             blockers = rows[np.isin(rows[:, t.ID], self._blockers), t.GROUND_POINT]
             footprints = np.concatenate([footprints, f.discs(blockers, f.CLEARANCE)])
         path = planner.plan(footprints, np.array(here), np.array(errand.point), bounds)
-        self._planned = now
+        self._planned = now, here
         if must or (path is not None and planner.length(path) < SHORTER * planner.length(self.ahead(here))):
             self.path, self.leg = path, 0
         told, self.unreachable = self.unreachable, self.path is None

@@ -1,5 +1,6 @@
 """Checking a scene's document. It always gives a set-up that can play: what is wrong is listed, and left out."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -29,6 +30,7 @@ from graph_core.world.sight import forms
 from graph_core.world.vague.words import composed
 
 MOST = {"objects": 100_000, "regions": 100_000, "characters": 5_000}
+MOST_PIXELS = 100_000_000  # in the images of all the characters together
 MOST_HEIGHTS = 1025 * 1025
 
 _MOST_PROBLEMS_SHOWN = 20
@@ -107,6 +109,10 @@ class _Checker:
         self._tell("graph", "", list(header_faults(self.document, TOP_KEYS, tuple(SECTIONS))))
         bounds, terrain = map(self._single, SINGLE)
         objects, regions, characters = entries = [self._section(section) for section in SECTIONS]
+        if (pixels := sum(math.prod(entry.vision.resolution) for entry in characters.values())) > MOST_PIXELS:
+            cause = f"their images have {pixels:,.0f} pixels in all, over the limit of {MOST_PIXELS:,}"
+            self._tell("graph", "", [FieldError("characters", cause)])
+            characters = {}
         tags = {tag for section in entries for entry in section.values() for tag in entry.tags}
         words = frozenset(map(composed, [*self._sections, *tags]))
         props = {name: Prop(entry, form) for name, entry in objects.items() if (form := self._form(name, entry))}

@@ -79,11 +79,11 @@ class Head:
     height: float  # of the whole body, standing
 
     def pose(self, positions: Floats, rotations: Floats, place: Floats, heading: float) -> tuple[Floats, Floats]:
-        """The camera's eye and axes, from the joints in world space."""
+        """The camera's eye and axes, from the joints in world space. `heading` is in radians."""
         if self.joint >= 0:
             place, turn = positions[self.joint], _matrix(*rotations[self.joint].tolist())
         else:
-            turn = quaternions.matrices(quaternions.about_y(math.radians(heading)))
+            turn = quaternions.matrices(quaternions.about_y(heading))
         return place + turn @ self.eyes, (turn @ self.frame).T
 
 

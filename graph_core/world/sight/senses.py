@@ -17,7 +17,7 @@ class Senses:
         self.visible: Indices = np.zeros(0, np.int64)  # ids, rising
         self.pixels: Indices = np.zeros(0, np.int64)  # for each of those
         self.image: Indices = frozen(np.zeros([int(size) for size in vision.resolution[::-1]], np.int32))
-        self.expected = self.image  # as drawn from memory
+        self.expected: Indices = self.image  # as drawn from memory
         self.due = 0.0
         self.adjust(vision, forgetting)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.world.sight.forms import FormBank
 from graph_core.world.vague.words import composed
@@ -43,6 +44,14 @@ class Kind(NamedTuple):
     tags: tuple[str, ...]
     shape: str  # one of `entries.Shape`, "character" or "region"
     color: str | None
+
+
+def placement(row: Floats) -> Floats:
+    """(4, 4) from the space of a row's form to the world, acting on column vectors."""
+    matrix = np.eye(4)
+    matrix[:3, :3] = quaternions.matrices(quaternions.about_y(np.radians(row[HEADING]))) * row[SIZE]
+    matrix[:3, 3] = row[POSITION]
+    return matrix
 
 
 class Catalogue:

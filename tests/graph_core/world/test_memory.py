@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from graph_core.world import insight
 from graph_core.world.sight.camera import Picture
 from tests.graph_core.world.worlds import STATUE, TICK, alone, box, run, said
 
@@ -125,4 +126,6 @@ def test_the_image_from_memory_is_what_drawing_every_record_gives():
     whole = Picture.blank(senses.camera)
     whole.draw(before[~np.isin(before[:, 0], senses.visible)], world._stage.catalogue.bank)
     whole.draw(world._stage.rows[senses.visible - 1], world._stage.catalogue.bank)
-    assert (senses.expected == whole.image).all() and (senses.expected != senses.image).sum() > 200
+    assert (insight.expected_image(me) == whole.image).all() and (
+        insight.expected_image(me) != senses.image
+    ).sum() > 200

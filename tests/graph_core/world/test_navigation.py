@@ -125,6 +125,13 @@ def test_a_goal_inside_an_object_or_outside_the_bounds_is_unreachable(goal):
     assert said(run(world, 0.3), "warning") == ["unreachable"]
 
 
+def test_someone_shut_in_sets_off_once_lifted_out():
+    world, me = alone(pen(0, 0), goal=[0, 0, 5], knows=["*"])
+    assert said(run(world, 0.3), "warning") == ["unreachable"]
+    me.place([0, 0, 3])
+    assert said(walk(world, "me", 5)[1], "arrived") == ["walk_to"]
+
+
 def test_paths_keep_within_the_bounds():
     bounds = {"bounds": {"min": [-2, -1], "max": [8, 7]}}
     world, _ = alone({"wall": box(1, 3, (6, 2, 0.2))}, bounds, goal=[-1, 0, 6], position=[-1, 0, 0])
@@ -174,16 +181,16 @@ def test_a_mesh_blocks_only_where_it_is():
 
 
 def test_waypoints_are_kept_to_the_time_and_start_again():
-    stops = [(4, [0, 0, 3]), (7, [0, 0, 6]), (9, [0, 0, 6]), (17, [0, 0, 0])]
+    stops = [(6, [0, 0, 4]), (9, [0, 0, 6]), (11, [0, 0, 6]), (19, [0, 0, 0])]
     waypoints = [{"time": time, "position": place} for time, place in stops]
     waypoints[1]["heading"] = 90
     world, me = alone(waypoints=waypoints, loop=True, vision=BLIND)
-    for time, place in [*stops, (21, [0, 0, 3])]:
+    for time, place in [*stops, (25, [0, 0, 4])]:
         world.step(time - world.time)
         assert np.linalg.norm(me.position - place) < 0.2
-        if time == 4:
+        if time == 6:
             assert me.get("speed") > 0.6
-        if time == 9:
+        if time == 11:
             assert me.heading == pytest.approx(90, abs=5)
 
 

@@ -7,13 +7,16 @@ from .blends.blend_3d import Blend3D
 from .blends.layer import Layer
 from .ik.ccd_ik import CCDIK
 from .ik.look_at import LookAt
+from .ik.reach import Reach
 from .ik.two_bone_ik import TwoBoneIK
 from .locomotion.foot_ik import FootIK
 from .locomotion.gait_warp import GaitWarp
 from .locomotion.lean import Lean
-from .procedural.joint_override import JointOverride
+from .matching.motion_matching import MotionMatching
+from .physics.physics import Physics
 from .physics.socket import Socket
 from .physics.spring_chain import SpringChain
+from .procedural.joint_override import JointOverride
 from .sources.clip import Clip
 from .states.one_shot import OneShot
 from .states.random import Random
@@ -32,15 +35,15 @@ from .values.remap import Remap
 from .values.spring import Spring
 
 LIBRARY = (
-    Clip,
+    *(Clip, MotionMatching),
     *(Blend, Blend1D, Blend2D, Blend3D, Layer),
     *(Transition, OneShot, Slot, Select, Random, StateMachine),
     *(TimeScale, Seek, Inertialize),
-    *(TwoBoneIK, CCDIK, LookAt, FootIK),
+    *(TwoBoneIK, CCDIK, LookAt, Reach, FootIK),
     *(GaitWarp, Lean),
     JointOverride,
     Socket,
-    SpringChain,
+    *(SpringChain, Physics),
     *(Expression, Remap, Spring, Noise),
     *(Subgraph, Input),
 )

@@ -7,6 +7,7 @@ from typing import Any
 from graph_core.compiler.assembler import Assembler
 from graph_core.compiler.ops import ONE, ZERO, Op
 from graph_core.compiler.scalars import Scalar, Values
+from graph_core.motion.arrays import Floats
 from graph_core.motion.prepared import PreparedClip
 from graph_core.runtime import records
 from graph_core.runtime.program import InPython, StageHook, StageInfo
@@ -30,6 +31,7 @@ class StageOp(Op):
     inputs: Sequence[Values] = ()
     settings: records.InProgram | None = None
     table: Sequence[records.InProgram] = ()
+    numbers: Floats | None = None  # float64, in the program straight after the table
     state: records.InRow | None = None
     states: Sequence[records.InRow] = ()
     room: int = 0  # words of the work buffer for its kernels, after the addresses of its hooks
@@ -46,6 +48,9 @@ class StageOp(Op):
 
     def operands(self) -> Values:
         return self.weight, *(value for values in self.inputs for value in values)
+
+    def _numbers(self) -> bytes:
+        return b"" if self.numbers is None else self.numbers.tobytes()
 
     def emit(self, out: Assembler) -> int:
         """After every other op, so that all the labels are known."""
@@ -73,7 +78,7 @@ class StageOp(Op):
             status=part.start,
             inputs=out.integers([at for each in inputs for at in (*each, *[out.operand(ZERO)] * (3 - len(each)))]),
             settings=out.add(*filter(None, [self.settings])),
-            table=out.add(*self.table),
+            table=out.raw(b"".join([*(entry.pack() for entry in self.table), self._numbers()])),
             table_count=len(self.table),
             state=state,
             states=state + (self.state.words() if self.state else 0),

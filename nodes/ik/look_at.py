@@ -34,7 +34,7 @@ class LookAt(StageNode, tag="look_at", frozen=True, kw_only=True):
     root: Annotated[OptionalJoint, Help("The first joint that turns; for a head, the neck; else the tip")] = None
     yaw: Annotated[float, Unit("°"), Range(0, 120), Help("How far it turns to each side of the root's parent")] = 80.0
     pitch: Annotated[float, Unit("°"), Range(0, 89), Help("How far it turns up and down")] = 50.0
-    half_life: Annotated[Seconds, Help("How long it takes to turn half-way to a new target")] = 0.1
+    half_life: Annotated[Seconds, Help("How long it takes to turn half-way to a new target")] = 0.15
     forward: Annotated[
         Vector | None, Help("The tip's own axis that does the facing; left out, what points ahead when it stands")
     ] = None
@@ -54,8 +54,7 @@ class LookAt(StageNode, tag="look_at", frozen=True, kw_only=True):
         eyes = eyes - forward * (eyes @ forward)
         yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
         shares = np.cumsum(np.arange(len(chain)) + 1.0)
-        detour = (1 - math.cos(yaw)) / (1 + math.cos(yaw)) if self.yaw > 90 else 1.0  # keeps it of unit length half-way
-        limits = math.sin(yaw), math.cos(yaw), math.sin(pitch), detour
+        limits = math.sin(yaw), math.cos(yaw), math.sin(pitch)
         return program.stage(
             self.pose,
             self.weight,
@@ -90,7 +89,6 @@ class _Settings(InProgram):
     yaw_sine: float
     yaw_cosine: float
     pitch_sine: float
-    detour: float
 
 
 class _Link(InProgram):
@@ -111,14 +109,15 @@ class _Bone(InWork):
 
 
 class _State(InRow):
-    """Where it looks, in model space, so that a swaying trunk doesn't carry the gaze along."""
+    """Where it looks, in model space, so that a swaying trunk doesn't carry the gaze along.
+
+    The direction is projected from straight behind onto a plane, where any straight path goes round the front.
+    """
 
     x: float = 0
     y: float = 0
-    z: float = 0
     velocity_x: float = 0
     velocity_y: float = 0
-    velocity_z: float = 0
     side: float = 0
     moved_x: float = 0  # the eyes, by its turn
     moved_y: float = 0
@@ -201,19 +200,15 @@ def _allowed(settings: _Settings, aim: v.Vector, facing: v.Vector, side: float) 
 
 @inline
 def _smoothed(s: Call, settings: _Settings, base: v.Quaternion, aim: v.Vector) -> v.Vector:
-    state, dt, goal = _state_at(s, s.stage.state), elapsed(s), v.rotate(base, aim)
-    now, velocity = (state.x, state.y, state.z), (state.velocity_x, state.velocity_y, state.velocity_z)
-    if s.visit.fresh:
-        now, velocity = goal, v.ORIGIN
-    x, velocity_x = v.follow(now[0], velocity[0], goal[0], settings.half_life, dt)
-    y, velocity_y = v.follow(now[1], velocity[1], goal[1], settings.half_life, dt)
-    z, velocity_z = v.follow(now[2], velocity[2], goal[2], settings.half_life, dt)
+    state, dt, (x, y, z) = _state_at(s, s.stage.state), elapsed(s), v.rotate(base, aim)
+    by = 1 / max(1 + z, 1e-3)
+    x, y, velocity_x, velocity_y = x * by, y * by, 0.0, 0.0
+    if not s.visit.fresh:
+        x, velocity_x = v.follow(state.x, state.velocity_x, x, settings.half_life, dt)
+        y, velocity_y = v.follow(state.y, state.velocity_y, y, settings.half_life, dt)
     if dt > 0:
-        state.x, state.y, state.z, state.side = x, y, z, aim[0]
-        state.velocity_x, state.velocity_y, state.velocity_z = velocity_x, velocity_y, velocity_z
-    # From one side to the other the direction cuts through the head. What it loses in length sends it round the front.
-    x, y, z = v.rotate(v.inverse(base), (x, y, z))
-    return _allowed(settings, (x, y, z + settings.detour * max(1 - v.length((x, y, z)), 0.0)), aim, 0.0)
+        state.x, state.y, state.velocity_x, state.velocity_y, state.side = x, y, velocity_x, velocity_y, aim[0]
+    return _allowed(settings, v.rotate(v.inverse(base), (2 * x, 2 * y, 1 - x * x - y * y)), aim, 0.0)
 
 
 @inline

@@ -160,7 +160,7 @@ def test_imported_bodies_reach_by_role_with_a_persons_limits(model, data):
 @pytest.mark.parametrize("target", [[1, 2, 1.5], [-0.8, 1.1, 0.8], [0, 1.6, 50]])
 def test_the_line_of_sight_meets_the_target_and_the_head_does_not_roll(target):
     actor = aimed(reacher("look_at", root="chest"), target)
-    run(actor, 1)
+    run(actor, 1.5)
     assert angle(facing(actor), target - (place(actor, "left_eye") + place(actor, "right_eye")) / 2) < 0.1
     assert abs(place(actor, "left_eye")[1] - place(actor, "right_eye")[1]) < 0.003
 
@@ -188,7 +188,7 @@ def test_a_target_that_circles_behind_turns_the_head_round_the_front_without_a_j
         actor.step(TICK)
         ways.append(facing(actor))
     assert min(way[2] for way in ways) > np.cos(np.radians(105))
-    assert max(map(angle, ways, ways[1:])) < 21  # the peak of a spring that covers 200° with this half-life
+    assert max(map(angle, ways, ways[1:])) < 20  # of the 200° from one limit to the other
 
 
 @pytest.mark.parametrize("kind", SOLVERS)

@@ -79,6 +79,11 @@ class Navigator:
                 self.stop()
         self.errand = errand
         altered, opened, self._altered, self._opened = self._altered, self._opened, False, False
+        if self.path is not None and self.course and not is_new:
+            # Whoever has left the path heads straight for its next bend. Making for the path would undo the swerve.
+            ahead = self.ahead(here)
+            if f.room_around(self.footprints, ahead[:1], ahead[1:2])[0] >= f.CLEARANCE and not self._blockers:
+                self.path, self.leg = ahead, 0
         if self.path is not None:
             must = is_new or self._is_spoilt(self.path, here, altered)
         else:

@@ -103,7 +103,8 @@ def give_way(
             spare = _spare(others, x, z, vx, vz, foresight)[0]
             # The right is favoured by enough that two who meet choose alike, whatever the sway of their gaits.
             cost = math.hypot(vx - wanted_x, vz - wanted_z) * (1.5 if swerve > 0 else 1.0)
-            cost += 3 * speed * max(_COURTESY - spare, 0.0)
+            # Slowing only puts off a meeting, and would leave it trailing whoever is slower.
+            cost += 2 * (speed - pace) + 3 * speed * max(_COURTESY - spare, 0.0)
             to_x, to_z = x + vx * min(foresight, 0.75), z + vz * min(foresight, 0.75)
             inside = bounds[0, 0] <= to_x <= bounds[1, 0] and bounds[0, 1] <= to_z <= bounds[1, 1]
             if spare >= 0 and cost < best and inside and room_along(footprints, x, z, to_x, to_z, needed) >= needed:

@@ -84,6 +84,12 @@ def test_two_who_swap_places_pass_on_the_right_with_feasible_requests():
     assert places[apart.argmin()][0][0] < 0 < places[apart.argmin()][1][0]
 
 
+def test_a_slow_walker_is_overtaken():
+    characters = {"me": {"goal": [0, 0, 12]}, "slow": {"position": [0, 0, 2], "pace": 0.5, "goal": [0, 0, 20]}}
+    world = World(scene_of({}, characters).setup)
+    assert said(walk(world, "me", 12)[1], "arrived") == ["walk_to"]
+
+
 def test_eight_who_cross_a_circle_all_arrive():
     spots = [[4 * np.sin(turn).item(), 0, 4 * np.cos(turn).item()] for turn in np.arange(8) * np.pi / 4]
     characters = {

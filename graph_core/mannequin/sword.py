@@ -81,7 +81,7 @@ def _swept(section: Floats, stations: Sequence[tuple[float, float, float]]) -> F
 
 
 def _sheet(grid: Floats, color: Color) -> _Sheet:
-    along, around = np.gradient(grid, axis=(0, 1))
+    along, around = np.array(np.gradient(grid, axis=(0, 1)))
     if np.allclose(grid[:, 0], grid[:, -1]):
         around[:, 0] = around[:, -1] = grid[:, 1] - grid[:, -2]
     numbers = np.arange(grid[..., 0].size).reshape(grid.shape[:2])

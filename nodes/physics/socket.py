@@ -88,6 +88,8 @@ class Socket(StageNode, tag="socket", frozen=True, kw_only=True):
             home = NONE, *place, *_quaternion(self.place_rotation)
         held = self.held or not waits
         reach = _FURTHEST if self.reach is None else self.reach
+        settings: tuple = *grip, *home, *solid.centre, *solid.inertia, reach, self.fade
+        first: tuple = (True, *grip, carrying.HELD) if held else (False, *home, carrying.WAITING)
         return program.stage(
             self.pose,
             1.0,
@@ -100,9 +102,9 @@ class Socket(StageNode, tag="socket", frozen=True, kw_only=True):
                 program.values(0 if self.place is None else self.place),
             ],
             events=[name or "" for name in (self.take_event, self.drop_event, self.stow_event)],
-            settings=carrying.Settings(*grip, *home, *solid.centre, *solid.inertia, reach, self.fade),
+            settings=carrying.Settings(*settings),
             table=[Corner(*corner) for corner in solid.corners],
-            state=carrying.State(held, *(grip if held else home), carrying.HELD if held else carrying.WAITING),
+            state=carrying.State(*first),
             states=[Flight()],
             key=(held, waits, self.asset, self.scale),
             details=Carried(solid.meshes, carrying.State),

@@ -25,15 +25,17 @@ class Camera:
         self.yaw = 50.0  # degrees about +Y; at 0 the camera looks at the front of a character with heading 0
         self.pitch = 13.0  # degrees above the horizon
         self.radius = 0.9  # metres, of the subject
+        self.floor = 0.0  # the height of the ground about the subject
         self._zoom = 1.0
         self._anchor = np.array([0.0, 0.9, 0.0])
         self._velocity = np.zeros(3)
         self._pan = np.zeros(3)
+        self._lag = np.zeros(3)  # how far it has fallen behind while it was held
 
     @property
     def target(self) -> Floats:
         """(3,) the world point at the middle of the picture."""
-        return self._anchor + self._pan
+        return self._anchor + self._pan + self._lag
 
     @property
     def distance(self) -> float:
@@ -85,11 +87,16 @@ class Camera:
 
     def jump_to(self, body: Body, bounds: Bounds) -> None:
         self._anchor = self._goal(body, bounds)
-        self._velocity = np.zeros(3)
+        self._velocity, self._lag = np.zeros(3), np.zeros(3)
+
+    def hold(self, target: Floats, radius: float) -> None:
+        """Take back a move. Following then makes up the distance gently."""
+        self._lag, self.radius = target - self._anchor - self._pan, radius
 
     def follow(self, body: Body, bounds: Bounds, dt: float) -> None:
         """Move with the subject for `dt` seconds. At a steady speed it stays in the middle."""
         ease = 1 - math.exp(-dt / _SETTLE)
+        self._lag = self._lag * (1 - ease)
         self.radius += ease * max(_radius(body, bounds) - self.radius, 0)
         self.radius = max(self.radius, _OUTGROWN * float((bounds.high - bounds.low).max()) / 2)
         goal = self._goal(body, bounds)
@@ -108,7 +115,7 @@ class Camera:
     def _goal(self, body: Body, bounds: Bounds) -> Floats:
         # The height is fixed while the body stays in the picture, so that the camera doesn't bob with each step.
         reach = max(self.radius * _HEADROOM, (bounds.high[1] - bounds.low[1]) / 2)
-        height = min(max(body.height / 2, bounds.high[1] - reach), bounds.low[1] + reach)
+        height = min(max(self.floor + body.height / 2, bounds.high[1] - reach), bounds.low[1] + reach)
         return np.array([bounds.middle[0], height, bounds.middle[2]])
 
 

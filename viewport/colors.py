@@ -9,6 +9,10 @@ BACKGROUND = "#1b1d22"
 CENTRE_BONE = "#cfd2d8"
 LEFT_BONE = "#62a8ec"
 RIGHT_BONE = "#ec7f68"
+TEXT = "#dde1e8"
+MUTED = "#a6adba"
+HOVERED = "#fff27a"
+AXES = ("#ee5d66", "#84d15a", "#559cf5")  # X, Y and Z
 # Viridis at even steps from 0 to 1.
 WEIGHT_MAP = ("#440154", "#472d7b", "#3b528b", "#2c728e", "#21918c", "#28ae80", "#5ec962", "#addc30", "#fde725")
 

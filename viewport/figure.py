@@ -6,6 +6,7 @@ from typing import Any
 
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.motion.asset import Mesh
+from graph_core.motion.ground import Ground
 from graph_core.motion.skeleton import Skeleton
 from graph_core.runtime.props import Prop
 
@@ -25,6 +26,7 @@ class Figure:
     curves: Mapping[str, float] = field(default_factory=dict)  # among them, the weights of morph targets
     skin_joints: Indices | None = None  # (K,) the joint of each skinning matrix; None if there is one each
     props: Sequence[Prop] = ()
+    ground: Ground | None = None  # None for a level one
 
     @classmethod
     def of(cls, character: Any, joint_weights: Floats | None = None) -> "Figure":
@@ -41,4 +43,5 @@ class Figure:
             character.curves,
             character._simulation.program.skin.joints,
             [prop for prop in character.props.values() if prop.meshes],
+            character.ground,
         )

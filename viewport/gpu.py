@@ -85,9 +85,9 @@ class Geometry:
         _upload(GL.GL_ARRAY_BUFFER, self._vertices, np.ascontiguousarray(vertices, dtype=np.float32))
         _upload(GL.GL_ELEMENT_ARRAY_BUFFER, self._indices, np.ascontiguousarray(indices, dtype=np.uint32))
 
-    def draw(self) -> None:
+    def draw(self, as_lines: bool = False) -> None:
         GL.glBindVertexArray(self._array)
-        GL.glDrawElements(GL.GL_TRIANGLES, self._count, GL.GL_UNSIGNED_INT, None)
+        GL.glDrawElements(GL.GL_LINES if as_lines else GL.GL_TRIANGLES, self._count, GL.GL_UNSIGNED_INT, None)
 
     def release(self) -> None:
         GL.glDeleteVertexArrays(1, [self._array])
@@ -136,6 +136,26 @@ class Image:
             )
             for setting, wrap in zip((GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T), texture.wrap, strict=True):
                 GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, _WRAPS[wrap])
+
+    def bind(self, unit: int) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+
+    def release(self) -> None:
+        GL.glDeleteTextures(1, [self._texture])
+
+
+class Stencil:
+    """A (height, width) picture of one channel, for a shader to read pixel for pixel."""
+
+    def __init__(self, coverage: np.ndarray) -> None:
+        self.size = coverage.shape[::-1]
+        self._texture = GL.glGenTextures(1)
+        self.bind(0)
+        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
+        pixels = np.ascontiguousarray(coverage)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_R8, *self.size, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, pixels)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_NEAREST)
 
     def bind(self, unit: int) -> None:
         GL.glActiveTexture(GL.GL_TEXTURE0 + unit)

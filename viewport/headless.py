@@ -25,7 +25,7 @@ def photographer(width: int, height: int) -> Iterator[Callable[[View], Picture]]
         from viewport.gpu import Target
         from viewport.renderer import Renderer
 
-        renderer, film = Renderer(), Target(width, height, color=True)
+        renderer, film = Renderer(), Target(width, height, color=True, depth=True)
 
         def photograph(view: View) -> Picture:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, film.id)

@@ -12,11 +12,16 @@ _ELEVATION = 52.0
 _ROOM = 1.15  # the bounds are those of a few vertices, and a soft shadow spreads
 
 
+def key_axes(camera: Camera) -> Floats:
+    """(3, 3) rows: two across the key light's beam, and one toward it."""
+    return axes_from(camera.yaw + _ASIDE, _ELEVATION)
+
+
 class Light:
     """All places are relative to the camera's target."""
 
     def __init__(self, camera: Camera, bounds: Bounds) -> None:
-        self._axes = axes_from(camera.yaw + _ASIDE, _ELEVATION)
+        self._axes = key_axes(camera)
         self._floor = -camera.target[1]
         self._centre = bounds.centre - camera.target
         # The camera's radius is the steadier, and a box that keeps its size keeps the shadow's edge still.

@@ -4,7 +4,6 @@ The ground and the trail smooth their own edges. Only the figure is supersampled
 covers: on a software rasteriser that is cheaper than multisampling.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,8 +16,12 @@ from graph_core.runtime.props import Prop
 from viewport import colors
 from viewport.body import Body, Bounds
 from viewport.camera import Camera
+from viewport.floor import Floor
 from viewport.gpu import Geometry, Program, Target
-from viewport.light import SHADOW_MAP_SIZE, Light
+from viewport.inking import Inker, Lettering, plain_lettering
+from viewport.lens import Lens
+from viewport.light import SHADOW_MAP_SIZE, Light, key_axes
+from viewport.overlay import Overlay
 from viewport.skin import FIRST_FREE_UNIT, Shading, Skin
 from viewport.view import Subject, View
 
@@ -31,11 +34,10 @@ _WEIGHT_MAP = np.array([colors.linear(code) for code in colors.WEIGHT_MAP])
 class Renderer:
     """Belongs to the context that was current when it was made."""
 
-    def __init__(self) -> None:
+    def __init__(self, lettering: Lettering = plain_lettering) -> None:
         version = (GL.glGetString(GL.GL_VERSION) or b"no version").decode()
         if not version[0].isdigit() or tuple(map(int, version.split()[0].split(".")[:2])) < (3, 3):
             raise KinetreeError(f"OpenGL 3.3 is needed, but this machine's driver gives {version}")
-        self._ground = Program("screen", "ground")
         self._overlay = Program("screen", "overlay")
         self._depth = Shading("depth")
         self._surface = Shading("surface")
@@ -43,6 +45,7 @@ class Renderer:
         self._ribbon = Program("trail")
         self._screen = Geometry((2,))
         self._screen.fill(np.array([[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]))
+        self._floor, self._inker = Floor(self._screen), Inker(self._screen, lettering)
         self._footprint = Geometry((3,))
         self._trail = Geometry((3, 2))
         self._meshes, self._bones = Skin(), Skin()
@@ -53,33 +56,44 @@ class Renderer:
 
     def release(self) -> None:
         for owned in (*vars(self).values(), *(skin for _, skin in self._props)):
-            if isinstance(owned, Program | Shading | Geometry | Skin | Target):
+            if isinstance(owned, Program | Shading | Geometry | Skin | Target | Floor | Inker):
                 owned.release()
 
     def draw(self, view: View, width: int, height: int, pixel_ratio: float = 1.0) -> None:
         """Fill `width` x `height` pixels of the bound framebuffer. Lines are `pixel_ratio` times as wide."""
-        output = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING)
-        camera, subject = view.camera, view.subject
+        lens = Lens(view.camera, width / pixel_ratio, height / pixel_ratio)
         GL.glViewport(0, 0, width, height)
         GL.glDisable(GL.GL_SCISSOR_TEST)
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glDisable(GL.GL_BLEND)
-        self._draw_ground(view, width / height, pixel_ratio)
-        if subject is None:
-            return
+        GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
+        GL.glDepthFunc(GL.GL_LEQUAL)
+        self._floor.draw(view, width / height, pixel_ratio)
+        GL.glEnable(GL.GL_BLEND)
+        self._inker.draw((each for each in view.overlays.values() if each.under), lens, pixel_ratio)
+        if view.subject:
+            self._draw_subject(view, view.subject, width, height)
+        handles = Overlay()
+        for tool in reversed(view.tools):
+            tool.draw(handles, lens)
+        self._inker.draw([*(each for each in view.overlays.values() if not each.under), handles], lens, pixel_ratio)
+        GL.glDisable(GL.GL_BLEND)
 
+    def _draw_subject(self, view: View, subject: Subject, width: int, height: int) -> None:
+        """Leaves blending on."""
+        output, camera = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING), view.camera
         matrix = camera.matrix(width / height)
         light = Light(camera, subject.laden)
         area = _screen_area(subject, camera, matrix, (width, height))
         skins = self._pose(subject, camera.target, view.show_skeleton)
-        GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
-        GL.glDepthFunc(GL.GL_LEQUAL)
+        GL.glDisable(GL.GL_BLEND)
         GL.glEnable(GL.GL_DEPTH_TEST)
         props = self._pose_props(subject.figure.props, camera.target)
         apart = [(props[number], bounds) for number, bounds in subject.left_behind.items()]
         near = [skin for number, skin in enumerate(props) if number not in subject.left_behind]
         self._cast_shadow([skins[-1], *near], light)
         self._clear_layer((width, height), area)
+        self._floor.hide_what_is_behind()
         self._light_surfaces(camera, matrix, light)
         self._draw_props(near, [skin for skin, _ in apart])
         self._draw_figure(skins, subject, matrix)
@@ -92,8 +106,8 @@ class Renderer:
         GL.glEnable(GL.GL_BLEND)
         if view.show_trail:
             self._draw_trail(view, matrix)
-        if (camera.target + camera.eye)[1] > 0:
-            self._draw_shadow(subject.laden, light, matrix)
+        if view.ground is not None or (camera.target + camera.eye)[1] > 0:
+            self._draw_shadow(subject.laden, camera, light, matrix)
             for skin, bounds in apart:
                 light = Light(camera, bounds)
                 GL.glEnable(GL.GL_DEPTH_TEST)
@@ -102,9 +116,8 @@ class Renderer:
                 GL.glDisable(GL.GL_CULL_FACE)
                 GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, output)
                 GL.glViewport(0, 0, width, height)
-                self._draw_shadow(bounds, light, matrix)
+                self._draw_shadow(bounds, camera, light, matrix)
         self._draw_layer(area)
-        GL.glDisable(GL.GL_BLEND)
 
     def _pose(self, subject: Subject, origin: Floats, show_skeleton: bool) -> list[Skin]:
         """The skins to draw, innermost first."""
@@ -202,10 +215,15 @@ class Renderer:
         self._ribbon.use(camera=matrix, color=colors.srgb(colors.ACCENT))
         self._trail.draw()
 
-    def _draw_shadow(self, bounds: Bounds, light: Light, matrix: Floats) -> None:
-        self._footprint.fill(light.footprint(bounds))
+    def _draw_shadow(self, bounds: Bounds, camera: Camera, light: Light, matrix: Floats) -> None:
+        if terrain := self._floor.terrain:
+            self._footprint.fill(terrain.across(bounds.centre, key_axes(camera)[:2], bounds.radius) - camera.target)
+            GL.glEnable(GL.GL_DEPTH_TEST)
+        else:
+            self._footprint.fill(light.footprint(bounds))
         self._shadow.use(camera=matrix, light=light.matrix, shadow_map=_SHADOW_UNIT)
         self._footprint.draw()
+        GL.glDisable(GL.GL_DEPTH_TEST)
 
     def _draw_layer(self, area: Indices) -> None:
         GL.glEnable(GL.GL_SCISSOR_TEST)
@@ -214,23 +232,6 @@ class Renderer:
         self._overlay.use(layer=_LAYER_UNIT)
         self._screen.draw()
         GL.glDisable(GL.GL_SCISSOR_TEST)
-
-    def _draw_ground(self, view: View, aspect: float, pixel_ratio: float) -> None:
-        camera = view.camera
-        # Metre squares, unless the subject is far smaller or larger than a person.
-        cell = 10.0 ** math.trunc(math.log10(camera.radius))
-        target = camera.target[[0, 2]]
-        self._ground.use(
-            rays=camera.axes.T * np.array([*camera.spread(aspect), -1]),
-            eye=(camera.eye + np.array([0, camera.target[1], 0])) / cell,
-            shift=target / cell % 10,
-            origin=-target / cell,
-            reach=max(camera.distance, 4 * camera.radius) * 2.2 / cell,
-            line_width=pixel_ratio,
-            grid=float(view.show_grid),
-            background=colors.srgb(colors.BACKGROUND),
-        )
-        self._screen.draw()
 
 
 def _screen_area(subject: Subject, camera: Camera, matrix: Floats, size: tuple[int, int]) -> Indices:

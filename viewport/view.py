@@ -2,10 +2,15 @@
 
 import numpy as np
 
+from graph_core.motion.ground import Ground
 from viewport.body import Body, Bounds
 from viewport.camera import Camera
 from viewport.figure import Figure
+from viewport.gizmos import Gizmos
+from viewport.overlay import Overlay
 from viewport.props import with_props
+from viewport.terrain import mean_height
+from viewport.tools import Tool
 from viewport.trail import Trail
 
 # A move is a teleport when it is longer than a stride plus what the top speed covers, both per metre of body.
@@ -30,6 +35,10 @@ class View:
         self.camera = Camera()
         self.trail = Trail()
         self.subject: Subject | None = None
+        self.ground: Ground | None = None  # that of the last figure shown
+        self.overlays: dict[str, Overlay] = {}  # each under a name of its owner's choosing
+        self.gizmos = Gizmos()
+        self.tools: list[Tool] = [self.gizmos]  # the first has the first claim on the pointer, and is drawn on top
         self.follow = True
         self.show_skeleton = False  # through the meshes; a figure with none always shows its bones
         self.show_trail = True
@@ -44,6 +53,8 @@ class View:
         last = self._last
         body = last.body if last and last.body.fits(figure) else Body(figure)
         self.subject = self._last = now = Subject(figure, body)
+        self.ground = ground = figure.ground
+        self.camera.floor = 0.0 if ground is None else mean_height(ground, now.bounds.middle, 0.4 * body.size)
         if last is None or not (body is last.body or body.resembles(last.body)):
             self.trail.clear()
             self.frame()
@@ -61,7 +72,10 @@ class View:
             self.trail.lift()
         if not self.follow:
             return
+        before = self.camera.target, self.camera.radius
         if np.linalg.norm(now.bounds.middle - last.bounds.middle) > reach:
             self.camera.jump_to(now.body, now.bounds)
         else:
             self.camera.follow(now.body, now.bounds, dt)
+        if any(tool.holds_camera for tool in self.tools):
+            self.camera.hold(*before)

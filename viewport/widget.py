@@ -2,13 +2,27 @@
 
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QPointF, QSize, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent, QSurfaceFormat, QWheelEvent
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QShowEvent,
+    QSurfaceFormat,
+    QWheelEvent,
+)
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from viewport import colors
 from viewport.figure import Figure
+from viewport.lens import Lens
+from viewport.tools import Tool
 from viewport.view import View
 
 if TYPE_CHECKING:
@@ -28,6 +42,21 @@ def surface_format() -> QSurfaceFormat:
     return wanted
 
 
+def _lettering(text: str, size: int) -> NDArray[np.uint8]:
+    """In the application's font, which falls back on others for any script."""
+    font = QFont()
+    font.setPixelSize(size)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    width, height = QFontMetrics(font).horizontalAdvance(text) + round(0.7 * size), round(1.5 * size)
+    picture = QImage(width, height, QImage.Format.Format_RGB32)
+    picture.fill(Qt.GlobalColor.black)
+    with QPainter(picture) as painter:
+        painter.setFont(font)
+        painter.setPen(Qt.GlobalColor.white)
+        painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, text)
+    return np.array(picture.constBits(), np.uint8).reshape(height, width, 4)[..., 1]
+
+
 class _Switch:
     """A flag of the widget's View. Setting it repaints."""
 
@@ -43,7 +72,12 @@ class _Switch:
 
 
 class ViewportWidget(QOpenGLWidget):
-    """Left-drag orbits; middle-, right- or shift-drag pans; the wheel zooms; a double click or F frames."""
+    """Left-drag orbits; middle-, right- or shift-drag pans; the wheel zooms; a double click or F frames.
+
+    A left press goes first to the view's tools, and Escape takes back the drag that it began.
+    """
+
+    escaped = Signal()  # Escape was pressed, with no drag to take back
 
     follow = _Switch()
     show_skeleton = _Switch()
@@ -55,6 +89,9 @@ class ViewportWidget(QOpenGLWidget):
         self.view = View()
         self._renderer: Renderer | None = None
         self._pointer = QPointF()
+        self._hovering = False
+        self._held: Tool | None = None  # the one that took the press
+        self.setMouseTracking(True)
         self.setFormat(surface_format())
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(120, 90)
@@ -73,6 +110,10 @@ class ViewportWidget(QOpenGLWidget):
     def failure(self) -> str:
         """Why nothing can be drawn, as shown in the widget; empty while all is well."""
         return self._notice.text()
+
+    @property
+    def lens(self) -> Lens:
+        return Lens(self.view.camera, self.width(), self.height())
 
     def show_figure(self, figure: Figure | None, dt: float) -> None:
         """Show the next pose, `dt` simulated seconds after the last; or, for None, the empty ground."""
@@ -96,7 +137,7 @@ class ViewportWidget(QOpenGLWidget):
         try:
             from viewport.renderer import Renderer
 
-            self._renderer = Renderer()
+            self._renderer = Renderer(_lettering)
         # PyOpenGL reports a missing library or function with several unrelated kinds of exception.
         except Exception as error:
             self._explain(str(error))
@@ -108,6 +149,7 @@ class ViewportWidget(QOpenGLWidget):
         ratio = self.devicePixelRatioF()
         size = self.size() * ratio
         if self._renderer and not size.isEmpty():
+            self._hover()  # things move under a pointer that is still
             self._renderer.draw(self.view, size.width(), size.height(), ratio)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -115,20 +157,41 @@ class ViewportWidget(QOpenGLWidget):
         QTimer.singleShot(0, self, self._check_context)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pointer = event.position()
+        self._pointer, self._hovering = event.position(), event.buttons() == Qt.MouseButton.LeftButton
+        if self._hovering and (tool := self._hover()):
+            self._held = tool
+            tool.press(self.lens, np.array(self._pointer.toTuple()))
+        self._hovering = False
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() == Qt.MouseButton.NoButton:
+            held, self._held, self._hovering = self._held, None, True
+            if held:
+                held.release(cancelled=False)
+            self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hovering = False
+        self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         moved, self._pointer = event.position() - self._pointer, event.position()
-        if event.buttons() == Qt.MouseButton.LeftButton and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        self._hovering = event.buttons() == Qt.MouseButton.NoButton
+        if self._held:
+            self._held.drag(np.array(self._pointer.toTuple()))
+        elif self._hovering:
+            self._hover()
+        elif event.buttons() == Qt.MouseButton.LeftButton and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.view.camera.orbit(-moved.x() * _ORBIT, moved.y() * _ORBIT)
-        elif event.buttons() != Qt.MouseButton.NoButton:
+        else:
             side = min(self.width(), self.height())
             self.view.camera.pan(moved.x() / side, -moved.y() / side)
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._pointer = event.position()
-        self.frame()
+        self.mousePressEvent(event)
+        if self._held is None:
+            self.frame()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.view.camera.zoom(_ZOOM ** (event.angleDelta().y() / _NOTCH))
@@ -137,8 +200,28 @@ class ViewportWidget(QOpenGLWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_F and event.modifiers() == Qt.KeyboardModifier.NoModifier:
             self.frame()
+        elif event.key() == Qt.Key.Key_Escape and self._held:
+            # The rest of the drag goes to a tool that does nothing, or it would orbit.
+            held, self._held = self._held, Tool()
+            held.release(cancelled=True)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
         else:
             super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and self._held:
+            event.accept()  # an undo, say, in the middle of a drag
+            return True
+        return super().event(event)
+
+    def _hover(self) -> Tool | None:
+        """The tool that is held, or else the one under the pointer."""
+        found, lens = self._held, self.lens
+        for tool in () if found else self.view.tools:
+            if tool.hover(lens, np.array(self._pointer.toTuple()) if self._hovering and not found else None):
+                found = tool
+        return found
 
     def _release(self) -> None:
         if self._renderer:

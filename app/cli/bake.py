@@ -8,7 +8,7 @@ import typer
 
 import graph_core as kt
 from app.cli.info import printable
-from app.cli.options import SetOption, apply_settings
+from app.cli.options import GroundName, GroundOption, SetOption, apply_settings
 from graph_core.formats.bvh.syntax import MAX_JOINT_FRAMES
 
 _LONGEST = 86_400  # seconds
@@ -22,6 +22,7 @@ def bake(
     seconds: Annotated[float, typer.Option(metavar="S", help="How long to play.")],
     fps: Annotated[float, typer.Option(metavar="F", help="Frames a second.")],
     settings: SetOption = None,
+    ground: GroundOption = GroundName.FLAT,
 ) -> None:
     """Play a graph and write round(S x F) + 1 frames, from time 0, with root motion."""
     if output.suffix.lower() not in (".glb", ".bvh", ".npz"):
@@ -44,7 +45,7 @@ def bake(
     character = kt.Character(graph)
     joints = len(character.joints)
     _check_count(count, MAX_JOINT_FRAMES // joints, f" for {joints} joints")
-    apply_settings(character, settings)
+    apply_settings(character, settings, ground)
     console = Console(stderr=True)
     frames = track(range(count), "Baking", console=console, transient=True, disable=not console.is_terminal)
     baking.bake(character, output, count, fps, frames)

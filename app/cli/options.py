@@ -1,5 +1,6 @@
 """Options that several sub-commands share."""
 
+import enum
 import math
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -45,8 +46,31 @@ SetOption = Annotated[
 ]
 
 
-def apply_settings(character: Any, settings: Sequence[str] | None) -> None:
-    """Set a Character's variables from --set, and pose it so that its first frame shows them."""
+class GroundName(enum.StrEnum):
+    FLAT = "flat"
+    SLOPE = "slope"
+    STAIRS = "stairs"
+    HILLS = "hills"
+
+
+GroundOption = Annotated[GroundName, typer.Option(case_sensitive=False, help="What the character walks on.")]
+
+
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Spread the work over the workers of this Dask scheduler.")
+]
+
+
+def parse_settings(settings: Sequence[str] | None) -> dict[str, Any]:
+    return dict(map(_parse, settings or ()))
+
+
+def apply_settings(character: Any, settings: Sequence[str] | None, ground: GroundName = GroundName.FLAT) -> None:
+    """Give a Character its --set and its --ground, and pose it so that its first frame shows them."""
+    if ground is not GroundName.FLAT:
+        from graph_core.motion.terrains import PREVIEW_GROUNDS
+
+        character.ground = PREVIEW_GROUNDS[ground]()
     for name, value in map(_parse, settings or ()):
         character.set(name, value)
     character.step(0)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import graph_core as kt
-from app.cli.options import SetOption, apply_settings
+from app.cli.options import GroundName, GroundOption, SetOption, apply_settings
 from graph_core.storage import replacing
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ def render(
         typer.Option(metavar="S", min=0, max=_LONGEST, help="A film's length (4), or the moment a picture shows (0)."),
     ] = None,
     settings: SetOption = None,
+    ground: GroundOption = GroundName.FLAT,
     size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="In pixels.")] = "960x540",
     fps: Annotated[
         int | None, typer.Option(metavar="F", min=1, max=240, help="Frames a second (.gif 25, .mp4 30).")
@@ -62,7 +63,7 @@ def render(
 
     def play() -> Iterator["View"]:
         character = kt.Character(graph)
-        apply_settings(character, settings)
+        apply_settings(character, settings, ground)
         return _views(character, steps, dt)
 
     console = Console(stderr=True)

@@ -12,8 +12,8 @@ from graph_core.motion.skeleton import Transforms
 
 RATE = 30  # frames a second
 HORIZONS = (0.3, 0.6, 1.0)  # seconds ahead
-# Features of the path: the mean velocity in x and z, and the mean turn, up to each horizon; then how much faster it goes
-# than it did, without which a stop or a start, played over and over, would pass for a steady gait.
+# Features of the path: the mean velocity in x and z, and the mean turn, up to each horizon; then how much faster it
+# goes than it did, without which a stop or a start, played over and over, would pass for a steady gait.
 PATH = 3 * len(HORIZONS) + 1
 BLOCK = 16  # frames that share a bounding box
 # A frame starts with what isn't compared: its speed in m/s and turn in radians a second, over the next while.

@@ -63,6 +63,7 @@ class Commands(QtCore.QObject):
         self.assets = menu.addAction(theme.icon("folder-play-outline"), "Assets or inspector")
         self.assets.setShortcut("Ctrl+Shift+A")
         menu.addActions(stage.view_actions)
+        menu.addMenu(stage.meshes)
         menus.addMenu("&Playback").addActions(stage.transport_actions)
         self.examples = menus.addMenu("E&xamples")
         fill_examples(self.examples, lambda file: files.open(file, as_copy=True))

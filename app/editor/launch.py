@@ -66,7 +66,7 @@ def _photograph(window: EditorWindow, path: Path) -> None:
     try:
         while playback.warming:
             _wait(50)
-        _wait(100)  # for the tick that takes the graph up
+        _wait(100)  # for the window to be laid out
         # Stepped by hand, so that a slow machine shows as much as a fast one.
         playback.stop()
         while playback.preview and playback.time < _SETTLING:

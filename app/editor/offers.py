@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from app.editor.clips import asset_of
 from app.editor.nesting import linked_graph
+from app.editor.points import starting_fields
 from app.editor.session import Session
 from graph_core.assets import cached_asset
 from graph_core.document.document import BUILTIN, MANNEQUIN, Document, join_address, split_address
@@ -13,6 +14,8 @@ from graph_core.document.fields import Kind, Signal, fields_of
 from graph_core.document.files import builtin_graphs
 from graph_core.document.library import node_type_of, node_types
 from graph_core.document.wiring import references
+
+_STARTS = {"socket": {"asset": "builtin:sword"}}  # so that there is something to see
 
 
 class Offer(NamedTuple):
@@ -32,6 +35,7 @@ def type_offers(document: Document) -> Iterator[Offer]:
     for name, node_type in node_types().items():
         needs = [field.name for field in fields_of(node_type) if field.kind is Kind.ASSET and field.required]
         fields = dict.fromkeys(needs, document.at(("character",)))
+        fields |= _STARTS.get(name, {})
         yield Offer(node_type.title(), node_type.family, node_type.help(), name, name, fields)
 
 
@@ -71,7 +75,7 @@ def take(session: Session, offer: Offer, scope: str) -> str:
     """Within an edit: add the node, unless it is there already, and return its address."""
     if offer.type is None:
         return join_address(scope, offer.name)
-    document, fields = session.document, dict(offer.fields)
+    document, fields = session.document, starting_fields(session, offer.type) | offer.fields
     address = join_address(scope, free_name(offer.name, document.section(*document.body_path(scope), "nodes")))
     if fields.get("asset") == MANNEQUIN:
         fields["asset"] = session.graph.add_asset(MANNEQUIN)

@@ -1,8 +1,6 @@
 """Running the open graph against the wall clock."""
 
 import dataclasses
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -11,24 +9,26 @@ import numpy as np
 from PySide6 import QtCore
 
 from app.editor.clips import excerpt_of
+from app.editor.compiling import Compiler
 from app.editor.session import Session, draft_of
 from graph_core.api.graph import Graph
 from graph_core.api.preview import Preview, Probe
+from graph_core.document.problems import Problem
 from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
-from graph_core.runtime.warming import is_warm
+from graph_core.motion.ground import Ground
 
 FRAME = 1 / 60
 _LONGEST_STEP = 0.1  # seconds; after a stall the motion resumes, and doesn't leap
 _SAMPLE_INTERVAL = 0.05  # seconds between updates of wires, sliders and traces
-_WARM = "from graph_core.runtime.warming import warm; warm()"
+_FAULT_LINGERS = 0.5  # simulated seconds, so that one that comes and goes can be read
 
 
 class Playback(QtCore.QObject):
     stepped = QtCore.Signal(float)  # there is a new pose, this many simulated seconds after the last
     sampled = QtCore.Signal()  # there is a new `probe`
     restarted = QtCore.Signal()
-    switched = QtCore.Signal()  # `playing` or `solo` changed, or the preview became ready
+    switched = QtCore.Signal()  # `playing` or `solo` changed, or a wait for the compiler began or ended
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -43,8 +43,9 @@ class Playback(QtCore.QObject):
         self._held: tuple[str, float] | None = None  # a clip node and the time of its source that is on show
         self._carried: dict[str, Any] = {}  # values of variables that are being renamed
         self._last_tick = self._last_sample = time.perf_counter()
-        # A process fills the kernels' cache. A thread would hold Python's lock, and every click would wait for it.
-        self._warming = None if is_warm() else subprocess.Popen([sys.executable, "-P", "-c", _WARM])
+        self.ground: Ground | None = None
+        self.compiler = Compiler()
+        self._faults: dict[str, tuple[Problem, float]] = {}  # by node, with the time when it last raised
         self._timer = QtCore.QTimer(self, interval=round(1000 * FRAME))
         self._timer.setTimerType(QtCore.Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -56,13 +57,11 @@ class Playback(QtCore.QObject):
 
     @property
     def warming(self) -> bool:
-        return self._warming is not None and self._warming.poll() is None
+        return bool(self.compiler.message)
 
     def stop(self) -> None:
         self._timer.stop()
-        if self._warming:
-            self._warming.terminate()
-            self._warming.wait()
+        self.compiler.stop()
 
     def set_playing(self, playing: bool) -> None:
         self.playing = playing
@@ -79,6 +78,12 @@ class Playback(QtCore.QObject):
             self.preview.reset()
             self.time = 0.0
             self.restarted.emit()
+            self.advance(0)
+
+    def set_ground(self, ground: Ground | None) -> None:
+        self.ground = ground
+        if self.preview:
+            self.preview.ground = ground
             self.advance(0)
 
     def set_solo(self, address: str | None) -> None:
@@ -131,32 +136,49 @@ class Playback(QtCore.QObject):
         self.preview.step(dt)
         self.time += dt
         self.stepped.emit(dt)
+        self._note_faults(self.preview.faults(), dt)
         now = time.perf_counter()
         if not self.playing or dt == 0 or now - self._last_sample >= _SAMPLE_INTERVAL:
             self._last_sample = now
             self.probe = self.preview.probe()
             self.sampled.emit()
 
+    def _note_faults(self, raised: list[Problem], dt: float) -> None:
+        """While it plays a fault keeps its first words, which might otherwise change with every frame."""
+        kept = {node: each for node, each in self._faults.items() if dt and self.time - each[1] < _FAULT_LINGERS}
+        self._faults = kept | {each.name: (kept.get(each.name, (each,))[0], self.time) for each in raised}
+        if (faults := [problem for problem, _ in self._faults.values()]) != self.session.faults:
+            self.session.faults = faults
+            self.session.faulted.emit()
+
     def _tick(self) -> None:
         now = time.perf_counter()
         elapsed, self._last_tick = now - self._last_tick, now
-        if self._warming and not self.warming:
-            self._warming = None
+        if self.compiler.has_just_finished():
             self._take_up()
+            self.switched.emit()
         elif self.playing and not self._held:
             self.advance(min(elapsed, _LONGEST_STEP) * self.speed)
 
     def _drop_preview(self) -> None:
-        self.preview = self.solo = self._held = None
+        self.preview = self.session.posed = self.solo = self._held = None
+        self._faults, self.session.faults = {}, []
 
     def _take_up(self) -> None:
-        if self._warming:
+        if self.warming:
             return
         self._follow_selection()
+        graph = self._graph_on_show()
+        if self._timer.isActive():  # or nothing would see the compiler finish
+            self.compiler.prepare(graph._compilation().program)
+        if self.warming:
+            self.switched.emit()  # what was playing plays on meanwhile
+            return
         if self.preview:
-            self.preview.use(self._graph_on_show())
+            self.preview.use(graph)
         else:
-            self.preview, self.time = Preview(self._graph_on_show()), 0.0
+            self.session.posed = self.preview = Preview(graph)
+            self.preview.ground, self.time = self.ground, 0.0
             self.restarted.emit()
             self.switched.emit()
         while self._carried:

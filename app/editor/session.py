@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from PySide6 import QtCore
 
 from app.editor.nesting import Part, Visit, follow, node_at, step_into, trail_to
+from graph_core.api.character import Character
 from graph_core.api.graph import Graph, load
 from graph_core.assets import MOTION_SUFFIXES
 from graph_core.document.document import BUILTIN, Document, join_address, split_address, value_at
 from graph_core.document.files import moved
 from graph_core.document.history import History
+from graph_core.document.layout import OUTPUT as OUTPUT
 from graph_core.document.problems import Problem, Subject
 from graph_core.errors import KinetreeError
 
-OUTPUT = "/output"  # the Output node's id on the canvas and in `layout`; a real node's id holds no "/"
 _READ_ONLY = "this graph is in a file of its own; to change it, open that file or make it inline"
 
 
@@ -33,6 +35,8 @@ class Session(QtCore.QObject):
     renamed = QtCore.Signal(str, str, str)  # subject, old and new name; `changed` follows
     refused = QtCore.Signal(str)
     noted = QtCore.Signal(str)
+    faulted = QtCore.Signal()  # `faults` changed
+    joint_asked: Any = QtCore.Signal(object)  # by this button, which wants one picked in the viewport
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,6 +47,8 @@ class Session(QtCore.QObject):
         self.parts: tuple[Part, ...] = ()  # what is selected in the machine on show
         self._visited: tuple[Document, tuple[str, ...], Visit] | None = None
         self.selection: tuple[str, ...] = ()  # node addresses
+        self.posed: Character | None = None  # the character that is playing, by which new points are placed
+        self.faults: list[Problem] = []  # of the nodes whose own code raises as it plays
         self._on_disk = self.document
 
     @property
@@ -91,10 +97,10 @@ class Session(QtCore.QObject):
     def problems(self) -> list[Problem]:
         """That a blank graph has no character and no output is nobody's mistake."""
         excused = (("character",), ("output",)) if self.is_blank else ()
-        return [problem for problem in self.graph.problems if problem.field not in excused]
+        return [problem for problem in self.graph.problems if problem.field not in excused] + self.faults
 
     def problems_of(self, subject: Subject, name: str) -> list[Problem]:
-        return [problem for problem in self.graph.problems if (problem.subject, problem.name) == (subject, name)]
+        return [each for each in (*self.graph.problems, *self.faults) if (each.subject, each.name) == (subject, name)]
 
     def new(self) -> None:
         self._replace(Graph(), "Untitled", None)

@@ -69,6 +69,8 @@ class EditorWindow(QtWidgets.QMainWindow):
         session.changed.connect(self._show_title)
         session.refused.connect(self.toast.refuse)
         session.noted.connect(self.toast.note)
+        for refresh in (self.canvas.drawing.update, self.inspector.refresh, self.problems.refresh):
+            session.faulted.connect(refresh)
         self.playback.sampled.connect(self._show_probe)
         self.workspace.rename_asked.connect(self.sidebar.inspector_tab.click)
         self.workspace.rename_asked.connect(self.inspector.start_renaming)

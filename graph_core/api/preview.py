@@ -11,6 +11,7 @@ from graph_core.compiler.ops import ClipOp, Op
 from graph_core.compiler.scalars import Constant, Scalar, Stored
 from graph_core.compiler.spaces import LineOp, SpaceOp
 from graph_core.document.problems import FieldPath, Problem
+from graph_core.motion.limits import Chain
 from graph_core.runtime import records
 from graph_core.runtime.program import MachineInfo, column
 from graph_core.runtime.records import NONE
@@ -53,6 +54,11 @@ class Preview(Character):
         """The nodes whose own code raised when it last ran. Each passes its input on."""
         faults = self._simulation.surroundings.faults
         return [Problem(cause, "node", node, file=self._compilation.name) for (node, _), cause in faults.items()]
+
+    def chain(self, node: str) -> Chain | None:
+        """The joints that a node turns, and their limits. None unless it has such, and feeds the output."""
+        details = (stage.details for stage in self._simulation.program.stages.values() if stage.node == node)
+        return next((each for each in details if isinstance(each, Chain)), None)
 
     def probe(self) -> Probe:
         """Poses a copy, and reads what that leaves in the work buffer."""

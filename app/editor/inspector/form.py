@@ -7,7 +7,7 @@ from typing import Any
 from PySide6 import QtWidgets
 from PySide6.QtCore import Qt
 
-from app.editor.inspector import inputs, mask  # noqa: F401 (importing them registers their editors)
+from app.editor.inspector import inputs, joints, mask  # noqa: F401 (importing them registers their editors)
 from app.editor.inspector.settings import JsonEditor
 from app.editor.inspector.slot import EDITORS, Editor, Slot, edits
 from app.editor.list_entries import new_entry

@@ -1,19 +1,24 @@
 """Editors for inputs: a pose's wire, and a value's literal, variable, expression or wire."""
 
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
 from PySide6 import QtCore
 from PySide6.QtCore import Qt
 
 from app.editor.inspector.settings import FlagEditor, NumberEditor, NumbersEditor, TextEditor
 from app.editor.inspector.slot import Editor, edits
+from app.editor.live import storage_of
 from app.editor.offers import Offer, pose_offers, take
+from app.editor.points import is_point, starting_point
 from app.editor.variables import declare, type_of, variables_seen
 from app.editor.widgets.plain import Choice, column, row, tip
 from graph_core.document.conversion import is_number
 from graph_core.document.document import split_address, value_at
 from graph_core.document.entries import VariableType
 from graph_core.document.fields import Kind, Signal
+from graph_core.errors import KinetreeError
 
 _ZEROS: dict[Signal, Any] = {Signal.FLOAT: 0, Signal.BOOL: False, Signal.VECTOR: [0, 0, 0]}
 _SHAPE_NAMES = {Signal.FLOAT: "Number", Signal.BOOL: "Flag", Signal.VECTOR: "Vector"}
@@ -161,16 +166,29 @@ class ValueEditor(_Shaped):
             return
         if source == "unset":
             self.slot.set(None)
+        elif source == "literal" and self.field.signal is Signal.VECTOR and self.field.default is None:
+            self.slot.set(self._present_vector())
         elif source == "literal":
             self.slot.set(None if self.field.default is not None and detail is self.field.signal else _ZEROS[detail])
         elif source == "var":
             self.slot.set({"var": detail})
         elif source == "expr":
             was = self._current[1] if self._current[0] == "var" else f"{self.number.box.value or 0:g}"
+            if self.field.signal is Signal.VECTOR and self._current[0] != "var":
+                was = "[{:g}, {:g}, {:g}]".format(*self._present_vector())
             self.slot.set({"expr": was})
             self.expression.line.start_typing()
         elif source == "new":
             self._bind_new_variable()
+
+    def _present_vector(self) -> list[float]:
+        """What to start from, so that a change of source moves nothing."""
+        slot = self.slot
+        value = self.field.default if slot.value is None else slot.value
+        if slot.session.posed and (name := storage_of(slot.session, slot.scope, value)):
+            with suppress(KinetreeError):
+                value = np.round(slot.session.posed.get(name), 3).tolist()
+        return value if is_point(value) else starting_point(slot.session, slot.entry, self.field)
 
     def _bind_new_variable(self) -> None:
         """One that starts at the input's present value and covers its range, so that nothing moves."""
@@ -185,6 +203,8 @@ class ValueEditor(_Shaped):
             low, high = 0 if field.low is None else field.low, 5 if field.high is None else field.high
             low = -high if field.name in ("x", "y", "z") else low  # a blend space reaches both ways
             fields = {"default": start, "min": min(low, start), "max": max(high, start)}
+        elif field.signal is Signal.VECTOR:
+            fields = {"default": self._present_vector()}
         elif isinstance(value, bool | list):
             fields = {"default": value}
         with session.edit("Bind a new variable"):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6 import QtWidgets
 
-from app.editor.inspector import curve, instance, space, trial  # noqa: F401 (importing them registers their views)
+from app.editor.inspector import curve, instance, limits, space, trial  # noqa: F401 (importing them registers their views)
 from app.editor.inspector.assets import AssetsPage
 from app.editor.inspector.cutter import Cutter
 from app.editor.inspector.form import Form

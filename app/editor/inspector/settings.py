@@ -13,8 +13,9 @@ from app.editor.variables import variables_seen
 from app.editor.widgets.choosing import MOTION_FILES, choose_files
 from app.editor.widgets.lines import NumberBox, TextLine
 from app.editor.widgets.plain import Choice, caption, row, tip, tool
+from graph_core.assets import BUILTIN_ASSETS
 from graph_core.document.conversion import is_number
-from graph_core.document.document import value_at
+from graph_core.document.document import MANNEQUIN, value_at
 from graph_core.document.fields import Kind
 
 
@@ -36,7 +37,8 @@ class NumbersEditor(Editor):
     def build(self) -> None:
         self.boxes = [NumberBox("", self.field.low, self.field.high) for _ in range(self.field.size or 3)]
         for index, box in enumerate(self.boxes):
-            box.setPlaceholderText("xyzw"[index : index + 1])
+            is_range = self.field.size == 2 and self.field.unit == "°"
+            box.setPlaceholderText(("least", "most")[index] if is_range else "xyzw"[index : index + 1])
             box.edited.connect(lambda number, gesture, index=index: self._set(index, number, gesture))
             box.refused.connect(self.slot.session.refused)
         row(*self.boxes, on=self).setSpacing(2)
@@ -143,7 +145,8 @@ class AssetEditor(ChoiceEditor):
     unset = "none"
 
     def names(self) -> list[str]:
-        return list(self.slot.session.document.section("assets"))
+        props = [name for name in BUILTIN_ASSETS if name != MANNEQUIN and not self.field.required]
+        return [*self.slot.session.document.section("assets"), *props]
 
 
 @edits(Kind.CLIP)

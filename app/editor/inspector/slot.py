@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6 import QtWidgets
 
+from app.editor.points import keep_points_fitting
 from app.editor.session import Session
 from app.editor.variables import retype
 from graph_core.document.document import split_address, value_at
@@ -66,7 +67,9 @@ class Slot:
             if self.subject == "node":
                 if unwritten := self._unwritten_list:
                     graph.set_field(self.owner, *unwritten)
+                before = self.entry
                 graph.set_field(self.owner, self.path, value)
+                keep_points_fitting(self.session, self.owner, before, self.entry)
             elif self.subject == "asset":
                 is_path = name == "file" and value
                 graph.set_asset(self.owner, **{name: self.session.document.locate(value) if is_path else value})

@@ -1,18 +1,25 @@
 """The viewport, with its switches above and the transport below."""
 
+from dataclasses import replace
+
 from PySide6 import QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
+from app.editor.panels.handles import Handles
 from app.editor.panels.legend import WeightLegend, selected_mask
+from app.editor.panels.meshes import MeshMenu
+from app.editor.panels.picking import JointPicking
 from app.editor.playback import Playback
 from app.editor.widgets.plain import Choice, action_button, bar, column, label, tip
+from graph_core.motion.ground import Ground
 from graph_core.motion.masks import joint_weights
-from graph_core.runtime.warming import MESSAGE
+from graph_core.motion.terrains import PREVIEW_GROUNDS
 from viewport.figure import Figure
 from viewport.widget import ViewportWidget
 
 _SPEEDS = (1.0, 0.5, 0.25, 0.1)
+_PICKING = "Click a joint. Esc cancels."
 _SWITCHES = {
     "follow": ("Follow the character", "video-outline"),
     "show_skeleton": ("Skeleton", "bone"),
@@ -26,6 +33,9 @@ class Stage(QtWidgets.QWidget):
         super().__init__()
         self.playback = playback
         self.viewport = ViewportWidget()
+        self.handles, self.picking = Handles(playback, self.viewport), JointPicking(playback, self.viewport)
+        self.meshes = MeshMenu(self)
+        self.meshes.setIcon(theme.icon("tshirt-crew-outline"))
         self.banner = label(role="banner", wrap=True)
         self.banner.setMargin(6)
         self.banner.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -38,6 +48,18 @@ class Stage(QtWidgets.QWidget):
         self.restart.triggered.connect(playback.restart)
         self.record = self._action("Record", "circle", "Ctrl+Shift+R")
         self.switches = {name: self._switch(name, *look) for name, look in _SWITCHES.items()}
+        self.gizmos = self._action("Gizmos, chains and limits", "axis-arrow")
+        self.gizmos.setCheckable(True)
+        self.gizmos.setChecked(True)
+        self.gizmos.toggled.connect(self.handles.set_shown)
+        self.ground = Choice()
+        self.ground.offer(
+            [("Flat", None), *((name.capitalize(), make()) for name, make in PREVIEW_GROUNDS.items())], None
+        )
+        self.ground.setFixedWidth(72)
+        self.ground.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.ground.setToolTip(tip("The ground"))
+        self.ground.chosen.connect(self._choose_ground)
         self.reframe = self._action("Frame the character", "image-filter-center-focus")
         self.reframe.triggered.connect(self.viewport.frame)
         self.speed = Choice()
@@ -58,7 +80,7 @@ class Stage(QtWidgets.QWidget):
         self.mask_shown: dict[str, float] | None = None
         picture.addWidget(self.legend, 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
         layout = column(self, spacing=0)
-        layout.addWidget(bar(label("Preview", "heading"), None, *map(action_button, self.view_actions)))
+        layout.addWidget(bar(label("Preview", "heading"), None, self.ground, *map(action_button, self.view_actions)))
         layout.addLayout(picture, 1)
         layout.addWidget(bar(*map(action_button, self.transport_actions), self.speed, None, self.readout))
         self.setMinimumWidth(340)
@@ -69,6 +91,10 @@ class Stage(QtWidgets.QWidget):
         playback.restarted.connect(self._start_over)
         playback.session.changed.connect(self._show_mask)
         playback.session.selected.connect(self._show_mask)
+        for signal in (playback.stepped, playback.sampled, playback.session.selected):
+            signal.connect(self.handles.refresh)
+        self.picking.switched.connect(self._show_state)
+        self.meshes.switched.connect(lambda: playback.advance(0))
         self._needs_framing = False
         self._show_state()
 
@@ -78,7 +104,7 @@ class Stage(QtWidgets.QWidget):
 
     @property
     def view_actions(self) -> list[QtGui.QAction]:
-        return [*self.switches.values(), self.reframe]
+        return [*self.switches.values(), self.gizmos, self.reframe]
 
     def _action(self, text: str, icon: str, keys: str = "") -> QtGui.QAction:
         action = QtGui.QAction(theme.icon(icon), text, self)
@@ -91,6 +117,10 @@ class Stage(QtWidgets.QWidget):
         action.setChecked(getattr(self.viewport, name))
         action.toggled.connect(lambda on: setattr(self.viewport, name, on))
         return action
+
+    def _choose_ground(self, ground: Ground | None) -> None:
+        self.playback.set_ground(ground)
+        self.viewport.clear_trail()
 
     def _start_over(self) -> None:
         self.viewport.clear_trail()
@@ -105,7 +135,8 @@ class Stage(QtWidgets.QWidget):
     def _show_pose(self, dt: float) -> None:
         preview, mask = self.playback.preview, self.mask_shown
         weights = joint_weights(preview._skeleton, mask) if preview and mask is not None else None
-        self.viewport.show_figure(Figure.of(preview, weights), dt)
+        figure = Figure.of(preview, weights)
+        self.viewport.show_figure(replace(figure, meshes=self.meshes.shown_of(figure.meshes)), dt)
         if self._needs_framing:
             self._needs_framing = False
             self.viewport.frame()
@@ -119,5 +150,6 @@ class Stage(QtWidgets.QWidget):
         playback = self.playback
         self.play.setText("Pause" if playback.playing else "Play")
         self.play.setIcon(theme.icon("pause" if playback.playing else "play"))
-        self.banner.setText(MESSAGE if playback.warming else f'Previewing "{playback.solo}" alone')
-        self.banner.setVisible(playback.warming or playback.solo is not None)
+        alone = "" if playback.solo is None else f'Previewing "{playback.solo}" alone'
+        self.banner.setText(_PICKING if self.picking.button else playback.compiler.message or alone)
+        self.banner.setVisible(bool(self.banner.text()))

@@ -1,6 +1,7 @@
 """An asset as a rigid thing that a character can hold."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from graph_core.motion.asset import Asset, Mesh
 from graph_core.motion.caching import kept_while_used
 
 _SMALLEST = 0.02  # metres; half the side of the box that stands for a prop with no mesh
-_CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
-_DIRECTIONS = np.concatenate([np.eye(3), -np.eye(3), _CORNERS])
+_CORNERS = np.array(list(product((-1, 1), repeat=3)), float)
+_DIRECTIONS = np.array([way for way in product((-1, 0, 1), repeat=3) if any(way)], float)
 
 
 @dataclass(frozen=True, eq=False)

@@ -94,11 +94,13 @@ class Driver:
                 force = quaternions.rotate(quaternions.about_y(batch.bodies["heading"]), force)
             state["force"][hit] = (force + state["force"] * state["blow"][:, None] / _BLOW)[hit]
             state["blow"][hit] = _BLOW
-        wanted = (batch.input(ACTIVE)[:, 0] != 0) | (state["hurt"] > 0)
+        # In very slow motion, the time for which the core will call the stage runs out first.
+        allowed = batch.input(ALLOWED)[:, 0]
+        wanted = ((batch.input(ACTIVE)[:, 0] != 0) | (state["hurt"] > 0)) & (allowed == 1)
         state["starting"] = np.where(
             wanted & (state["level"] < 1), np.where(state["starting"], state["starting"], 2), 0
         )
-        faded = np.minimum(state["level"] - dt / max(settings.fade, 1e-12), batch.input(ALLOWED)[:, 0])
+        faded = np.minimum(state["level"] - dt / max(settings.fade, 1e-12), allowed)
         state["level"] = np.where(wanted, state["level"], np.maximum(faded, 0))
 
     def _simulate(self, state: np.ndarray, animated: Transforms, moment: Moment) -> None:

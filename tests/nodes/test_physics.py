@@ -141,3 +141,13 @@ def test_the_engine_in_the_manual_drops_the_body():
     actor = kt.Character(graph(engine="plummet"))
     run(actor, 1)
     assert actor.positions[:2, 1] == pytest.approx([0, 0.5], abs=1e-5)
+
+
+def test_in_very_slow_motion_it_still_fades_out_and_is_not_cut_off():
+    slow = graph(hit=var("hit"), impulse=[0, 0, 0], hit_time=0.1, fade=0.2)
+    slow.connect(slow.add_node("time_scale", "slow", pose=wire("body"), scale=0.02))
+    actor = kt.Character(slow)
+    actor.set("hit", True)
+    run(actor, 0.1)
+    angles = [(actor.step(TICK), arm_angle(actor))[1] for _ in range(130)]
+    assert (angles[0], angles[-1]) == pytest.approx((90, 0), abs=1e-3) and np.diff(angles).min() > -10

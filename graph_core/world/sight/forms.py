@@ -36,7 +36,7 @@ class Form:
     """An object's form fills x and z from -0.5 to 0.5, and y from 0 to 1. A body's is in metres, in its bind pose."""
 
     levels: tuple[Level, ...]  # the finest first
-    closed: bool = False  # whether its back faces are surely hidden
+    closed: bool = False  # whether its back faces can be left out
     size: tuple[float, ...] = (1.0, 1.0, 1.0)  # metres, as it was modelled
     colors: Floats | None = None  # (V, 3) linear RGB, for the finest level of an imported mesh
 
@@ -177,7 +177,8 @@ def body_form(asset: Asset) -> Form:
     shares = np.concatenate(weights)
     vertices = np.concatenate([mesh.vertices for mesh in asset.meshes])
     shares = shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-9)
-    return Form(_with_coarser(Level(vertices, _all_triangles(asset.meshes), 0.0, np.concatenate(joints), shares)))
+    finest = Level(vertices, _all_triangles(asset.meshes), 0.0, np.concatenate(joints), shares)
+    return Form(_with_coarser(finest), closed=not any(mesh.double_sided for mesh in asset.meshes))
 
 
 def _rods(asset: Asset) -> Level:

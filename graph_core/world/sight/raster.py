@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from graph_core.motion.arrays import Floats, Indices
-from graph_core.runtime.kernels.jit import part, standalone
+from graph_core.runtime.kernels.jit import inline, part, standalone
 from graph_core.world.sight.forms import (
     CLOSED,
     ERROR,
@@ -118,14 +118,16 @@ def draw(
             p = placed[i, 0], placed[i, 1], placed[i, 2]
             q = placed[j, 0], placed[j, 1], placed[j, 2]
             r = placed[k, 0], placed[k, 1], placed[k, 2]
-            # Most triangles of a distant mesh fall between the centres of the pixels.
-            if np.ceil(min(p[1], q[1], r[1])) < max(p[1], q[1], r[1]) and np.ceil(min(p[0], q[0], r[0])) < max(
-                p[0], q[0], r[0]
-            ):
+            # Most triangles of a distant mesh fall between the centres of the pixels. One branch is mispredicted
+            # less often than several.
+            wide_enough = np.ceil(min(p[0], q[0], r[0])) < max(p[0], q[0], r[0])
+            tall_enough = np.ceil(min(p[1], q[1], r[1])) < max(p[1], q[1], r[1])
+            faces_away = (q[0] - p[0]) * (r[1] - p[1]) > (r[0] - p[0]) * (q[1] - p[1])
+            if wide_enough & tall_enough & (not (closed & faces_away)):
                 _fill(p, q, r, closed, number, image, depths)
 
 
-@part
+@inline
 def _seen_from(lens: Floats, x: float, y: float, z: float) -> Point:
     x, y, z = x - lens[EYE, 0], y - lens[EYE, 1], z - lens[EYE, 2]
     return (
@@ -135,7 +137,7 @@ def _seen_from(lens: Floats, x: float, y: float, z: float) -> Point:
     )
 
 
-@part
+@inline
 def _projected(x: float, y: float, z: float, focal: float, image: Indices) -> Point:
     """Column, row and 1 / depth. The centres of pixels are at whole numbers."""
     inverse = 1 / z
@@ -206,7 +208,7 @@ def _fill(p: Point, q: Point, r: Point, closed: bool, number: int, image: Indice
                 ids[column], held[column] = number, depth
 
 
-@part
+@inline
 def _pixel(place: float, count: int) -> int:
     """The first pixel at or after `place`, from 0 to `count`."""
     return int(np.ceil(min(place, float(count)))) if place > 0 else 0

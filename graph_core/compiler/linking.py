@@ -78,6 +78,7 @@ def link(
     instructions = _write_instructions(out, ops, plan)
     _note_nesting(ops, problems)
     wires = _write_ops(out, ops, plan, problems)
+    problems += [problem for stage in stages for problem in stage.unheard(out)]
     plan.windows, plan.window_count = out.integers(out.windows), len(out.windows)
     work_words = _lay_out_work(ops, plan, len(out.work), out.events_a_tick)
     out.words[: len(plan.pack())] = plan.pack()

@@ -7,6 +7,8 @@ from typing import Any
 from graph_core.compiler.assembler import Assembler
 from graph_core.compiler.ops import ONE, ZERO, Op
 from graph_core.compiler.scalars import Scalar, Values
+from graph_core.document.problems import Problem
+from graph_core.errors import unknown
 from graph_core.motion.arrays import Floats
 from graph_core.motion.prepared import PreparedClip
 from graph_core.runtime import records
@@ -48,6 +50,14 @@ class StageOp(Op):
 
     def operands(self) -> Values:
         return self.weight, *(value for values in self.inputs for value in values)
+
+    def unheard(self, out: Assembler) -> list[Problem]:
+        """A warning for each event that it listens for in vain, as for a misspelt one."""
+        sent = dict.fromkeys(label.name for label in out.labels) if self.events else {}
+        causes = [
+            f"this graph sends {unknown('event', name, sent)}" for name in self.events if name and name not in sent
+        ]
+        return [Problem(cause, "node", self.node, severity="warning") for cause in causes]
 
     def _numbers(self) -> bytes:
         return b"" if self.numbers is None else self.numbers.tobytes()

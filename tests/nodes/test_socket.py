@@ -135,3 +135,8 @@ def test_a_model_file_is_a_prop_that_packing_and_saving_elsewhere_keep(data, tmp
 )
 def test_what_cannot_work_is_named(fields, cause):
     assert cause in causes(holder(**fields))
+
+
+def test_a_misspelt_event_is_a_warning():
+    graph = holder(events=[{"name": "grasp", "time": 0.5}], take_event="graps")
+    assert 'node "prop": this graph sends no event "graps"; did you mean "grasp"?' in causes(graph, "warning")

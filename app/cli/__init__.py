@@ -8,11 +8,13 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from app.cli.audit import audit
 from app.cli.bake import bake
 from app.cli.check import check
 from app.cli.edit import edit
 from app.cli.export import export
 from app.cli.info import info
+from app.cli.new import new
 from app.cli.own_nodes import load_nodes
 from app.cli.pack import pack
 from app.cli.render import render
@@ -68,7 +70,7 @@ def _kinetree(
 
 
 app.command(hidden=True)(edit)
-for command in (check, info, bake, export, pack, render, run):
+for command in (check, audit, info, new, bake, export, pack, render, run):
     app.command()(command)
 
 

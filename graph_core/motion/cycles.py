@@ -48,12 +48,12 @@ def propose_cut(clip: Clip) -> Proposal | None:
     if not anatomy.legs or clip.frame_count < 3:
         return None
     bearing = follow(clip.skeleton, anatomy, clip.frames)
-    first, last = _longest_stand(bearing, anatomy)
+    first, last = longest_stand(bearing, anatomy)
     standing = (last - first) * clip.frame_time
     mostly_stands = standing > clip.duration / 2
-    if not mostly_stands and (cycle := _gait_cycle(clip, anatomy, bearing)):
+    if not mostly_stands and (cycle := gait_cycle(clip, anatomy, bearing)):
         return cycle
-    return _best_still(clip, anatomy, first, last) if mostly_stands or standing >= _SHORTEST_STILL else None
+    return best_still(clip, anatomy, first, last) if mostly_stands or standing >= _SHORTEST_STILL else None
 
 
 def is_still(clip: Clip, start: float, end: float) -> bool:
@@ -64,10 +64,10 @@ def is_still(clip: Clip, start: float, end: float) -> bool:
     if not anatomy.legs:
         positions = clip.skeleton.positions(frames)
         return bool(np.ptp(positions, axis=0).max() <= 0.02 * np.ptp(positions[0], axis=0).max() + 1e-9)
-    return _still_frames(follow(clip.skeleton, anatomy, frames), anatomy, slice(None)) == count
+    return still_frames(follow(clip.skeleton, anatomy, frames), anatomy, slice(None)) == count
 
 
-def _still_frames(bearing: Bearing, anatomy: Anatomy, frames: slice) -> int:
+def still_frames(bearing: Bearing, anatomy: Anatomy, frames: slice) -> int:
     """For how many of `frames` the body stays where it is in the first."""
 
     def ranges(points: Floats) -> Floats:
@@ -78,15 +78,15 @@ def _still_frames(bearing: Bearing, anatomy: Anatomy, frames: slice) -> int:
     return int(np.sum(planted & (ranges(bearing.hips[frames]) < _STILL_HIPS)))
 
 
-def _longest_stand(bearing: Bearing, anatomy: Anatomy) -> tuple[int, int]:
+def longest_stand(bearing: Bearing, anatomy: Anatomy) -> tuple[int, int]:
     step = -(-len(bearing.hips) // _STILL_SAMPLES)
     starts = range(0, len(bearing.hips), step)
-    lengths = [_still_frames(bearing, anatomy, slice(start, None, step)) for start in starts]
+    lengths = [still_frames(bearing, anatomy, slice(start, None, step)) for start in starts]
     first = starts[int(np.argmax(lengths))]
     return first, first + (max(lengths) - 1) * step
 
 
-def _states(clip: Clip, anatomy: Anatomy, frames: np.ndarray) -> Floats:
+def pose_states(clip: Clip, anatomy: Anatomy, frames: np.ndarray) -> Floats:
     """(N, D) pose and velocity at `frames`, wherever the body is and faces. Distances are rms gaps in leg lengths."""
     before = np.clip(frames - 1, 0, clip.frame_count - 3)
     poses = [Transforms(*(track[each] for track in clip.frames)) for each in (frames, before, before + 2)]
@@ -97,10 +97,10 @@ def _states(clip: Clip, anatomy: Anatomy, frames: np.ndarray) -> Floats:
     return np.hstack([ground.real, ground.imag, vectors[..., 1]]) / (anatomy.leg_length * np.sqrt(now.shape[1]))
 
 
-def _best_still(clip: Clip, anatomy: Anatomy, first: int, last: int) -> Proposal:
+def best_still(clip: Clip, anatomy: Anatomy, first: int, last: int) -> Proposal:
     """The ends that match best, with the least motion between them."""
     frames = np.unique(np.linspace(first, last, min(last - first + 1, _STILL_SAMPLES // 2)).round().astype(int))
-    states, times = _states(clip, anatomy, frames), frames * clip.frame_time
+    states, times = pose_states(clip, anatomy, frames), frames * clip.frame_time
     squares = np.sum(states * states, axis=1)
     gaps = np.sqrt(np.maximum(squares[:, None] + squares - 2 * states @ states.T, 0))
     moved = np.concatenate([[0], np.cumsum(np.diagonal(gaps, 1))])
@@ -112,12 +112,12 @@ def _best_still(clip: Clip, anatomy: Anatomy, first: int, last: int) -> Proposal
     return Proposal(float(times[start]), float(times[end]), (), still=True)
 
 
-def _gait_cycle(clip: Clip, anatomy: Anatomy, bearing: Bearing) -> Proposal | None:
-    leads = _leads(clip, anatomy, bearing)[:, :2]
+def gait_cycle(clip: Clip, anatomy: Anatomy, bearing: Bearing) -> Proposal | None:
+    leads = foot_leads(clip, anatomy, bearing)[:, :2]
     whole = _whole_cycle(clip, leads, anatomy)
     if whole and seams.gaps(clip.frames)[anatomy.hips + 1 :].max() < _MADE_TO_LOOP:
         return whole
-    ends = _states(clip, anatomy, np.array([0, clip.frame_count - 1]))
+    ends = pose_states(clip, anatomy, np.array([0, clip.frame_count - 1]))
     closes = np.linalg.norm(ends[1] - ends[0]) < _WORST_SEAM
     return _best_cycle(clip, anatomy, bearing, leads) or (whole if closes else None)
 
@@ -127,7 +127,7 @@ def _whole_cycle(clip: Clip, leads: Floats, anatomy: Anatomy) -> Proposal | None
     last = clip.frame_count - 1
     if not _CYCLE_DURATIONS[0] <= clip.duration <= _CYCLE_DURATIONS[1]:
         return None
-    laps = (_strikes(np.tile(lead[:-1], 3), anatomy) for lead in leads.T)
+    laps = (strike_frames(np.tile(lead[:-1], 3), anatomy) for lead in leads.T)
     left, right = ([frame - last for frame in strikes if last <= frame < 2 * last] for strikes in laps)
     if len(left) != 1 or len(right) != 1 or left == right:
         return None
@@ -138,7 +138,7 @@ def _whole_cycle(clip: Clip, leads: Floats, anatomy: Anatomy) -> Proposal | None
 
 
 def _best_cycle(clip: Clip, anatomy: Anatomy, bearing: Bearing, leads: Floats) -> Proposal | None:
-    left, right = (_strikes(lead, anatomy) for lead in leads.T)
+    left, right = (strike_frames(lead, anatomy) for lead in leads.T)
     reach = round(_END_SEARCH / clip.frame_time)
     best: tuple[float, int, int, int] | None = None
     for start, strike in pairwise(left):
@@ -146,7 +146,7 @@ def _best_cycle(clip: Clip, anatomy: Anatomy, bearing: Bearing, leads: Floats) -
         if len(between) != 1 or not _CYCLE_DURATIONS[0] <= (strike - start) * clip.frame_time <= _CYCLE_DURATIONS[1]:
             continue
         ends = np.arange(max(strike - reach, between[0] + 1), min(strike + reach + 1, clip.frame_count))
-        states = _states(clip, anatomy, np.concatenate([[start], ends]))
+        states = pose_states(clip, anatomy, np.concatenate([[start], ends]))
         gaps = np.linalg.norm(states[1:] - states[0], axis=1)
         # Of two cycles that close equally well, the straighter serves more graphs.
         costs = gaps + 0.2 * np.abs(bearing.heading[ends] - bearing.heading[start])
@@ -159,7 +159,7 @@ def _best_cycle(clip: Clip, anatomy: Anatomy, bearing: Bearing, leads: Floats) -
     return Proposal(left_down, end, (Moment("left_down", left_down), Moment("right_down", right_down)), still=False)
 
 
-def _leads(clip: Clip, anatomy: Anatomy, bearing: Bearing) -> Floats:
+def foot_leads(clip: Clip, anatomy: Anatomy, bearing: Bearing) -> Floats:
     """(F, legs) metres by which each ankle is ahead of the hips, in the direction that the body mostly goes."""
     turned_back = np.exp(-1j * bearing.heading)
     velocity = np.sum(np.diff(on_ground(bearing.hips)) * turned_back[1:]) / clip.duration
@@ -169,7 +169,7 @@ def _leads(clip: Clip, anatomy: Anatomy, bearing: Bearing) -> Floats:
     return (ankles * turned_back[:, None] * np.exp(-1j * direction)).real
 
 
-def _strikes(leads: Floats, anatomy: Anatomy) -> list[int]:
+def strike_frames(leads: Floats, anatomy: Anatomy) -> list[int]:
     """The frames at which a foot is furthest ahead: peaks with a real swing between one and the next."""
     swing = _SHORTEST_SWING * anatomy.leg_length
     values = leads.tolist()

@@ -61,7 +61,7 @@ def plant_paws(
     bent: dict[int, Floats] = {}
     for leg, move in zip(anatomy.legs, moves.swapaxes(0, 1), strict=True):
         if leg.knee is not None and leg.knee in skeleton.lineage(leg.ankle) and move.any():
-            bent |= _reach(leg, leg.knee, places, rotations, move)
+            bent |= reach(leg, leg.knee, places, rotations, move)
     return posing.turned(skeleton, frames, bent), tuple(sorted(landings, key=lambda landing: landing.time))
 
 
@@ -94,7 +94,7 @@ def _held(slides: Ground, stances: np.ndarray, away: Floats) -> Ground:
     return offsets
 
 
-def _reach(leg: Leg, knee: int, places: Floats, rotations: Floats, move: Floats) -> dict[int, Floats]:
+def reach(leg: Leg, knee: int, places: Floats, rotations: Floats, move: Floats) -> dict[int, Floats]:
     """Rotations in model space that take the ankle `move` (F, 3) further, or above that place if it is out of reach.
 
     A fore leg is often dead straight, so the knee bends the way that it mostly does in the clip.

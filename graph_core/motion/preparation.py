@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from graph_core.errors import KinetreeError
-from graph_core.motion import paws, root_motion, seams
+from graph_core.motion import paws, root_motion, seams, warping
 from graph_core.motion.anatomy import Anatomy, find_anatomy
 from graph_core.motion.arrays import frozen
 from graph_core.motion.asset import Asset
@@ -68,7 +68,7 @@ def prepare_clip(
         frames = root_motion.moved(skeleton, frames, carriers, taken.inverse())
 
     path = _played(taken.from_start(), cut, supplied)
-    return PreparedClip(
+    prepared = PreparedClip(
         duration,
         Transforms(*(frozen(track) for track in frames)),
         frozen(np.column_stack([in_space(path.ground, path.height), path.heading])),
@@ -77,6 +77,9 @@ def prepare_clip(
         clip.stepped_curves,
         tuple(Moment(name, float(share * duration)) for name, share in landings),
     )
+    if cut.warp_velocity is None and cut.warp_turn is None:
+        return prepared
+    return warping.warp_cycle(prepared, skeleton, anatomy, cut.warp_velocity, cut.warp_turn)
 
 
 def standing_pose(asset: Asset) -> Transforms:

@@ -18,6 +18,9 @@ class Cut:
     close_seam: bool = True
     root_motion: frozenset[str] = frozenset({"travel", "turn"})  # may also hold "height"
     velocity: tuple[float, float, float] | None = None  # m/s in the character's frame, in place of the measured
+    # The course that a cycle's steps are bent to: (sideways, forward) in m/s, and degrees a second.
+    warp_velocity: tuple[float, float] | None = None
+    warp_turn: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -62,6 +62,12 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
     velocity: Annotated[
         Vector | None, Unit("m/s"), Help("In the character's frame, with z forward; measured if left out")
     ] = None
+    warp_velocity: Annotated[
+        Vector | None, Unit("m/s"), Help("Moves a cycle's footprints so that it goes at this velocity; y is ignored")
+    ] = None
+    warp_turn: Annotated[
+        float | None, Unit("°/s"), Range(-360, 360), Help("Bends a cycle's steps round a circle, to the left")
+    ] = None
     mirror: Annotated[bool, Help("Exchange left and right: in the pose, in the travel, and in every name")] = False
 
     def lower(self, program: ProgramBuilder) -> Op | None:
@@ -71,8 +77,7 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
         end = source.duration if self.end is None else self.end
         if self.start > end:
             raise FieldError("start", f"{self.start:g} s is after the end, {end:g} s")
-        velocity = (-self.velocity[0], *self.velocity[1:]) if self.velocity and self.mirror else self.velocity
-        cut = Cut(self.start, end, self.loop, self.close_seam, frozenset(self.root_motion), velocity)  # type: ignore[arg-type]
+        cut = self._cut(end)
         prepared = program.prepare(source, cut, self.asset, self.mirror)
         markers = self._markers(source.markers if self.markers is None else self.markers, prepared.duration)
         if self.markers is None and not source.markers:
@@ -94,6 +99,16 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
             markers=markers,
             cues=self._cues(program, prepared.duration),
         )
+
+    def _cut(self, end: float) -> Cut:
+        side, taken = -1 if self.mirror else 1, frozenset(self.root_motion)
+        velocity = None if self.velocity is None else (side * self.velocity[0], self.velocity[1], self.velocity[2])
+        course = None if self.warp_velocity is None else (side * self.warp_velocity[0], self.warp_velocity[2])
+        turn = None if self.warp_turn is None else side * self.warp_turn
+        if (course, turn) != (None, None) and not (self.loop and {RootMotion.TRAVEL, RootMotion.TURN} <= taken):
+            field = "warp_turn" if course is None else "warp_velocity"
+            raise FieldError(field, 'only a clip that loops, with "travel" and "turn" in its root_motion, is warped')
+        return Cut(self.start, end, self.loop, self.close_seam, taken, velocity, course, turn)
 
     def _sided(self, name: str) -> str:
         return other_side(name) if self.mirror else name

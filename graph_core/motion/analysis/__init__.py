@@ -1,0 +1,1 @@
+"""What a clip does, told from its motion alone. `verdict.analyse` gives it all."""

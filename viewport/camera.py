@@ -15,6 +15,7 @@ _CHASE = 3.0  # rad/s, of the critically damped spring that follows along the gr
 _SETTLE = 0.35  # seconds, for changes of height and of distance
 _OUTGROWN = 0.97  # how much of a suddenly longer pose is made room for at once, before easing does the rest
 _PITCH_LIMIT = 89.0
+_OVER_SLOPES = 25.0  # degrees of pitch
 _ZOOM_RANGE = (0.03, 60.0)
 
 
@@ -68,6 +69,10 @@ class Camera:
     def orbit(self, yaw: float, pitch: float) -> None:
         self.yaw = (self.yaw + yaw) % 360
         self.pitch = min(max(self.pitch + pitch, -_PITCH_LIMIT), _PITCH_LIMIT)
+
+    def look_over_slopes(self) -> None:
+        """From lower down, a flight of stairs would hide the feet that are on it."""
+        self.pitch = max(self.pitch, _OVER_SLOPES)
 
     def pan(self, right: float, up: float) -> None:
         """Slide the scene by shares of the picture's shorter side."""

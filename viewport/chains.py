@@ -26,8 +26,22 @@ def draw_chain(overlay: Overlay, chain: Chain, figure: Figure, size: float) -> N
     for joint, limit in list(chain.limits.items())[:_MOST_LIMITS]:
         radius = min(max(0.5 * lengths.get(joint, 0), 0.035 * size), 0.08 * size)
         _draw_limit(overlay, limit, figure, joint, radius)
-    overlay.path(points, colors.BACKGROUND, 5, 0.7)
-    overlay.path(points, colors.ACCENT, 2.5)
+    _draw_bones(overlay, points, np.stack([points[:-1], points[1:]], axis=1))
+
+
+def draw_branch(overlay: Overlay, root: int, figure: Figure) -> None:
+    """A joint and all that hang from it."""
+    parents, joints = figure.skeleton.parents, {root}
+    for joint, parent in enumerate(parents.tolist()):
+        if parent in joints:
+            joints.add(joint)
+    points, below = figure.positions, sorted(joints - {root})
+    _draw_bones(overlay, points[sorted(joints)], np.stack([points[parents[below]], points[below]], axis=1))
+
+
+def _draw_bones(overlay: Overlay, points: Floats, bones: Floats) -> None:
+    overlay.lines(bones, colors.BACKGROUND, 5, 0.7)
+    overlay.lines(bones, colors.ACCENT, 2.5)
     overlay.dots(points, colors.BACKGROUND, 9, 0.7)
     overlay.dots(points, colors.ACCENT, 6.5)
 

@@ -98,6 +98,8 @@ def _views(character: Any, steps: int, dt: float) -> Iterator["View"]:
     from viewport.view import View
 
     view = View()
+    if character.ground is not None:
+        view.camera.look_over_slopes()
     view.show(Figure.of(character), 0)
     yield view
     for _ in range(steps):

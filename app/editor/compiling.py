@@ -12,8 +12,10 @@ _Hook = Callable[..., None]
 
 _SCRIPT = """
 import pkgutil, sys
+from graph_core.document.library import node_types
 from graph_core.runtime.warming import warm
 kernels = warm()
+node_types()  # which loads the modules that the hooks are in
 for name in sys.argv[1:]:
     kernels.address_of(pkgutil.resolve_name(name))
 """
@@ -38,7 +40,7 @@ class Compiler:
         self._seen.update(hooks)
         if cold := [hook for hook in hooks if not _is_cached(hook)]:
             nodes = ", ".join(sorted({f'"{hooks[hook]}"' for hook in cold}))
-            self._start(f"Compiling {nodes:.100}. This takes some seconds, once for each type of node.", cold)
+            self._start(f"Compiling {nodes:.100}. A type of node takes some seconds, the first time only.", cold)
 
     def has_just_finished(self) -> bool:
         finished = self._process is not None and self._process.poll() is not None

@@ -48,7 +48,8 @@ class JointLine(QtWidgets.QWidget):
         self.completer.setFilterMode(Qt.MatchFlag.MatchContains)
         self.completer.setMaxVisibleItems(14)
         self.line.setCompleter(self.completer)
-        self.completer.activated.connect(self._complete)
+        # Queued, as the line takes the completion only after this signal.
+        self.completer.activated.connect(self._complete, Qt.ConnectionType.QueuedConnection)
         self.line.entered.connect(self._enter)
         self.pick.picked.connect(self.chosen)
         row(self.line, self.pick, on=self).setSpacing(2)

@@ -16,7 +16,7 @@ from app.editor.points import Frame, frame_of, is_point, node_fields, setting
 from graph_core.api.preview import Preview
 from graph_core.document.document import join_address, split_address
 from graph_core.document.fields import Kind, Signal
-from viewport.chains import draw_chain
+from viewport.chains import draw_branch, draw_chain
 from viewport.gizmos import Gizmo
 from viewport.grips import Placement
 from viewport.overlay import Overlay
@@ -64,6 +64,8 @@ class Handles(QtCore.QObject):
                 names = setting(raw, field.name)
                 for name in names if isinstance(names, list) else [names]:
                     if (joint := find_joint(preview._simulation.program.character, name)) is not None:
+                        if field.name == "roots":
+                            draw_branch(overlay, joint, subject.figure)
                         overlay.dots(subject.figure.positions[joint], theme.ACCENT, 8)
                         overlay.label(subject.figure.positions[joint], name, theme.ACCENT)
 
@@ -72,9 +74,9 @@ class Handles(QtCore.QObject):
         fields = node_fields(raw)
         if not any(field.handle for field in fields) or (frame := frame_of(raw, preview)) is None:
             return
-        vectors = [field.name for field in fields if field.signal is Signal.VECTOR]
-        # A stage's inputs have no names, but its vectors come in the order of their fields.
-        given = [each for each in self.playback.probe.inputs.get(address, ()) if len(each) != 1]
+        vectors = [field.name for field in fields if field.signal is Signal.VECTOR and setting(raw, field.name)]
+        # A stage's inputs have no names, but the vectors that are set come in the order of their fields.
+        given = [each for each in self.playback.probe.inputs.get(address, ()) if len(each) == 3]
         running = dict(zip(vectors, given, strict=True)) if len(given) == len(vectors) else {}
         for name in (field.name for field in fields if field.handle):
             source = setting(raw, name)

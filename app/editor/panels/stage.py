@@ -119,6 +119,8 @@ class Stage(QtWidgets.QWidget):
         return action
 
     def _choose_ground(self, ground: Ground | None) -> None:
+        if ground is not None:
+            self.viewport.view.camera.look_over_slopes()
         self.playback.set_ground(ground)
         self.viewport.clear_trail()
 
@@ -152,4 +154,7 @@ class Stage(QtWidgets.QWidget):
         self.play.setIcon(theme.icon("pause" if playback.playing else "play"))
         alone = "" if playback.solo is None else f'Previewing "{playback.solo}" alone'
         self.banner.setText(_PICKING if self.picking.button else playback.compiler.message or alone)
+        if playback.preview is None:
+            self.viewport.show_figure(None, 0)
+            self.handles.refresh()
         self.banner.setVisible(bool(self.banner.text()))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import graph_core as kt
+from graph_core.motion.terrains import PREVIEW_GROUNDS
 from tests.app.cli.commands import kinetree, slide_graph
 
 
@@ -55,3 +56,12 @@ def test_a_failed_bake_leaves_the_old_file(capsys, tmp_path):
     assert (tmp_path / "out.bvh").read_text() == "old"
     status, _, err = bake(capsys, graph, tmp_path / "absent/out.bvh")
     assert status == 1 and "can't be written" in err
+
+
+@pytest.mark.parametrize("ground", PREVIEW_GROUNDS)
+def test_ground_is_one_of_the_editors_and_the_character_keeps_to_it(capsys, tmp_path, ground):
+    output = tmp_path / "out.npz"
+    assert bake(capsys, slide_graph(tmp_path), output, "--set", "pace=3", "--ground", ground.upper())[0] == 0
+    with np.load(output) as baked:
+        top = baked["positions"][-1, 1]
+    assert top[1] > 1.55 and top[1] == pytest.approx(1.5 + PREVIEW_GROUNDS[ground]()(np.array([[0, 3]]))[0], abs=1e-4)

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 import graph_core as kt
+from app.cli.dataset import CountOption, ForceOption, RecipeOption, SeedOption, bake_dataset
 from app.cli.info import printable
-from app.cli.options import GroundName, GroundOption, SetOption, apply_settings
+from app.cli.options import GroundName, GroundOption, SchedulerOption, SetOption, apply_settings
 from graph_core.formats.bvh.syntax import MAX_JOINT_FRAMES
 
 _LONGEST = 86_400  # seconds
@@ -18,13 +19,36 @@ _MOST_FRAMES = 1_000_000
 
 def bake(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A graph, a motion file or builtin:NAME.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A .glb, .bvh or .npz file.")],
-    seconds: Annotated[float, typer.Option(metavar="S", help="How long to play.")],
-    fps: Annotated[float, typer.Option(metavar="F", help="Frames a second.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="OUT", help="A .glb, .bvh or .npz file; with --count, a folder.")
+    ],
+    seconds: Annotated[float | None, typer.Option(metavar="S", help="How long to play.")] = None,
+    fps: Annotated[float | None, typer.Option(metavar="F", help="Frames a second.")] = None,
     settings: SetOption = None,
     ground: GroundOption = GroundName.FLAT,
+    count: CountOption = None,
+    seed: SeedOption = None,
+    recipe: RecipeOption = None,
+    scheduler: SchedulerOption = None,
+    force: ForceOption = False,
 ) -> None:
-    """Play a graph and write round(S x F) + 1 frames, from time 0, with root motion."""
+    """Play a graph and write round(S x F) + 1 frames, from time 0, with root motion. Or, with --count, a dataset."""
+    if count is not None:
+        if ground is not GroundName.FLAT:
+            raise typer.BadParameter("a dataset is made on flat ground", param_hint="--ground")
+        timing = {"seconds": seconds, "fps": fps}
+        tell_warnings(bake_dataset(file, output, count, seed or 0, recipe, timing, settings, scheduler, force))
+        return
+    for option, given in {
+        "--seed": seed,
+        "--recipe": recipe,
+        "--scheduler": scheduler,
+        "--force": force or None,
+    }.items():
+        if given is not None:
+            raise typer.BadParameter("it is for a dataset, so give --count too", param_hint=option)
+    if seconds is None or fps is None:
+        raise typer.BadParameter("it is needed, and is missing", param_hint="--seconds" if seconds is None else "--fps")
     if output.suffix.lower() not in (".glb", ".bvh", ".npz"):
         raise typer.BadParameter(f'"{output}" should end in .glb, .bvh or .npz', param_hint="--output")
     if not 0 <= seconds <= _LONGEST:

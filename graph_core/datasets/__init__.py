@@ -1,0 +1,1 @@
+"""Batches of labelled motion, drawn from a recipe."""

@@ -15,7 +15,7 @@ from graph_core.document.files import builtin_graphs
 from graph_core.document.library import node_type_of, node_types
 from graph_core.document.wiring import references
 
-_STARTS = {"socket": {"asset": "builtin:sword"}}  # so that there is something to see
+_STARTS = {"socket": {"asset": "builtin:sword", "offset": [-0.085, -0.028, 0]}}  # a sword in the right fist
 
 
 class Offer(NamedTuple):

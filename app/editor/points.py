@@ -19,6 +19,7 @@ from graph_core.motion.retarget.rig import rig_of
 
 _DIGITS = 3  # millimetres
 _REACHERS = ("two_bone_ik", "ccd_ik")
+_LOOSE = ("tail", "hair", "cape")
 _CHAIN = 4  # bones in a new chain
 
 
@@ -70,6 +71,9 @@ def starting_fields(session: Session, type: str) -> dict[str, Any]:
     for field in fields:
         if field.required and field.kind is Kind.JOINT:
             raw[field.name] = names[lineage[-_CHAIN - 1 :][0] if field.name == "root" else tip]
+        elif field.required and field.kind is Kind.JOINTS:
+            loose = (name for name in names if any(word in name.casefold() for word in _LOOSE))
+            raw[field.name] = [next(loose, names[lineage[-2:][0]])]
         elif field.kind is Kind.JOINT and field.default and find_joint(character, field.default) is None:
             raw[field.name] = names[tip]
         elif field.name == "space" and field.default == "world" and "character" in field.choices:

@@ -15,7 +15,7 @@ from app.editor.widgets.plain import ShortLabel, column, discard, frame, label, 
 from graph_core.document.fields import Field, Kind
 from graph_core.document.problems import Problem, field_label
 
-_LABEL_WIDTH = 76
+_LABEL_WIDTHS = 76, 100  # pixels; a form's longest name widens its labels
 _ONE_LINE_KINDS = {Kind.NUMBER, Kind.NUMBERS, Kind.TEXT, Kind.POSE}
 _ENTRIES_AT_ONCE = 40
 
@@ -43,13 +43,15 @@ class Faults(QtWidgets.QLabel):
 
 
 class Row(QtWidgets.QWidget):
-    def __init__(self, slot: Slot, field: Field, editor: type[Editor] | None = None) -> None:
+    def __init__(
+        self, slot: Slot, field: Field, editor: type[Editor] | None = None, width: int = _LABEL_WIDTHS[0]
+    ) -> None:
         super().__init__()
         self.editor = (editor or EDITORS.get(field.kind, JsonEditor))(slot, field)
         self.faults = Faults()
         name = ShortLabel()
         name.setText(field.name.replace("_", " "))
-        name.setFixedSize(_LABEL_WIDTH, 24)
+        name.setFixedSize(width, 24)
         name.setSizePolicy(QtWidgets.QSizePolicy.Policy.Fixed, QtWidgets.QSizePolicy.Policy.Fixed)
         self.reset = tool("restore", "Unwire" if field.kind is Kind.POSE else "Reset", lambda: slot.set(None))
         policy = self.reset.sizePolicy()
@@ -94,6 +96,8 @@ class Form(QtWidgets.QWidget):
         self.faults = Faults()
         self._layout.addWidget(self.faults)
         self.rows: dict[str, Row] = {}
+        widths = (self.fontMetrics().horizontalAdvance(field.name.replace("_", " ")) + 2 for field in fields)
+        self._label_width = min(max([_LABEL_WIDTHS[0], *widths]), _LABEL_WIDTHS[1])
         for field in fields:
             self._add(field)
 
@@ -116,7 +120,9 @@ class Form(QtWidgets.QWidget):
         self.faults.show_problems([each for each in problems if not each.field or each.field[0] not in shown])
 
     def _add(self, field: Field) -> None:
-        self.rows[field.name] = Row(self.slot.inner(field.name), field, self._editors.get(field.name))
+        self.rows[field.name] = Row(
+            self.slot.inner(field.name), field, self._editors.get(field.name), self._label_width
+        )
         self._layout.addWidget(self.rows[field.name])
 
 

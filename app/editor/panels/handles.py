@@ -42,16 +42,20 @@ class Handles(QtCore.QObject):
     def refresh(self) -> None:
         view, preview = self.viewport.view, self.playback.preview
         overlay = view.overlays["chains"] = Overlay()
-        gizmos: dict[object, Gizmo] = {}
         if self.shown and preview and view.subject and view.subject.figure.skeleton is preview._skeleton:
-            selected = self.session.selection[:_MOST_NODES]
-            for address in selected:
+            for address in self.session.selection[:_MOST_NODES]:
                 self._draw_joints(overlay, address, preview, view.subject)
-            scope, inputs = self.session.scope, self.playback.probe.inputs
-            playing = sorted(each for each in inputs if split_address(each)[0] == scope)[:_MOST_NODES]
-            for nodes in (selected, playing):
+        self.refresh_gizmos()
+
+    def refresh_gizmos(self) -> None:
+        gizmos: dict[object, Gizmo] = {}
+        if self.shown and (preview := self.playback.preview):
+            playing = sorted(
+                each for each in self.playback.probe.inputs if split_address(each)[0] == self.session.scope
+            )
+            for nodes in (self.session.selection[:_MOST_NODES], playing[:_MOST_NODES]):
                 gizmos = gizmos or {each.key: each for node in nodes for each in self._gizmos(node, preview)}
-        view.gizmos.shown = list(gizmos.values())
+        self.viewport.view.gizmos.shown = list(gizmos.values())
         self.viewport.update()
 
     def _draw_joints(self, overlay: Overlay, address: str, preview: Preview, subject: Subject) -> None:
@@ -59,15 +63,16 @@ class Handles(QtCore.QObject):
             draw_chain(overlay, chain, subject.figure, subject.body.size)
             return
         raw = node_at(self.session.document, address)
-        for field in node_fields(raw):
-            if field.kind in (Kind.JOINT, Kind.JOINTS):
-                names = setting(raw, field.name)
-                for name in names if isinstance(names, list) else [names]:
-                    if (joint := find_joint(preview._simulation.program.character, name)) is not None:
-                        if field.name == "roots":
-                            draw_branch(overlay, joint, subject.figure)
-                        overlay.dots(subject.figure.positions[joint], theme.ACCENT, 8)
-                        overlay.label(subject.figure.positions[joint], name, theme.ACCENT)
+        for field in (field for field in node_fields(raw) if field.kind in (Kind.JOINT, Kind.JOINTS)):
+            names = setting(raw, field.name)
+            for name in names if isinstance(names, list) else [names]:
+                if (joint := find_joint(preview._simulation.program.character, name)) is None:
+                    continue
+                if field.name == "roots":
+                    draw_branch(overlay, joint, subject.figure)
+                else:
+                    overlay.dots(subject.figure.positions[joint], theme.ACCENT, 8)
+                    overlay.label(subject.figure.positions[joint], name, theme.ACCENT)
 
     def _gizmos(self, address: str, preview: Preview) -> Iterator[Gizmo]:
         raw, scope = node_at(self.session.document, address), self.session.scope

@@ -91,8 +91,9 @@ class Stage(QtWidgets.QWidget):
         playback.restarted.connect(self._start_over)
         playback.session.changed.connect(self._show_mask)
         playback.session.selected.connect(self._show_mask)
-        for signal in (playback.stepped, playback.sampled, playback.session.selected):
-            signal.connect(self.handles.refresh)
+        playback.stepped.connect(self.handles.refresh)
+        playback.session.selected.connect(self.handles.refresh)
+        playback.sampled.connect(self.handles.refresh_gizmos)
         self.picking.switched.connect(self._show_state)
         self.meshes.switched.connect(lambda: playback.advance(0))
         self._needs_framing = False

@@ -84,6 +84,7 @@ class _Goal(NamedTuple):
     place: Floats  # (F, 3)
     rotation: Floats  # (F, 4)
     yaw: Floats  # (F,) radians by which the warp has turned it
+    down: Floats  # (F,) from 1 while the foot is planted to 0
 
 
 def _footwork(
@@ -108,7 +109,7 @@ def _footwork(
 
     ground, facing = new.after(since)
     place = in_space((track - ground) / facing, level + kept * (ankle[:, 1] - level))
-    return _Goal(place, quaternions.multiply(_yaws(1 / facing), turns), (old.turn - new.turn) * since)
+    return _Goal(place, quaternions.multiply(_yaws(1 / facing), turns), (old.turn - new.turn) * since, down)
 
 
 def _yaws(facing: Ground) -> Floats:
@@ -138,13 +139,14 @@ def _carried(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, old: _Cou
 
 
 def _stood(skeleton: Skeleton, anatomy: Anatomy, frames: Transforms, goals: list[_Goal]) -> Transforms:
-    """`frames` with each leg reaching its goal, and the hips as much lower throughout as that needs."""
+    """`frames` with each leg reaching its goal, and the hips as much lower throughout as planted feet need."""
     places, rotations = skeleton.positions(frames), posing.model_rotations(skeleton, frames)
     drop = 0.0
     for leg, goal in zip(anatomy.legs, goals, strict=True):
         bones = np.linalg.norm(np.diff(places[:, [leg.thigh, leg.knee or 0, leg.ankle]], axis=1), axis=-1)
         line, longest = places[:, leg.thigh] - goal.place, _STRAIGHTEST * np.median(bones.sum(axis=1))
-        drop = max(drop, np.max(line[:, 1] - np.sqrt(np.maximum(longest**2 - np.abs(on_ground(line)) ** 2, 0))))
+        short = line[:, 1] - np.sqrt(np.maximum(longest**2 - np.abs(on_ground(line)) ** 2, 0))
+        drop = max(drop, np.max(short * goal.down))
     lowered = np.array([0, min(drop, _DEEPEST * anatomy.leg_length), 0])
     frames = posing.placed(skeleton, frames, anatomy.hips, places[:, anatomy.hips] - lowered)
 

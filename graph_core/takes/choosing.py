@@ -147,7 +147,7 @@ class _Chooser:
         """The cleanest to each side for each gait, and on the spot."""
         kept: dict[tuple[str, bool], Example] = {}
         offers = self._upright(self._offers(lambda take: take.analysis.turn))
-        for each in sorted(offers, key=lambda each: each.stretch.seam + abs(each.rates.sideways) / self._player.size):
+        for each in sorted(offers, key=self._turning_flaws):
             gait = min(self.choice.forward, key=lambda gait: _ratio(gait.rates.speed, each.rates.speed))
             on_the_spot = each.rates.speed < self._walk.rates.speed / 4
             markers = [marker.time for marker in each.stretch.markers]
@@ -164,6 +164,12 @@ class _Chooser:
                 self._refuse(each, f"{twin.take.name} gives a cleaner turn to that side")
         kept = {(gait, not left): each.mirrored() for (gait, left), each in kept.items()} | kept
         return [each.named(f"{gait}_turn_{'left' if left else 'right'}") for (gait, left), each in sorted(kept.items())]
+
+    def _turning_flaws(self, turn: Example) -> float:
+        """A gap at the seam, a skid, a loss of speed, and too gentle a curve."""
+        slowed = min(_ratio(gait.rates.speed, turn.rates.speed) for gait in self.choice.forward)
+        skid = abs(turn.rates.sideways) / self._player.size
+        return turn.stretch.seam + skid + min(slowed - 1, 1) / 2 + max(1 - abs(turn.rates.turn) / 90, 0) / 4
 
     def _idle(self) -> Example | None:
         """The calmest, carried most as the walk is. Failing an idle, a stand within some other take."""

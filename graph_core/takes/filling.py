@@ -1,15 +1,20 @@
 """The examples that the takes lack, warped from those that they have, so that all three variables work."""
 
+import math
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from graph_core.motion.analysis.takes import Rates
 from graph_core.takes.choosing import Choice
 from graph_core.takes.examples import Example, Player
 
-SIDES = (("left", 1), ("right", -1))
-_TURN = 90.0  # degrees a second
+TURN = 90.0  # degrees a second
+_SIDES = (("left", 1), ("right", -1))
 _SIDE_STEP = 0.55  # leg lengths a second
-_AS_SHARP = 0.97  # a take that turns this share of the most needs no warped twin
+_WIDEST_GAP = 2.5  # between two gaits' speeds, as a ratio, that a change of tempo can span
+_LONGEST_STRETCH = 1.35  # of a turning stride, to bring it to its gait's speed
+_NEAR_ENOUGH = 0.01  # as a share, for a turn to be left as it was captured
 
 
 class Space(NamedTuple):
@@ -19,33 +24,60 @@ class Space(NamedTuple):
 
 def fill(choice: Choice, player: Player) -> Space:
     """All the cycles of the blend space: a ring of turns and side steps around the spot, and around the gaits."""
-    taken = [*choice.forward, *choice.backward, *choice.turns, *choice.sideways]
-    walk, legs = choice.forward[0], player.rig.anatomy.legs
-    if not legs or any(leg.knee is None for leg in legs):
-        return Space(taken, ["The legs have no knees, so nothing is warped: it goes only as the takes do."])
-    made = [walk.warped_to("step_in_place", Rates(0.0, 0.0, 0.0))]
-    names = {each.name: each for each in taken}
-    for side, sign in SIDES:
-        for name, gait, speed in [
-            ("spot", walk, 0.0),
-            *((each.name, each, each.rates.forward) for each in choice.forward),
-        ]:
-            own = names.get(f"{name}_turn_{side}")
-            if own is None or abs(own.rates.turn) < _AS_SHARP * _TURN or own.rates.forward < _AS_SHARP * speed:
-                made.append(gait.warped_to(f"{name}_circle_{side}", Rates(speed, 0.0, sign * _TURN)))
-
-        step = names.get(f"side_step_{side}")
-        sideways = sign * min(_SIDE_STEP * player.size, abs(step.rates.sideways) if step else walk.rates.forward)
-        if step is None:
-            made.append(walk.warped_to(f"side_step_{side}", Rates(0.0, sideways, 0.0)))
-        for gait in dict.fromkeys([walk, choice.forward[-1]]):
-            made.append(gait.warped_to(f"{gait.name}_veer_{side}", Rates(gait.rates.forward, sideways, 0.0)))
+    walk, taken = choice.forward[0], [*choice.forward, *choice.backward, *choice.sideways]
+    if not player.has_knees:
+        note = "The legs have no knees, so nothing is warped or locked, and it goes only as the takes do."
+        return Space([*taken, *choice.turns], [note])
+    examples = [*taken, walk.warped_to("step_in_place", Rates(0.0, 0.0, 0.0))]
+    for side, sign in _SIDES:
+        examples += [*_turns(choice, player, side, sign), *_side_steps(choice, player, side, sign)]
 
     notes = []
+    if changes_gait(choice, player):
+        notes.append("Gaits of four legs don't mix, so the nearest is played faster or slower to give the speed.")
     if not choice.turns:
         notes.append("No take gives a turn, so turning is the straight gaits warped round a circle.")
-    if not any(name.startswith("side_step") for name in names):
+    if not any(each.name.startswith("side_step") for each in choice.sideways):
         notes.append(f"No take gives a side step, so strafing is {walk.take.name} warped sideways.")
     if not choice.backward:
         notes.append("No take goes backward, so speed starts at 0.")
-    return Space(taken + made, notes)
+    return Space(examples, notes)
+
+
+def changes_gait(choice: Choice, player: Player) -> bool:
+    """Whether it plays one gait at a time. A walk and a gallop put four feet down in different orders."""
+    return player.is_animal and 1 < _widest_gap(choice) <= _WIDEST_GAP
+
+
+def _widest_gap(choice: Choice) -> float:
+    return max((fast.rates.speed / slow.rates.speed for slow, fast in pairwise(choice.forward)), default=1.0)
+
+
+def _turns(choice: Choice, player: Player, side: str, sign: int) -> Iterator[Example]:
+    """All turn alike. With a gentler one among them, a slow turn would be a mix of it and a backward gait."""
+    captured = {each.name: each for each in choice.turns}
+    walk, paced = choice.forward[0], changes_gait(choice, player)
+    gaits = [(each.name, each, each.rates.forward) for each in (*choice.forward, *choice.backward[:1])]
+    for name, gait, speed in [("spot", walk, 0.0), *gaits]:
+        # A gait that may be played slower must turn that much harder.
+        slowed = paced and gait in choice.forward[1:]
+        rates = Rates(speed, 0.0, sign * (round(TURN * math.sqrt(_widest_gap(choice))) if slowed else TURN))
+        own = captured.get(f"{name}_turn_{side}")
+        if own is None:
+            yield gait.warped_to(f"{name}_turn_{side}", rates)
+        elif speed > _LONGEST_STRETCH * own.rates.speed:
+            yield own.warped_to(f"slow_{own.name}", rates._replace(forward=own.rates.speed))
+            yield gait.warped_to(own.name, rates)
+        else:
+            off = abs(own.rates.forward - speed) / (speed or player.size), abs(own.rates.turn / rates.turn - 1)
+            yield own if max(off) < _NEAR_ENOUGH else own.warped_to(own.name, rates)
+
+
+def _side_steps(choice: Choice, player: Player, side: str, sign: int) -> Iterator[Example]:
+    walk = choice.forward[0]
+    step = next((each for each in choice.sideways if each.name == f"side_step_{side}"), None)
+    sideways = sign * min(_SIDE_STEP * player.size, abs(step.rates.sideways) if step else walk.rates.forward)
+    if step is None:
+        yield walk.warped_to(f"side_step_{side}", Rates(0.0, sideways, 0.0))
+    for gait in dict.fromkeys([walk, choice.forward[-1]]):
+        yield gait.warped_to(f"{gait.name}_veer_{side}", Rates(gait.rates.forward, sideways, 0.0))

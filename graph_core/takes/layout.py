@@ -21,6 +21,8 @@ def lay_out(nodes: dict[str, Any], output: str) -> dict[str, list[int]]:
     places |= {name: [(columns - 1) * _COLUMN, (index - len(eased)) * _ROW] for index, name in enumerate(eased)}
     places["gait"] = [x, top]
 
+    if "tempo" in nodes:
+        places["tempo"] = [x + _COLUMN, top - _ROW // 2]
     rest = [name for name in nodes if name not in places and name not in ("body", output)]
     poses = [name for name in rest if name.startswith("at_")]
     places |= {name: [x, top + 18 * len(examples) + (1 + index) * _ROW + 40] for index, name in enumerate(poses)}

@@ -133,18 +133,26 @@ def _lack(take: Take) -> str:
 
 
 def _uses(examples: list[Example]) -> str:
-    parts = [_use(each) for each in examples if not each.warped and not each.mirror]
-    for verb, names in (
-        ("mirrored as", [each.name for each in examples if each.mirror]),
-        ("warped into", [each.name for each in examples if each.warped]),
-    ):
-        parts += [f"{verb} {', '.join(names)}"] * bool(names)
-    return "; ".join(parts)
+    """For each stretch: where it was cut and how it goes, then the nodes that play it."""
+    parts = []
+    for stretch in dict.fromkeys(each.stretch for each in examples):
+        own = [each for each in examples if each.stretch is stretch]
+        uses = [
+            f"{verb} {', '.join(names)}"
+            for verb, names in (
+                ("plays as", [each.name for each in own if not each.mirror and not each.warped]),
+                ("mirrored as", [each.name for each in own if each.mirror]),
+                ("warped into", [each.name for each in own if each.warped and not each.mirror]),
+            )
+            if names
+        ]
+        parts.append("; ".join([_cut(own[0]), *uses]))
+    return ". ".join(parts)
 
 
-def _use(example: Example) -> str:
-    stretch, rates = example.stretch, example.rates
-    text = f"{example.name}, {stretch.start:.2f} to {stretch.end:.2f} s"
+def _cut(example: Example) -> str:
+    stretch, rates = example.stretch, example.measured
+    text = f"cut from {stretch.start:.2f} to {stretch.end:.2f} s"
     if stretch.markers:
-        text += f", {rates.speed:.2f} m/s" + f", {abs(rates.turn):.0f} degrees/s" * (abs(rates.turn) >= 1)
+        text += f", {rates.speed:.2f} m/s" + f", turning {abs(rates.turn):.0f} degrees/s" * (abs(rates.turn) >= 1)
     return text

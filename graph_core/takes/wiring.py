@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from graph_core.document.document import BUILTIN, Document
 from graph_core.document.edits import free_name
 from graph_core.takes.choosing import Choice
 from graph_core.takes.examples import TIME_DIGITS, Example, Player
+from graph_core.takes.filling import TURN, changes_gait
 from graph_core.takes.gathering import Source
 from graph_core.takes.layout import lay_out
 
@@ -31,8 +33,9 @@ def wire(choice: Choice, space: list[Example], player: Player, folder: Path) -> 
     idle = wiring.add_clip(choice.idle).name if choice.idle else wiring.add_stand(choice.forward[0])
     starts, stops = ([wiring.add_clip(each) for each in kind] for kind in (choice.starts, choice.stops))
     nodes = wiring.nodes
+    tempo = _tempo(choice.forward) if changes_gait(choice, player) else ""
     for variable in ("speed", "turn", "strafe"):
-        nodes[f"eased_{variable}"] = {"type": "spring", "value": {"var": variable}, "half_life": _HALF_LIFE}
+        nodes[f"eased_{variable}"] = _eased({"expr": f"{variable} / ({tempo})"} if tempo else {"var": variable})
     nodes["gait"] = {
         "type": "blend_3d",
         **{axis: _node(f"eased_{name}") for axis, name in zip("xyz", ("speed", "turn", "strafe"), strict=True)},
@@ -42,11 +45,13 @@ def wire(choice: Choice, space: list[Example], player: Player, folder: Path) -> 
         "y_measure": "turn",
         "z_measure": "sideways",
     }
+    if tempo:
+        nodes["eased_tempo"] = _eased({"expr": tempo})
+        nodes["tempo"] = {"type": "time_scale", "pose": _node("gait"), "scale": _node("eased_tempo")}
     transitions = list(wiring.transitions(starts, stops))
-    states = [{"name": "move", "pose": _node("gait")}, {"name": "stand", "pose": _node(idle)}]
+    states = [{"name": "move", "pose": _node("tempo" if tempo else "gait")}, {"name": "stand", "pose": _node(idle)}]
     nodes["body"] = {"type": "state_machine", "states": states, "transitions": transitions}
-    legs = player.rig.anatomy.legs
-    if legs and all(leg.knee is not None for leg in legs):
+    if player.has_knees:
         nodes["feet"] = {"type": "foot_ik", "pose": _node("body")}
     output = list(nodes)[-1]
     usual = next((each for each in choice.forward if each.name == "walk"), choice.forward[0])
@@ -63,6 +68,17 @@ def wire(choice: Choice, space: list[Example], player: Player, folder: Path) -> 
 
 def _node(name: str) -> Json:
     return {"node": name}
+
+
+def _eased(value: Json) -> Json:
+    return {"type": "spring", "value": value, "half_life": _HALF_LIFE}
+
+
+def _tempo(gaits: list[Example]) -> str:
+    """An expression for how fast the gait nearest to `speed` must play to go at it."""
+    speeds = [_place(each)[0] for each in gaits]
+    nearest = "".join(f"{slow} if speed < {math.sqrt(slow * fast):.3g} else " for slow, fast in pairwise(speeds))
+    return f"max(speed, {speeds[0]}) / ({nearest}{speeds[-1]})"
 
 
 def _place(example: Example) -> list[float]:
@@ -89,7 +105,7 @@ def _variables(space: list[Example], walk: Example, size: float) -> Json:
     rate = float(f"{_ACCELERATION * size:.1g}")
     return {
         "speed": variable(speeds, _place(walk)[0], rate),
-        "turn": variable(turns, 0, _TURN_RATE),
+        "turn": variable(tuple(min(max(turn, -TURN), TURN) for turn in turns), 0, _TURN_RATE),
         "strafe": variable(strafes, 0, rate),
     }
 
@@ -126,21 +142,17 @@ class _Wiring:
             node["loop"] = False
         elif not stretch.markers:
             node["sync"] = False
-        elif not self._has_markers(example):
-            node["markers"] = [{"name": name, "time": round(time, TIME_DIGITS)} for name, time in stretch.markers]
+        else:
+            node["markers"] = [{"name": name, "time": round(time, TIME_DIGITS)} for name, time in example.markers]
         if example.warped:
-            forward, turn, sideways = _place(example)
+            # A clip node's mirror comes after its warp.
+            forward, turn, sideways = _place(example.mirrored() if example.mirror else example)
             node |= {"warp_velocity": [sideways, 0, forward], "warp_turn": turn}
         if example.mirror:
             node["mirror"] = True
         self.nodes[example.name] = node
         self.played.append(example)
         return example
-
-    @staticmethod
-    def _has_markers(example: Example) -> bool:
-        """Whether the clip brings its own footfalls, as authored or as its paws were planted."""
-        return {marker.name for marker in example.take.clip.markers} >= {"left_down", "right_down"}
 
     def add_stand(self, walk: Example) -> str:
         """With no idle, the mean of the walk's two steps stands with its feet together."""

@@ -7,9 +7,16 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 import graph_core as kt
 
 FPS = 60
+
+
+def ahead(ninja: kt.Character, seconds: float, offset: list[float]) -> np.ndarray:
+    """A point by where the ninja will be. It never turns here, so its left is +X and its front +Z."""
+    return ninja.position + ninja.velocity * seconds + offset
 
 
 def script(ninja: kt.Character) -> Iterator[tuple[str, float]]:
@@ -21,10 +28,15 @@ def script(ninja: kt.Character) -> Iterator[tuple[str, float]]:
     yield "run", 3.0
     ninja.play("sneak")
     yield "sneak", 3.0
+    ninja.set("target", ahead(ninja, 0.62, [-0.1, 0.9, 0.6]))
     ninja.set("attack", True)
     yield "attack while sneaking", 1.8
     ninja.play("run")
     yield "run", 2.5
+    # The hand closes 0.66 s into the grab.
+    sword = ahead(ninja, 0.66, [0.35, 1.05, 0.4])
+    ninja.set("sword_at", sword)
+    ninja.set("target", sword)
     ninja.set("grab", True)
     yield "grab a sword in full run", 1.8
     ninja.set("hit_size", 0.3)
@@ -32,12 +44,19 @@ def script(ninja: kt.Character) -> Iterator[tuple[str, float]]:
     ninja.play("walk")
     ninja.go_to("damage", 1.0)
     yield "limp", 4.0
+    ninja.go_to("steepness", 15.0)
+    yield "limp uphill", 2.5
+    ninja.go_to("steepness", 0.0)
+    ninja.go_to("direction", 150.0)
+    yield "back away", 3.5
+    ninja.set("target", ahead(ninja, 0.62, [-0.1, 1.4, 0.6]))
     ninja.set("dodge", True)
     ninja.set("attack", True)
     yield "dodge and attack at once", 1.8
     ninja.set("hit_size", 1.0)
     yield "take a big hit", 1.5
     ninja.play("stand")
+    ninja.go_to("direction", 0.0)
     yield "stop", 3.0
     ninja.play("lie")
     yield "lie down", 3.5

@@ -1,17 +1,20 @@
-"""What the locomotion kernels share: reading a foot, putting it somewhere else, and keeping the hips within reach."""
+"""What the locomotion kernels share: reading a foot, and aiming it somewhere else."""
 
 import math
 from typing import NamedTuple
 
 from graph_core.runtime.kit.call import Call, clamp, inline, part, view
-from graph_core.runtime.kit.joints import model_position, model_rotation, set_model_position, set_model_rotation
-from graph_core.runtime.kit.limbs import reach
+from graph_core.runtime.kit.joints import (
+    model_position,
+    model_rotation,
+)
 from graph_core.runtime.kit.vectors import (
     FORWARD,
     UP,
     Quaternion,
     Vector,
     cross,
+    dot,
     follow,
     length,
     minus,
@@ -27,11 +30,7 @@ from .legs import LegShape, Trunk
 leg_at, trunk_at = view(LegShape), view(Trunk)
 
 _ROLL = 0.02  # leg lengths by which the heel is over the ball when the ball alone bears the foot
-_STRAIGHTEST = 0.985  # of a leg's length. Nearer to straight, a knee snaps
-_SINK, _RISE = 0.06, 0.14  # seconds: the half-lives in which the hips come down, and go up again
-_SPARE = 0.75  # of a swinging foot's height, which it gives up where the leg would be cramped
-_FOLDED = 0.27  # leg lengths: the least that a thigh is kept above its ankle
-_DEEPEST = 0.6  # leg lengths by which they can be lowered
+_STRAIGHTEST = 0.98  # of a leg's length. Nearer to straight, a knee snaps
 
 
 class Foot(NamedTuple):
@@ -42,7 +41,7 @@ class Foot(NamedTuple):
 
 
 class Aim(InRow):
-    """Where a leg's ankle is to go, in model space. It lasts only through one hook."""
+    """Where a leg's ankle is to go, in model space. Only `roll` and what follows are kept from one tick to the next."""
 
     x: float = 0
     y: float = 0
@@ -58,6 +57,13 @@ class Aim(InRow):
     slack: float = 0  # how far short of its aim the foot may hang before the hips come down
     clearance: float = 0  # over the ground
     hang: float = 0  # from the thigh down to the ankle, as posed
+    posed: float = 0  # the leg's length
+    straight: float = 0  # and with its knee locked
+    roll: float = 0  # radians by which the heel has been lifted
+    knee: float = 0  # how far the knee has been brought out from where the pose has it; and its speed, and lag
+    knee_rate: float = 0
+    knee_lag: float = 0
+    most: float = 0  # that it has lately needed the hips lowered by
 
 
 aim_at = view(Aim)
@@ -88,8 +94,8 @@ def read_foot(s: Call, index: int) -> Foot:
     thigh, knee, end = model_position(s, leg.thigh), model_position(s, leg.knee), model_position(s, leg.end)
     ankle = end if leg.end == leg.ankle else model_position(s, leg.ankle)
     posed, straight = length(minus(end, thigh)), length(minus(knee, thigh)) + length(minus(end, knee))
-    aim.longest = max(posed, (posed + 2 * _STRAIGHTEST * straight) / 3)
-    aim.hang = thigh[1] - ankle[1]
+    aim.longest = max(posed, _STRAIGHTEST * straight)
+    aim.hang, aim.posed, aim.straight = thigh[1] - ankle[1], posed, straight
     aim.end_x, aim.end_y, aim.end_z = minus(end, ankle)
     return Foot(ankle, model_rotation(s, leg.ankle))
 
@@ -121,9 +127,11 @@ def footprint(leg: LegShape, foot: Foot, grade: Vector, size: float) -> tuple[Ve
     heel_gap = heel[1] - leg.heel_height - grade[0] * heel[0] - grade[2] * heel[2]
     ball_gap = ball[1] - leg.ball_height - grade[0] * ball[0] - grade[2] * ball[2]
     on_ball = eased(0.5 + (heel_gap - ball_gap) / (2 * _ROLL * size))
-    x, _, z = plus(
-        plus(times(heel, 1 - on_ball), times(ball, on_ball)), times(ahead_of(leg, foot), leg.span * (0.5 - on_ball))
-    )
+    # Not of unit length, so that it fades out for a foot on its side, where its direction is anyone's guess.
+    ahead = cross(turned(foot.turn, (leg.side_x, leg.side_y, leg.side_z)), UP)
+    rise = dot(grade, ahead)
+    span = (leg.span - rise * (leg.ball_height - leg.heel_height)) / math.sqrt(1 + rise * rise)  # on the map
+    x, _, z = plus(plus(times(heel, 1 - on_ball), times(ball, on_ball)), times(ahead, span * (0.5 - on_ball)))
     return (x, min(heel_gap, ball_gap), z), on_ball
 
 
@@ -153,53 +161,3 @@ def lying(s: Call) -> float:
     if trunk.chest_height <= 0:
         return 0.0
     return 1 - eased((model_position(s, trunk.chest)[1] / trunk.chest_height - 0.3) / 0.2)
-
-
-@part
-def _shortfall(aim: Aim, thigh: Vector, flattest: float) -> float:
-    """How far a thigh is too high for its foot. The leg is taken to hang by at least the share `flattest` of its length."""
-    x, y, z = minus(thigh, (aim.x + aim.end_x, aim.y + aim.end_y, aim.z + aim.end_z))
-    return y - math.sqrt(max(aim.longest**2 - x * x - z * z, (flattest * aim.longest) ** 2))
-
-
-@part
-def stand(s: Call, rise: float, foreseen: float, drop: float, sinking: float, dt: float) -> tuple[float, float]:
-    """Raise the hips by `rise`, less what the feet need, and bend each leg to its aim.
-
-    `drop` and `sinking` are how far they had been lowered, and how fast; it returns the same for `dt` later. They ease
-    down to a need that is `foreseen`, go at once for one that wasn't, and rise slowly so as not to bob with each step.
-    """
-    trunk, needed, room = trunk_at(s, s.stage.settings), -math.inf, math.inf
-    for index in range(s.stage.table_count):
-        aim = aim_at(s, s.stage.states, index)
-        thigh = model_position(s, leg_at(s, s.stage.table, index).thigh)
-        short = _shortfall(aim, thigh, 0.5) + rise
-        # The hips can't sink onto a foot that is high up. Legs that don't hang, as when lying, have no say.
-        folded = min(_FOLDED * trunk.size, 0.6 * aim.hang) - trunk.size * (1 - eased(aim.hang / (0.2 * trunk.size)))
-        room = min(room, thigh[1] + rise - aim.y + _SPARE * max(aim.clearance, 0.0) / 2 - folded)
-        needed, foreseen = max(needed, short - aim.slack), max(foreseen, short - aim.slack / 2)
-    room = clamp(room, -_DEEPEST * trunk.size, _DEEPEST * trunk.size)
-    needed = min(needed, room)
-    if dt > 0:
-        goal = min(max(foreseen, 0.0), room)
-        drop, sinking = chase(drop, sinking, goal, _SINK if goal > drop or goal == room else _RISE, dt)
-        if drop < needed:
-            sinking = max(sinking, 0.0)
-    drop = clamp(drop, needed, room)
-
-    x, y, z = model_position(s, trunk.hips)
-    set_model_position(s, trunk.hips, (x, y + rise - drop, z))
-    for index in range(s.stage.table_count):
-        leg, aim, foot = leg_at(s, s.stage.table, index), aim_at(s, s.stage.states, index), aimed_foot(s, index)
-        thigh, end = model_position(s, leg.thigh), (aim.end_x, aim.end_y, aim.end_z)
-        cramp, spare = aim.hang - thigh[1] + aim.y, _SPARE * aim.clearance
-        lowered = spare * math.tanh(cramp * eased(cramp / (0.1 * trunk.size)) / spare) if spare > 0 else 0.0
-        # A foot that is out of reach rises straight up, where it can't be drawn into a stair.
-        line = minus(plus(foot.ankle, (end[0], end[1] + max(_shortfall(aim, thigh, 0.8), -lowered), end[2])), thigh)
-        target = plus(thigh, times(line, aim.longest / max(length(line), aim.longest, 1e-9)))
-        pole = None if leg.knee >= 0 else target  # always None, but typed as the optional that `reach` takes
-        reach(s, leg.thigh, leg.knee, leg.end, (leg.hinge_x, leg.hinge_y, leg.hinge_z), target, pole, 0.0)
-        if leg.end != leg.ankle:
-            set_model_position(s, leg.ankle, minus(target, end))
-        set_model_rotation(s, leg.ankle, foot.turn)
-    return drop, sinking

@@ -10,7 +10,8 @@ from graph_core.runtime.kit.joints import model_position, set_model_position, tu
 from graph_core.runtime.kit.vectors import ORIGIN, from_rotation_vector, length, times
 from graph_core.runtime.records import NONE, InRow
 
-from .footwork import Aim, chase, eased, footprint, leg_at, lying, read_foot, set_aim, stand, trunk_at, turned
+from .footwork import Aim, chase, eased, footprint, leg_at, lying, read_foot, set_aim, trunk_at, turned
+from .hips import stand
 from .legs import Feet, find_legs
 
 _TURNS, _ACCELERATION, _LIMIT, _HALF_LIFE = range(4)

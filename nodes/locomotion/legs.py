@@ -24,6 +24,7 @@ class LegShape(InProgram):
     knee: int
     end: int  # of the shin: the ankle, unless that hangs from some other bone
     ankle: int
+    toe: int  # or NONE
     hinge_x: float
     hinge_y: float
     hinge_z: float
@@ -123,4 +124,4 @@ def _limb(rig: Rig, leg: Leg) -> Limb | None:
 def _shape(rig: Rig, sole: Sole, limb: Limb) -> LegShape:
     vectors = *hinge_of(rig, limb), *sole.heel, *sole.ball, *sole.side
     lengths = sole.heel_height, sole.ball_height, sole.ankle_height, sole.span, sole.toes, *sole.place[::2]
-    return LegShape(*limb, sole.leg.ankle, *vectors, *lengths)
+    return LegShape(*limb, sole.leg.ankle, NONE if sole.leg.toe is None else sole.leg.toe, *vectors, *lengths)

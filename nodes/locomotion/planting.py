@@ -50,10 +50,10 @@ from .footwork import (
     normal_of,
     read_foot,
     set_aim,
-    stand,
     trunk_at,
     turned,
 )
+from .hips import stand
 from .soundings import (
     ARM,
     BODY_PROBES,
@@ -90,7 +90,7 @@ _HEMMED = 0.12
 _FORESIGHT = 0.11
 
 _FLIGHT = 0.7
-_GRIP = 30.0  # leg lengths a second squared, with which a foot is brought to a stand
+_GRIP = 16.0  # leg lengths a second squared, with which a foot is brought to a stand
 
 
 class Carriage(InRow):
@@ -137,6 +137,7 @@ class Tread(InRow):
     level: float = 0  # of the ground that it stands on, or is carried over
     level_rate: float = 0
     clearance: float = 0  # over that
+    pulled: float = 0  # how far down from a hover
     foothold: float = 0  # how far ahead of its landing in the pose it should come down
     contact: float = 0
     to_go: float = 0
@@ -182,7 +183,7 @@ def ask(s: Call) -> None:
     # A character whose root motion nobody applies is on a treadmill, where a planted foot has to go backward.
     treadmill = body.anchored and pace < 1e-3 and math.hypot(body.velocity_x, body.velocity_z) > 0.05 * size
     for index in range(s.stage.table_count):
-        _carry_foot(s, index, 0.0 if treadmill else number(s, _LOCK), dt)
+        _carry_foot(s, index, 0.0 if treadmill else number(s, _LOCK) * (1 - eased(2 * carriage.lying)), dt)
 
 
 @part
@@ -223,7 +224,10 @@ def _carry_foot(s: Call, index: int, lock: float, dt: float) -> None:
         _fidget(s, index, dt)
     lifted = math.sin(math.pi * tread.stepping / _STEP) ** 2
     contact = tread.contact = clamp(curve(s, 1 + 2 * index), 0.0, 1.0) * (1 - eased(2 * lifted))
-    pulled = clamp(printed[1], 0.0, _PULL * size) * contact**4
+    if fresh or dt > 0:
+        hovering = clamp(printed[1], 0.0, _PULL * size) * _firmness(contact)
+        tread.pulled += (hovering - tread.pulled) * (1.0 if fresh else 1 - math.exp(-dt / _CARRYING))
+    pulled = min(tread.pulled, max(printed[1], 0.0))
     tread.clearance = printed[1] - pulled + lifted * _STEP_HEIGHT * size
     if dt > 0 and not fresh:
         slid_x = (heel[0] - tread.heel_x) * (1 - on_ball) + (ball[0] - tread.ball_x) * on_ball
@@ -399,12 +403,17 @@ def _lift_foot(s: Call, index: int, dt: float) -> None:
         level = clamp(level + run[0] * tread.moved_x + run[2] * tread.moved_z, lowest, highest)
         level, rate = chase(level, rate, level + clamp(goal - level, -_TUG * size, _TUG * size), _LIFTING, dt)
         if tread.contact < 0.8:
-            tread.foothold = soundings.best_foothold(s, first, 2 * half, tread.foothold, tread.to_go)
+            # It chooses freely as it sets off, and is ever less ready to change its mind.
+            loyalty = max(1 - tread.to_go / (5 * half), 0.2 if tread.contact < 0.3 else 0.0)
+            tread.foothold = soundings.best_foothold(s, first, 2 * half, tread.foothold, loyalty)
     if dt > 0 or s.visit.fresh:
         tread.level, tread.level_rate = level, rate
         tread.hemmed = eased((height_at(s, first + soundings.PATH + 1, under, place) - level) / (0.15 * size))
         if floor > level + 0.05 * size:
             tread.level, tread.level_rate = floor - 0.05 * size, max(rate, 0.0)
     x, _, z = foot.ankle
-    slack, spare = size * (1 - tread.contact) * (0.8 - 0.7 * tread.contact), min(tread.clearance, level - floor)
+    slack, spare = (
+        size * (1 - tread.contact) * (0.8 - 0.7 * tread.contact),
+        min(tread.clearance, level - floor) * (tread.stepping == 0),
+    )
     set_aim(s, index, Foot((x, max(level, floor) + over, z), foot.turn), slack, spare)

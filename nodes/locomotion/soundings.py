@@ -77,16 +77,16 @@ def grade_under(s: Call, first: int, ahead: Vector, half: float) -> Vector:
 
 
 @part
-def best_foothold(s: Call, first: int, foot_length: float, shift: float, to_go: float) -> float:
+def best_foothold(s: Call, first: int, foot_length: float, shift: float, loyalty: float) -> float:
     """Metres ahead of the middle landing probe at which a foot is clear of edges, favouring the present `shift`.
 
-    The less that it has `to_go`, the less readily it changes its mind.
+    `loyalty` is how much, from 0 to 1.
     """
     first, centre = first + LANDING, LANDING_PROBES // 2
     spacing = foot_length / PER_FOOT
     # A foot may hang over the edge of its stair, but must keep away from the next riser.
     uphill = clamp((height(s, first + LANDING_PROBES - 1) - height(s, first)) / foot_length * 4, -1.0, 1.0)
-    best, least, loyalty = 0.0, math.inf, 0.0002 + 0.02 * max(1 - to_go / (2.5 * foot_length), 0.0) * (shift != 0)
+    best, least = 0.0, math.inf
     rough = 0.0
     for index in range(1, LANDING_PROBES - 1):
         rough += _edge(s, first + index, foot_length)
@@ -94,7 +94,7 @@ def best_foothold(s: Call, first: int, foot_length: float, shift: float, to_go: 
         return 0.0
     for candidate in range(-2 * _SHIFTS, 2 * _SHIFTS + 1):
         place = candidate / 2
-        cost = 0.002 * place * place + loyalty * (place - shift / spacing) ** 2
+        cost = 0.002 * place * place + 0.02 * loyalty * (place - shift / spacing) ** 2
         for index in range(1, LANDING_PROBES - 1):
             near = 1 - ((index - centre - place - uphill) / (0.8 * PER_FOOT)) ** 2
             if near > 0:

@@ -51,10 +51,10 @@ from .footwork import (
     lying,
     read_foot,
     set_aim,
-    stand,
     trunk_at,
     turned,
 )
+from .hips import stand
 from .soundings import ARM, fit_line, put_line
 
 _STRIDE, _STEEPNESS, _DIRECTION, _ARMS, _HALF_LIFE, _USE_GROUND = range(6)
@@ -63,12 +63,14 @@ _STRIDE, _STEEPNESS, _DIRECTION, _ARMS, _HALF_LIFE, _USE_GROUND = range(6)
 _TURN_ABOUT, _TURN_BACK = math.radians(100), math.radians(80)  # directions at which it changes to and from backwards
 _HIPS, _HAUNCHES = math.radians(72), math.radians(50)  # the most that the hips turn, on two legs and on more
 _SQUARE = math.radians(25)  # steps further than this off the hips' line are shortened, lest the legs cross
-_WIDEST_GAP = 0.6  # that an angle's spring is pulled by, which bounds its acceleration
+_WIDEST_GAP = 0.5  # that an angle's spring is pulled by, which bounds its acceleration
 
 _SIDE_STEP = 0.35  # of a stride
 _STRADDLE = 0.22  # leg lengths that each foot moves outward, for the sine of the steps' angle to the hips
 _INTO_THE_SLOPE = 0.35  # of the steepness, by which the trunk leans uphill
 _SLOWEST = 0.15  # leg lengths a second, under which it is standing
+_WALK, _SPRINT = 1.7, 5.0  # likewise
+_BACKPEDAL = 0.45  # of a sprint's stride, which it loses going backwards
 _SWING = 0.25  # leg lengths over the ground at which a foot no longer pulls the hips down
 _PROBED = 0.25  # leg lengths between the probes of the ground
 _SETTLING = 0.2  # seconds: the half-life of what follows the pose rather than an input
@@ -87,6 +89,12 @@ class Warp(InRow):
     hips_rate: float = 0
     moving: float = 0
     moving_rate: float = 0
+    haste: float = 0  # from 0 at a walk to 1 at a sprint
+    haste_rate: float = 0
+    sideways: float = 0  # how far its steps are shortened, lest the legs cross
+    sideways_rate: float = 0
+    straddle: float = 0
+    straddle_rate: float = 0
     lying: float = 0
     lying_rate: float = 0
     drop: float = 0
@@ -126,7 +134,9 @@ def _advance(s: Call, speed: float, dt: float) -> None:
     stride = 1 + (number(s, _STRIDE) - 1) * amount
     steepness = (warp.ground if _on_ground(s) else number(s, _STEEPNESS)) * amount
     direction = _wrapped(number(s, _DIRECTION)) * amount
-    moving = min(speed / (_SLOWEST * trunk_at(s, s.stage.settings).size), 1.0)
+    pace = speed / trunk_at(s, s.stage.settings).size
+    moving, haste = min(pace / _SLOWEST, 1.0), clamp((pace - _WALK) / (_SPRINT - _WALK), 0.0, 1.0)
+    warp.haste, warp.haste_rate = chase(warp.haste, warp.haste_rate, haste, settling, dt)
     warp.stride, warp.stride_rate = chase(warp.stride, warp.stride_rate, stride, half_life, dt)
     warp.steepness, warp.steepness_rate = chase(warp.steepness, warp.steepness_rate, steepness, half_life, dt)
     warp.direction, warp.direction_rate = _steer(warp.direction, warp.direction_rate, direction, half_life, dt)
@@ -141,17 +151,26 @@ def _advance(s: Call, speed: float, dt: float) -> None:
     half_life = 0.0 if fresh else max(half_life, 0.05) * (1 + warp.lying)
     warp.hips, warp.hips_rate = _steer(warp.hips, warp.hips_rate, hips, half_life, dt)
 
+    # These two look ahead, to make up for their springs.
+    angle = warp.direction - warp.hips
+    aside = max(abs(math.sin(angle)), abs(math.sin(angle + _SETTLING * (warp.direction_rate - warp.hips_rate))))
+    sideways = eased((aside - math.sin(_SQUARE)) / 0.4) * (1 - warp.lying)
+    warp.sideways, warp.sideways_rate = chase(warp.sideways, warp.sideways_rate, sideways, 0.7 * settling, dt)
+    warp.straddle, warp.straddle_rate = chase(warp.straddle, warp.straddle_rate, min(aside, 0.5), 0.7 * settling, dt)
+
 
 @part
 def _step_map(s: Call) -> tuple[float, Vector]:
     """What lengths on the ground are multiplied by; and what the hips' forward then becomes, in their frame."""
     warp = _warp_at(s, s.stage.state)
     angle = warp.direction - warp.hips
-    sideways = eased((abs(math.sin(angle)) - math.sin(_SQUARE)) / 0.4)
+
     # Going up or down, a step is as long on the slope as it was on the level, less a little for the effort.
     climb = math.tan(warp.steepness) * math.cos(warp.direction)
     scale = warp.stride / (1 + climb * climb * (1.5 - warp.lying))
-    return scale, times((math.sin(angle), 0.0, math.cos(angle)), 1 + (_SIDE_STEP - 1) * sideways)
+    # Nobody sprints backwards.
+    scale *= 1 - _BACKPEDAL * warp.haste * eased(0.5 - math.cos(angle) / 1.6)
+    return scale, times((math.sin(angle), 0.0, math.cos(angle)), 1 + (_SIDE_STEP - 1) * warp.sideways)
 
 
 def warp_motion(s: Call) -> None:
@@ -185,7 +204,15 @@ def warp_pose(s: Call) -> None:
             _advance(s, math.hypot(body_of(s).velocity_x, body_of(s).velocity_z), 0.0)
     elif dt > 0:
         warp.lying, warp.lying_rate = chase(warp.lying, warp.lying_rate, lying(s), _SETTLING, dt)
-    if abs(warp.stride - 1) + abs(warp.steepness) + abs(warp.direction) + abs(warp.hips) + abs(warp.drop) < 1e-6:
+    if (
+        abs(warp.stride - 1)
+        + abs(warp.steepness)
+        + abs(warp.direction)
+        + abs(warp.hips)
+        + abs(warp.drop)
+        + warp.straddle
+        < 1e-6
+    ):
         return
 
     scale, forward = _step_map(s)
@@ -206,7 +233,9 @@ def warp_pose(s: Call) -> None:
     turn_in_model_space(s, trunk.hips, product(pitch, yaw))
     if trunk.spine != NONE:
         climbing = warp.steepness * (_INTO_THE_SLOPE if warp.steepness > 0 else _INTO_THE_SLOPE / 3)
-        _face_ahead(s, -warp.hips * upright, climbing * upright * warp.moving)
+        # Hips that are still the wrong way round, after crawling backwards, are followed rather than undone.
+        twist = -warp.hips * eased((math.pi - abs(warp.hips)) / (math.pi - _HIPS))
+        _face_ahead(s, twist * upright, climbing * upright * warp.moving)
     drop, sinking = stand(s, 0.0, 0.0, warp.drop, warp.sinking, dt)
     if dt > 0:
         warp.drop, warp.sinking = drop, sinking
@@ -215,13 +244,14 @@ def warp_pose(s: Call) -> None:
 @part
 def _warp_foot(s: Call, index: int, scale: float, forward: Vector) -> None:
     warp, leg, size = _warp_at(s, s.stage.state), leg_at(s, s.stage.table, index), trunk_at(s, s.stage.settings).size
-    foot, stepping = read_foot(s, index), warp.moving * (1 - warp.lying)
+    posed, stepping = read_foot(s, index), warp.moving * (1 - warp.lying)
+    foot = posed
     printed = footprint(leg, foot, ORIGIN, size)[0]
     x, z = printed[0] - leg.home_x, printed[2] - leg.home_z
     mapped = times(plus((x, 0.0, 0.0), times(forward, z)), scale)
-    straddle = math.copysign(_STRADDLE * size * abs(forward[0]), leg.home_x)
+    straddle = math.copysign(_STRADDLE * size * warp.straddle, leg.home_x)
     # A heel that is kicked up behind would be a leg thrown out in front, going backwards. It is tucked in instead.
-    tuck = eased(printed[1] / (_SWING * size)) * (1 - forward[2]) / 2
+    tuck = eased(printed[1] / (2 * _SWING * size)) * (1 - forward[2]) / 2
     moved = times((mapped[0] * (1 - 0.55 * tuck) - x + straddle, 0.0, mapped[2] * (1 - 0.55 * tuck) - z), stepping)
 
     # Short steps are low, and roll the foot less. Backward ones land on the toes, and leave from the heel.
@@ -238,11 +268,13 @@ def _warp_foot(s: Call, index: int, scale: float, forward: Vector) -> None:
     foot = Foot(foot.ankle, product(product(about(LEFT, -warp.steepness), yaw), product(rolled, foot.turn)))
     goal = turned(yaw, plus(printed, moved))
     clearance = printed[1] * (vigour if printed[1] > 0 else 1.0)
-    # A body that lies is tipped whole, which brings its feet nearer on the map.
-    goal = goal[0], 0.0, goal[2] * (1 + (math.cos(warp.steepness) - 1) * warp.lying)
+
     now = footprint(leg, foot, grade, size)[0]
     x, z = goal[0] - now[0], goal[2] - now[2]
     ankle = plus(foot.ankle, (x, clearance - now[1] + grade[2] * z, z))
+    # A body that lies is turned and tipped whole.
+    carried = turned(product(about(LEFT, -warp.steepness), yaw), posed.ankle)
+    ankle = plus(ankle, times(minus(carried, ankle), warp.lying))
     set_aim(
         s, index, Foot(ankle, foot.turn), size * (eased(printed[1] / (_SWING * size)) * 0.5 + warp.lying), clearance
     )

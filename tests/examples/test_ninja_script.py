@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 import graph_core as kt
 from examples import ninja_script
@@ -15,6 +16,8 @@ SEEN = [
     ("grab a sword in full run", {"grab", "run"}),
     ("take a small hit", {"hit_small", "run"}),
     ("limp", {"limp"}),
+    ("limp uphill", {"limp"}),
+    ("back away", {"limp"}),
     ("dodge and attack at once", {"attack", "limp"}),
     ("take a big hit", {"hit_big"}),
     ("stop", {"walk_to_stand", "stand"}),
@@ -25,7 +28,7 @@ SEEN = [
 
 def test_the_script_visits_what_it_should_with_no_pop():
     ninja = kt.Character(kt.load("builtin:ninja"))
-    recording = Recording(ninja)
+    recording, held = Recording(ninja), []
     for (caption, seconds), (wanted, clips) in zip(ninja_script.script(ninja), SEEN, strict=True):
         first = len(recording.weights)
         finished = {event.name.rpartition("/")[2] for event in recording.run(seconds) if event.kind == "finished"}
@@ -34,11 +37,21 @@ def test_the_script_visits_what_it_should_with_no_pop():
         assert {node.rpartition("/")[2] for frame in frames for node in frame if frame[node] > 0.5} >= clips, caption
         if caption.startswith("grab"):
             assert np.linalg.norm(ninja.velocity) >= 3
+            hand = recording.positions[first:, ninja.joints.index("left_hand")]
+            assert np.linalg.norm(hand - ninja.get("sword_at"), axis=1).min() < 0.1
+        if caption == "limp uphill":
+            assert ninja.velocity[1] / ninja.velocity[2] == pytest.approx(np.tan(np.radians(15)), abs=0.01)
+        if caption == "back away":
+            assert ninja.velocity[2] < 0 < ninja.velocity[0]
+        held.append(ninja.props["sword"].held)
+        if caption in ("dodge and attack at once", "take a big hit", "stop", "lie down", "die"):
+            assert recording.positions[first:, :, 1].min() > ninja.position[1] - 0.01
         if caption.startswith("dodge"):
             assert finished >= {"dodge_layer", "attack_layer"}
     pop, where = recording.worst_pop()
     assert pop <= 1.5, where
     assert recording.penetration() < 0.01
+    assert held == [False] * 6 + [True] * 9 + [False]
 
 
 def test_it_prints_each_step_and_its_events(capsys, monkeypatch):

@@ -18,6 +18,10 @@ def play_at_random(seed, seconds, rough=False, pause=0.5):
         variable = variables[name]
         if rough and random.random() < 0.2:
             ninja.play(str(random.choice(LIVING)))
+        elif variable["type"] == "vector":
+            # Somewhere about where it will be in half a second, so that it often runs close by the place.
+            near = ninja.position + ninja.velocity * random.uniform(0, 1) + random.uniform([-1, 0, -1], [1, 2, 1])
+            ninja.set(name, near)
         elif variable["type"] == "float":
             # A third of the orders are to an end of the range, which an even draw would never ask for.
             share = np.clip(random.uniform(-0.25, 1.25), 0, 1)

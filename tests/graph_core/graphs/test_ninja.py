@@ -25,7 +25,10 @@ def place(ninja, joint):
 
 
 def test_its_variables_are_the_promised_ones():
-    assert list(graph().to_dict()["variables"]) == ["speed", "crouch", "damage", "hit_size", "attack", "grab", "dodge"]
+    assert list(graph().to_dict()["variables"]) == [
+        *["speed", "crouch", "damage", "hit_size", "attack", "grab", "dodge"],
+        *["steepness", "direction", "target", "sword_at"],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -154,3 +157,66 @@ def test_the_pop_measure_catches_a_ninja_with_no_fades():
     recording.character.set("attack", True)
     recording.run(1)
     assert recording.worst_pop()[0] > 3
+
+
+@pytest.mark.parametrize("state", ["walk", "run", "sneak", "crawl"])
+@pytest.mark.parametrize(("steepness", "direction"), [(20, 0), (-20, 60), (10, -170)])
+def test_every_gait_follows_steepness_and_direction(state, steepness, direction):
+    ninja = ninja_in(state)
+    ninja.go_to("steepness", steepness)
+    ninja.go_to("direction", direction)
+    ninja.step(7)
+    x, y, z = ninja.velocity
+    assert np.degrees(np.arctan2(x, z)) == pytest.approx(direction, abs=1)
+    assert np.degrees(np.arctan(y / z)) == pytest.approx(steepness, abs=0.5)
+    assert ninja.heading == pytest.approx(0, abs=1e-6)
+    x, y, z = (ninja.positions - ninja.position).T
+    assert (y - z * np.tan(np.radians(steepness))).min() > -0.02
+
+
+@pytest.mark.parametrize(
+    ("action", "hand", "target"),
+    [
+        ("attack", "right_hand", [-0.3, 1.6, 0.45]),
+        ("attack", "right_hand", [-0.1, 1.1, 0.4]),
+        ("grab", "left_hand", [0.5, 1.2, 0.3]),
+    ],
+)
+def test_an_action_reaches_its_target(action, hand, target):
+    def nearest(aimed):
+        ninja = kt.Character(graph())
+        ninja.set("target", target if aimed else [0, 0, 0])
+        ninja.set(action, True)
+        recording = Recording(ninja)
+        recording.run(1.5)
+        return np.linalg.norm(recording.positions[:, ninja.joints.index(hand)] - target, axis=1).min()
+
+    assert nearest(True) < 0.03 < nearest(False)
+
+
+def test_a_grab_takes_the_sword_only_from_near_it_and_death_drops_it():
+    near, far = kt.Character(graph()), ninja_in("walk")
+    for ninja in (near, far):
+        ninja.set("grab", True)
+        ninja.step(2)
+    assert near.props["sword"].held
+    assert not far.props["sword"].held
+    near.play("dead")
+    near.step(4)
+    assert not near.props["sword"].held
+    assert near.props["sword"].position[1] < 0.1
+
+
+def test_it_runs_and_fights_as_another_humanoid(data):
+    other = kt.load("builtin:ninja")
+    other.set_character(other.add_asset(data / "gltf" / "Knight.glb"))
+    assert not other.problems
+    knight = kt.Character(other)
+    knight.play("run")
+    knight.set("direction", 45)
+    knight.step(4)
+    knight.set("target", knight.position + [0, 1, 5])
+    knight.set("attack", True)
+    knight.step(0.6)
+    assert knight.velocity[0] == pytest.approx(knight.velocity[2], rel=0.02)
+    assert np.isfinite(knight.positions).all()

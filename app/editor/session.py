@@ -1,4 +1,4 @@
-"""The open graph, and all that the panels share about it."""
+"""The open graph or scene, and all that the panels share about it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,18 +7,21 @@ from typing import Any
 
 from PySide6 import QtCore
 
+from app.editor.journal import Step
 from app.editor.nesting import Part, Visit, follow, node_at, step_into, trail_to
+from app.editor.scene.items import Item, exists
+from app.editor.work import Work
 from graph_core.api.character import Character
-from graph_core.api.graph import Graph, load
-from graph_core.assets import MOTION_SUFFIXES
-from graph_core.document.document import BUILTIN, Document, join_address, split_address, value_at
-from graph_core.document.files import moved
+from graph_core.api.graph import Graph
+from graph_core.document.document import Document, join_address, split_address, value_at
 from graph_core.document.history import History
 from graph_core.document.layout import OUTPUT as OUTPUT
 from graph_core.document.problems import Problem, Subject
 from graph_core.errors import KinetreeError
+from graph_core.world.scene.scene import Scene
 
 _READ_ONLY = "this graph is in a file of its own; to change it, open that file or make it inline"
+_NO_GRAPH = "there is no graph to edit: add a character to the scene, or mend the one that has a problem"
 
 
 def draft_of(document: Document) -> Graph:
@@ -29,7 +32,10 @@ def draft_of(document: Document) -> Graph:
 
 
 class Session(QtCore.QObject):
-    opened = QtCore.Signal()  # another graph took this one's place; `changed` follows
+    """In a scene, `graph` is that of one `character`, and the panels treat it as they would a graph on its own."""
+
+    replaced = QtCore.Signal()  # another `work` took this one's place; `opened` follows
+    opened = QtCore.Signal()  # another graph is on show, or another character's; `changed` follows
     changed = QtCore.Signal()
     selected = QtCore.Signal()
     renamed = QtCore.Signal(str, str, str)  # subject, old and new name; `changed` follows
@@ -41,15 +47,34 @@ class Session(QtCore.QObject):
     def __init__(self) -> None:
         super().__init__()
         self.graph = Graph()
-        self.name = "Untitled"
-        self.path: Path | None = None  # where Save writes
+        self.work = Work(self.graph)
+        self.character: str | None = None  # the one of a scene's whose graph is on show
+        self.items: tuple[Item, ...] = ()  # what is selected in the scene
+        self._picked_last = False  # whether those were selected after any nodes
+        self._editing = False
         self.trail: tuple[str, ...] = ()  # the addresses of the machines and sub-graphs that have been entered
         self.parts: tuple[Part, ...] = ()  # what is selected in the machine on show
         self._visited: tuple[Document, tuple[str, ...], Visit] | None = None
         self.selection: tuple[str, ...] = ()  # node addresses
         self.posed: Character | None = None  # the character that is playing, by which new points are placed
         self.faults: list[Problem] = []  # of the nodes whose own code raises as it plays
-        self._on_disk = self.document
+
+    @property
+    def scene(self) -> Scene | None:
+        return self.work.root if isinstance(self.work.root, Scene) else None
+
+    @property
+    def name(self) -> str:
+        return self.work.name
+
+    @property
+    def path(self) -> Path | None:
+        return self.work.path
+
+    @property
+    def inspects_scene(self) -> bool:
+        """Whether the scene's selection, rather than the graph's, is the one to show and act on."""
+        return self.scene is not None and (self._picked_last or not (self.selection or self.machine))
 
     @property
     def document(self) -> Document:
@@ -77,16 +102,16 @@ class Session(QtCore.QObject):
 
     @property
     def modified(self) -> bool:
-        return not self.graph._document.same_as(self._on_disk)
+        return bool(self.work.unsaved)
 
     @property
     def undo_label(self) -> str | None:
-        steps = self.graph._history.undoable
+        steps = self.work.journal.undoable
         return steps[-1].label if steps else None
 
     @property
     def redo_label(self) -> str | None:
-        steps = self.graph._history.redoable
+        steps = self.work.journal.redoable
         return steps[-1].label if steps else None
 
     @property
@@ -96,52 +121,84 @@ class Session(QtCore.QObject):
     @property
     def problems(self) -> list[Problem]:
         """That a blank graph has no character and no output is nobody's mistake."""
+        if self.scene:
+            return self.scene.problems + self.faults
         excused = (("character",), ("output",)) if self.is_blank else ()
         return [problem for problem in self.graph.problems if problem.field not in excused] + self.faults
 
     def problems_of(self, subject: Subject, name: str) -> list[Problem]:
-        return [each for each in (*self.graph.problems, *self.faults) if (each.subject, each.name) == (subject, name)]
+        owner = self.scene if self.scene and subject in ("object", "region", "character") else self.graph
+        return [each for each in (*owner.problems, *self.faults) if (each.subject, each.name) == (subject, name)]
+
+    def player_of(self, problem: Problem) -> str | None:
+        """A character whose graph has that problem. None if it is the scene's own, or there is no scene."""
+        parts = self.scene.setup.characters if self.scene else {}
+        players = (name for name in (self.character, *parts) if name in parts)
+        found = (name for name in players if any(each is problem for each in parts[name].compilation.problems))
+        return self.character if problem in self.faults else next(found, None)
 
     def new(self) -> None:
-        self._replace(Graph(), "Untitled", None)
+        self.take_up(Work(Graph()))
 
-    def open(self, file: str) -> None:
-        """Raises, and keeps the present graph, where `file` is no graph at all."""
-        graph = load(file, strict=False)
-        if file.startswith(BUILTIN):
-            self._replace(graph, file, None)
-        else:
-            path = Path(file).absolute()
-            self._replace(graph, path.name, None if path.suffix.lower() in MOTION_SUFFIXES else path)
+    def new_scene(self) -> None:
+        self.take_up(Work(Scene()))
 
-    def save(self, path: Path) -> None:
-        self.graph.save(path)
-        # From now on the inspector shows paths, and takes them, as the saved file has them.
-        self.graph._history.document = moved(self.graph._document, path.resolve().parent)
-        self.name, self.path, self._on_disk = path.name, path, self.graph._document
-        self.changed.emit()
+    def open(self, file: str, as_copy: bool = False) -> None:
+        """Raises, and keeps the present work, where `file` is neither a graph nor a scene."""
+        self.take_up(Work.open(file, as_copy))
+
+    def take_up(self, work: Work) -> None:
+        self.work, self.character, self.items = work, None, ()
+        self.replaced.emit()
+        self._announce(anew=True)
+
+    def save(self, path: Path) -> list[Path]:
+        """Returns the graphs' files that were written along with a scene's."""
+        written = self.work.save(path)
+        self._announce()
+        return written
 
     @contextmanager
     def edit(self, label: str, gesture: object = None) -> Iterator[Graph]:
         """One undo step. A refusal ends the block, changes nothing and is shown to the user."""
-        before = self.graph._document
-        try:
-            with self.graph.edit(label, gesture):
-                yield self.graph
-                if self.linked:
-                    raise KinetreeError(_READ_ONLY)
-        except KinetreeError as error:
-            self.refused.emit(_READ_ONLY if self.linked else str(error))
-        if self.graph._document is not before:
-            self._announce()
+        is_nobodys = self.scene is not None and self.graph is self.scene.sources.stand_in
+        with self._step(self.graph._history, label, gesture, _NO_GRAPH if is_nobodys else self.linked and _READ_ONLY):
+            yield self.graph
+
+    @contextmanager
+    def edit_scene(self, label: str, gesture: object = None) -> Iterator[Scene]:
+        """As `edit`, and in the same history."""
+        assert self.scene
+        with self._step(self.scene.history, label, gesture):
+            yield self.scene
 
     def undo(self) -> None:
-        if self.graph.undo():
-            self._announce()
+        self._show_step(self.work.journal.undo())
 
     def redo(self) -> None:
-        if self.graph.redo():
-            self._announce()
+        self._show_step(self.work.journal.redo())
+
+    def abandon(self, gesture: object) -> None:
+        """Take back a drag that was cancelled."""
+        self._show_step(self.work.journal.abandon(gesture))
+
+    def pick(self, items: Sequence[Item]) -> None:
+        """Select in the scene. A character's graph comes on show, and stays while objects are selected."""
+        self.items, self._picked_last, self.selection, self.parts = tuple(items), True, (), ()
+        characters = self.scene.setup.characters if self.scene else {}
+        self.show_character(next((item.name for item in reversed(items) if item.name in characters), self.character))
+        self.selected.emit()
+
+    def show_character(self, name: str | None) -> None:
+        if name != self.character:
+            self.character = name
+            self._announce(anew=True)
+
+    def rename_thing(self, name: str, new_name: str) -> None:
+        with self.edit_scene(f"Rename {name}") as scene:
+            scene.rename(name, new_name)
+            self.items = tuple(item._replace(name=new_name) if item.name == name else item for item in self.items)
+            self.character = new_name if self.character == name else self.character
 
     def rename(self, subject: Subject, name: str, new_name: str) -> None:
         with self.edit(f"Rename {name}") as graph:
@@ -158,16 +215,18 @@ class Session(QtCore.QObject):
         if addresses and self.machine:
             self.show_trail(trail_to(self.scope))
         if tuple(addresses) != self.selection:
+            self._picked_last = False
             self.selection = tuple(addresses)
             self.selected.emit()
 
     def select_parts(self, parts: Sequence[Part]) -> None:
         if (parts := tuple(filter(self._has_part, parts))) != self.parts:
-            self.parts = parts
+            self.parts, self._picked_last = parts, False
             self.selected.emit()
 
     def show_trail(self, trail: Sequence[str], selection: Sequence[str] = ()) -> None:
         if tuple(trail) != self.trail:
+            self._picked_last = False
             self.trail, self.selection, self.parts = tuple(trail), tuple(selection), ()
             self._announce()
 
@@ -194,13 +253,48 @@ class Session(QtCore.QObject):
         listed = value_at(node_at(self.document, self.machine or ""), part[:1])
         return self.machine is not None and isinstance(listed, list) and part[1] < len(listed)
 
-    def _replace(self, graph: Graph, name: str, path: Path | None) -> None:
-        self.graph, self.name, self.path, self._on_disk = graph, name, path, graph._document
-        self.trail, self.selection, self.parts = (), (), ()
-        self.opened.emit()
-        self.changed.emit()
+    @contextmanager
+    def _step(self, holder: History, label: str, gesture: object, refusal: str | None = None) -> Iterator[None]:
+        step, outermost, self._editing = Step(label, holder, holder.document, self.character), not self._editing, True
+        self.work.watch(holder)
+        try:
+            with holder.editing(label, gesture):
+                yield
+                if refusal:
+                    raise KinetreeError(refusal)
+        except KinetreeError as error:
+            self.refused.emit(refusal or str(error))
+        finally:
+            self._editing = not outermost
+        if holder.document is not step.document:
+            if outermost:
+                self.work.journal.record(step, gesture)
+            self._announce()
 
-    def _announce(self) -> None:
+    def _show_step(self, step: Step | None) -> None:
+        """A graph that an undo changed is brought on show, so that nothing changes unseen."""
+        if step is None:
+            return
+        if step.holder in (self.work.holder, self.graph._history):
+            self._announce()
+        else:
+            self.character = step.character
+            self._announce(anew=True)
+
+    def _graph_on_show(self) -> Graph:
+        if isinstance(root := self.work.root, Graph):
+            return root
+        parts = root.setup.characters
+        if self.character not in parts:
+            self.character = next(iter(parts), None)
+        self.items = tuple(item for item in self.items if exists(root, item))
+        return root.sources.stand_in if self.character is None else parts[self.character].graph
+
+    def _announce(self, anew: bool = False) -> None:
+        character, graph = self.character, self._graph_on_show()
+        if anew or graph is not self.graph or character != self.character:
+            self.graph, self.trail, self.selection, self.parts = graph, (), (), ()
+            self.opened.emit()
         self.trail = self._visit.trail
         self.parts = tuple(filter(self._has_part, self.parts))
         self.selection = tuple(filter(self.has_node, self.selection))

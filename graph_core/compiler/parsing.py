@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from graph_core.document.conversion import convert_node
+from graph_core.document.document import node_values, value_at, with_value
 from graph_core.document.entries import Node
 from graph_core.document.fields import Field, Kind, Record, Ref, Signal, fields_of
 from graph_core.document.library import node_type_of
 from graph_core.document.problems import FieldError, FieldPath
+from graph_core.document.promotion import SETTINGS
 from graph_core.document.wiring import references
 
 _MOST_REMEMBERED = 50_000
@@ -20,6 +22,7 @@ class Parsed(NamedTuple):
     faults: list[FieldError]
     inputs: list[tuple[FieldPath, Field, Any]]  # those that need resolving, each with its Ref, its literal or None
     sources: list[tuple[FieldPath, str]]  # the nodes that are wired into it
+    constants: list[tuple[FieldPath, str]]  # the settings that follow one; `node` has stand-ins for them
 
 
 # By the identity of the raw JSON, which an edit shares for all that it didn't touch. Each entry keeps its own alive.
@@ -32,9 +35,15 @@ def parse_node(raw: Any) -> Parsed:
     if parsed is None or (parsed.node is None and node_type_of(raw)):
         if len(_parsed) > _MOST_REMEMBERED:
             _parsed.clear()
-        node, faults = convert_node(raw)
+        constants, plain = [], raw
+        for path, field, value in node_values(raw):
+            if field.kind in SETTINGS and isinstance(name := value_at(value, ("var",)), str) and len(value) == 1:
+                constants.append((path, name))
+                plain = with_value(plain, path, False if field.kind is Kind.FLAG else field.low or 0)
+        node, faults = convert_node(plain)
         sources = [(path, wire["node"]) for path, wire in references(raw, "node")]
-        parsed = _parsed[id(raw)] = Parsed(raw, node, faults, list(_inputs(node, ())) if node else [], sources)
+        inputs = list(_inputs(node, ())) if node else []
+        parsed = _parsed[id(raw)] = Parsed(raw, node, faults, inputs, sources, constants)
     return parsed
 
 

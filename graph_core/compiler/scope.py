@@ -5,15 +5,18 @@ from typing import Any
 
 from graph_core.compiler.arithmetic import lower_expression
 from graph_core.compiler.builder import ProgramBuilder
+from graph_core.compiler.muting import without_inputs
 from graph_core.compiler.ops import Feed, Op
 from graph_core.compiler.parsing import Parsed, parse_node, sources_first
 from graph_core.compiler.scalars import Constant, Values, VariableSpec
 from graph_core.compiler.sources import Assets
-from graph_core.compiler.unit import Output, Unit
+from graph_core.compiler.unit import Output, Ports, Unit
 from graph_core.compiler.variables import Binding, declare_variables
-from graph_core.document.conversion import faults_in
-from graph_core.document.document import Json, join_address, value_at
-from graph_core.document.entries import StageNode
+from graph_core.document.addresses import gives_pose, is_pose_wire, node_in
+from graph_core.document.bypass import is_muted
+from graph_core.document.conversion import convert, faults_in
+from graph_core.document.document import Json, join_address, node_values, value_at, with_value
+from graph_core.document.entries import Comment, StageNode
 from graph_core.document.fields import Field, Kind, Ref, Signal
 from graph_core.document.library import node_type_of
 from graph_core.document.problems import FieldError, FieldPath, Problem, Severity, Subject, field_label
@@ -42,6 +45,7 @@ class Scope:
         # An inline graph sees the variables around it.
         self.variables: dict[str, Binding | None] = dict(outer.variables) if outer and outer.assets is assets else {}
         self.outputs: dict[str, Output | None] = {}
+        self._absent: set[str] = set()  # nodes that give nothing, because they or their sources are muted
         raw_nodes = self.section("nodes")
         unit.count_nodes(len(raw_nodes) + 1)
         self.nodes = {node_id: parse_node(raw) for node_id, raw in raw_nodes.items()}
@@ -50,11 +54,14 @@ class Scope:
     def lower(self) -> Feed:
         declared = declare_variables(self)
         self.section("layout")
+        for name, raw in self.section("comments").items():
+            for fault in convert(Comment, raw)[1]:
+                self.report("graph", "", ("comments", name, *fault.field), fault.cause, "warning")
         order, cycles = sources_first(self.nodes)
         for path, cycle in cycles:
             self.report("node", cycle[0], path, f"this wire makes a cycle: {chain(cycle)}")
         for node_id in order:
-            output = self.outputs[node_id] = self._lower_node(node_id, self.nodes[node_id])
+            output = self.outputs[node_id] = self._first_of(node_id, self._lower_node(node_id, self.nodes[node_id]))
             if output is not None:
                 self.unit.outputs[join_address(self.address, node_id)] = output
         for name, (variable, fall_back) in declared.items():
@@ -78,11 +85,16 @@ class Scope:
         return self.binding(name).values or (Constant(0.0),)
 
     def machine(self, name: str) -> tuple[str, Sequence[str]]:
-        node = self.nodes[name].node if name in self.nodes else None
-        if node is None or node.state_names() is None:
-            machines = [key for key, parsed in self.nodes.items() if parsed.node and parsed.node.state_names()]
-            raise KinetreeError(unknown("state machine", name, machines))
-        return join_address(self.address, name), node.state_names() or ()
+        """One of this graph, of an inline graph in it as `instance/machine`, or of those around an inline graph."""
+        scope: Scope | None = self
+        while scope and scope.assets is self.assets:
+            raw = node_in(scope.body, name)
+            node = None if raw is None else parse_node(raw).node
+            if node and (states := node.state_names()) is not None:
+                return join_address(scope.address, name), states
+            scope = scope.outer
+        machines = [key for key, parsed in self.nodes.items() if parsed.node and parsed.node.state_names()]
+        raise KinetreeError(unknown("state machine", name, machines))
 
     def inner(
         self, node_id: str, body: Json, assets: Assets, files: tuple[str, ...], given: Mapping[str, Binding | Feed]
@@ -108,7 +120,11 @@ class Scope:
             node_id = waiting.pop()
             if node_id in self.nodes and node_id not in used and not isinstance(self.given.get(node_id), Feed):
                 used.add(node_id)
-                waiting += [source for _, source in self.nodes[node_id].sources]
+                parsed = self.nodes[node_id]
+                if is_muted(parsed.raw) and gives_pose(parsed.raw):
+                    waiting += [source for _, source in self._pose_wires(parsed)[:1]]
+                else:
+                    waiting += [source for _, source in parsed.sources]
         return used
 
     def _fall_back(self, name: str, variable: VariableSpec, wire: Ref) -> None:
@@ -121,15 +137,32 @@ class Scope:
         except KinetreeError as error:
             self.report("variable", name, ("fall_back",), str(error))
 
-    def _lower_node(self, node_id: str, parsed: Parsed) -> Output | None:
+    def _first_of(self, node_id: str, lowered: Output | Ports | None) -> Output | None:
+        """What a wire that names no port takes. A node with several outputs has them all noted."""
+        node = self.nodes[node_id].node
+        if not isinstance(lowered, dict) or node is None:
+            return lowered  # type: ignore[return-value]
+        self.unit.ports |= {(join_address(self.address, node_id), port): lowered[port] for port in node.outputs}
+        return lowered[next(iter(node.outputs))]
+
+    def _lower_node(self, node_id: str, parsed: Parsed) -> Output | Ports | None:
         if isinstance(replacement := self.given.get(node_id), Feed):
             return replacement.op
         if "/" in node_id or not node_id:
             self.report("node", node_id, (), 'an id can\'t be empty or hold "/"')
+        muted = is_muted(parsed.raw)
+        if parsed.constants and not muted:
+            parsed = self._with_constants(node_id, parsed)
         for fault in parsed.faults:
-            self.report("node", node_id, fault.field, fault.cause)
+            self.report("node", node_id, fault.field, fault.cause, "warning" if muted else "error")
+        if muted:
+            return self._bypass(node_id, parsed)
         if parsed.node is None:
             return self._passed_on(parsed)
+        gone = [path for path, source in parsed.sources if source in self._absent] if self._absent else ()
+        node = without_inputs(parsed, gone) if gone else parsed.node
+        if node is None:
+            return self._bypass(node_id, parsed)
         address = join_address(self.address, node_id)
         unfinished: Severity = "error" if node_id in self.used else "warning"
         inputs: dict[int, Binding | Feed] = {}
@@ -139,10 +172,47 @@ class Scope:
             elif declared.required:
                 self.report("node", node_id, path, "nothing is wired in", unfinished)
         try:
-            return parsed.node.lower(ProgramBuilder(self, node_id, address, inputs))
+            return node.lower(ProgramBuilder(self, node_id, address, inputs))
         except FieldError as fault:
             self.report("node", node_id, fault.field, fault.cause, unfinished if fault.unfinished else "error")
             return self._passed_on(parsed)
+
+    def _with_constants(self, node_id: str, parsed: Parsed) -> Parsed:
+        raw, fields = parsed.raw, {path: field for path, field, _ in node_values(parsed.raw)}
+        for path, name in parsed.constants:
+            try:
+                value, *more = self.values(name)
+                if more or not isinstance(value, Constant):
+                    raise KinetreeError(f'this setting is fixed while the graph runs, so "{name}" must be a constant')
+            except KinetreeError as error:
+                self.report("node", node_id, path, str(error))
+                raw = with_value(raw, path, None)
+            else:
+                raw = with_value(raw, path, bool(value.value) if fields[path].kind is Kind.FLAG else value.value)
+        return parse_node(raw)
+
+    def _pose_wires(self, parsed: Parsed) -> list[tuple[FieldPath, str]]:
+        """In the order of the node's ports."""
+        nodes, order = self.body["nodes"], {path: rank for rank, (path, *_) in enumerate(node_values(parsed.raw))}
+        wires = [(path, source) for path, source in parsed.sources if is_pose_wire(nodes, {"node": source})]
+        return sorted(wires, key=lambda wire: order.get(wire[0], 0))
+
+    def _bypass(self, node_id: str, parsed: Parsed) -> Output | None:
+        """The node's first pose that gives anything, or a value node's `value`."""
+        address = join_address(self.address, node_id)
+        if gives_pose(parsed.raw):
+            for path, source in self._pose_wires(parsed):
+                if isinstance(pose := self.outputs.get(source), Op):
+                    self.unit.wires[address, path] = pose
+                    return pose
+        else:
+            for path, field, raw in node_values(parsed.raw):
+                if field.name == "value" and raw is not None and parsed.node:
+                    value = Ref(**raw) if isinstance(raw, dict) else tuple(raw) if isinstance(raw, list) else float(raw)
+                    passed = self._input(node_id, address, path, field, value)
+                    return passed.values if isinstance(passed, Binding) else None
+        self._absent.add(node_id)
+        return None
 
     def _passed_on(self, broken: Parsed) -> Op | None:
         """A node that only changes a pose leaves the rest playing, as may one whose plug-in is missing."""
@@ -188,6 +258,8 @@ class Scope:
                 raise KinetreeError(f'"{value.node}" has {unknown("output", value.port, node.outputs)}')
             if output is None:
                 return None
+            if value.port is not None:
+                output = self.unit.ports.get((join_address(self.address, value.node), value.port), output)
             what, source = f'"{value.node}"', output if isinstance(output, Op) else Binding(output)
         if isinstance(source, Binding) and not source.values:
             return None

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
-from graph_core.compiler.scalars import Values, VariableSpec
+from graph_core.compiler.scalars import Constant, Values, VariableSpec
 from graph_core.document.conversion import convert
 from graph_core.document.document import join_address
 from graph_core.document.entries import Variable, VariableType
@@ -35,7 +35,7 @@ def declare_variables(scope: "Scope") -> dict[str, tuple[VariableSpec, Ref]]:
         try:
             if declared is not None:
                 variable = _specify(join_address(scope.address, name), declared)
-                binding = scope.variables[name] = _bind(scope, name, variable)
+                binding = scope.variables[name] = _bind(scope, name, variable, declared.constant)
                 if declared.fall_back and binding.variable:
                     falling[name] = binding.variable, declared.fall_back
         except FieldError as fault:
@@ -45,7 +45,7 @@ def declare_variables(scope: "Scope") -> dict[str, tuple[VariableSpec, Ref]]:
     return falling
 
 
-def _bind(scope: "Scope", name: str, variable: VariableSpec) -> Binding:
+def _bind(scope: "Scope", name: str, variable: VariableSpec, constant: bool) -> Binding:
     """A sub-graph's variable takes what its node gives it, else its namesake outside, else storage of its own."""
     given = scope.given.get(name)
     if isinstance(given, Binding):
@@ -55,6 +55,8 @@ def _bind(scope: "Scope", name: str, variable: VariableSpec) -> Binding:
     namesake = scope.outer.variables.get(name) if scope.outer else None
     if namesake and len(namesake.values) == len(variable.default):
         return namesake
+    if constant:
+        return Binding(tuple(map(Constant, variable.default)))
     scope.unit.variables[variable] = None
     return Binding.of(variable)
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from graph_core.document.entries import Node
+from graph_core.document.entries import MUTED, Node
 from graph_core.document.fields import Field, Kind, Record, fields_of
 from graph_core.document.library import node_type_of, unknown_type
 from graph_core.document.problems import FieldError, FieldPath
@@ -28,7 +28,10 @@ def convert_node(raw: object) -> tuple[Node | None, list[FieldError]]:
     if node_type is None:
         cause = unknown_type(raw["type"]) if "type" in raw else "the node has no type"
         return None, [FieldError("type", cause)]
-    return convert(node_type, {key: value for key, value in raw.items() if key != "type"})
+    node, faults = convert(node_type, {key: value for key, value in raw.items() if key not in ("type", MUTED)})
+    if not isinstance(raw.get(MUTED), bool | None):
+        faults.append(_expected((MUTED,), "true or false", raw[MUTED]))
+    return node, faults
 
 
 def convert(record: type[_Record], raw: Any) -> tuple[_Record | None, list[FieldError]]:
@@ -138,13 +141,16 @@ def input_faults(value: Any, path: FieldPath) -> Iterator[FieldError]:
 
 
 def _reference_faults(value: dict[str, Any], path: FieldPath) -> Iterator[FieldError]:
-    keys = (*_SOURCES, "port")
+    keys = (*_SOURCES, "port", "via")
     if strays := [key for key in value if key not in keys]:
         yield FieldError(path, unknown("field", strays[0], keys))
     elif sum(source in value for source in _SOURCES) != 1 or ("port" in value and "node" not in value):
         yield _expected(path, 'exactly one of "var", "expr" and "node", and "port" only with "node"', value)
+    elif "via" in value and not ("node" in value and isinstance(via := value["via"], list) and all(map(is_place, via))):
+        yield _expected((*path, "via"), 'a list of places such as [[0, 80]], beside "node"', value["via"])
     else:
-        yield from (_expected((*path, k), "text in quotes", v) for k, v in value.items() if not isinstance(v, str))
+        texts = {key: text for key, text in value.items() if key != "via"}
+        yield from (_expected((*path, k), "text in quotes", v) for k, v in texts.items() if not isinstance(v, str))
 
 
 def _number_faults(value: Any, low: float | None, high: float | None, path: FieldPath) -> Iterator[FieldError]:
@@ -165,6 +171,10 @@ def _grid_faults(value: Any, path: FieldPath) -> Iterator[FieldError]:
 
 def is_number(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) <= LARGEST_NUMBER
+
+
+def is_place(value: Any) -> bool:
+    return _are_numbers(value, 2)
 
 
 def _are_numbers(value: Any, count: int) -> bool:

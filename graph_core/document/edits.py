@@ -1,13 +1,15 @@
 """Edits that touch more than one place in a document, or that can be refused. Each returns a new document."""
 
-from collections.abc import Callable, Collection, Container
+from collections.abc import Callable, Collection, Container, Mapping
 from typing import Any
 
 from graph_core.document import expressions
+from graph_core.document.addresses import follow_nodes, rekey_inputs, scopes_around
 from graph_core.document.document import (
     INNER_GRAPH,
     Document,
     Json,
+    join_address,
     rewrite_names,
     split_address,
     value_at,
@@ -76,27 +78,37 @@ def remove_nodes(document: Document, addresses: Collection[str]) -> Document:
         by_body.setdefault(path[:-2], set()).add(path[-1])
     for body_path in sorted(by_body, key=len, reverse=True):
         document = document.setting(body_path, _without_nodes(document.at(body_path), by_body[body_path]))
-        for node_id in by_body[body_path]:
-            document = _rename_input(document, body_path, node_id, None)
-    return document
+    gone = set(addresses)
+
+    def kept(instance: str, key: str, is_pose: bool) -> str | None:
+        target = join_address(instance, key)
+        return key if gone.isdisjoint(scopes_around(target if is_pose else split_address(target)[0])) else None
+
+    return rekey_inputs(document, kept)
 
 
 def rename_node(document: Document, address: str, new_id: str) -> Document:
     path = document.entry_path("nodes", address)
-    body, old_id = document.at(path[:-2]), str(path[-1])
-    if new_id == old_id:
+    if new_id != path[-1]:
+        check_name("node", new_id, document.section(*path[:-1]))
+    return rename_nodes(document, split_address(address)[0] if len(path) > 2 else "", {str(path[-1]): new_id})
+
+
+def rename_nodes(document: Document, scope: str, new_ids: Mapping[str, str]) -> Document:
+    """Rename nodes of one graph all at once, to ids that are known to be free."""
+    ids = {old: new for old, new in new_ids.items() if old != new}
+    if not ids:
         return document
-    check_name("node", new_id, body["nodes"])
-    body = _rewrite_references(body, "node", lambda ref: {**ref, "node": new_id} if ref["node"] == old_id else ref)
-    body = rewrite_expressions(body, lambda text, _: expressions.rename(text, old_id, new_id, node=True))
-    document = _rename_input(document, path[:-2], old_id, new_id)
-    body = {**body, "nodes": _rename_key(body["nodes"], old_id, new_id)}
+    document = follow_nodes(document, {join_address(scope, old): join_address(scope, new) for old, new in ids.items()})
+    path = document.body_path(scope)
+    body = rewrite_references(document.at(path), "node", lambda ref: {**ref, "node": ids.get(ref["node"], ref["node"])})
+    body = {**body, "nodes": {ids.get(node, node): raw for node, raw in body["nodes"].items()}}
     if isinstance(body.get("layout"), dict):
-        body["layout"] = {
-            new_id + key[len(old_id) :] if key.partition("/")[0] == old_id else key: place
-            for key, place in body["layout"].items()
-        }
-    return document.setting(path[:-2], body)
+        keys = ((key.partition("/"), place) for key, place in body["layout"].items())
+        # A place that was left behind by a node of the new name must not win.
+        stale = set(ids.values()) - ids.keys()
+        body["layout"] = {ids.get(node, node) + "".join(rest): at for (node, *rest), at in keys if node not in stale}
+    return document.setting(path, body)
 
 
 def rename_variable(document: Document, address: str, new_name: str) -> Document:
@@ -105,17 +117,21 @@ def rename_variable(document: Document, address: str, new_name: str) -> Document
     if new_name == old_name:
         return document
     check_name("variable", new_name, body["variables"])
-    body = _rewrite_variable(document, body, old_name, new_name)
-    document = _rename_input(document, path[:-2], old_name, new_name)
-    return document.setting(path[:-2], {**body, "variables": _rename_key(body["variables"], old_name, new_name)})
+    around = scopes_around(split_address(address)[0])[1:] if len(path) > 2 else []
+    seen = {name for scope in around for name in document.section(*document.body_path(scope), "variables")}
+    # Inside a sub-graph, it may have taken its value from a namesake outside.
+    if old_name in seen and document.at((*path[:-3], "inputs", old_name)) is None:
+        document = document.setting((*path[:-3], "inputs", old_name), {"var": old_name})
+    body = rewrite_variable(document, body, old_name, new_name)
+    document = document.setting(path[:-2], {**body, "variables": _rename_key(body["variables"], old_name, new_name)})
+    return _follow_variable(document, address, new_name)
 
 
 def remove_variable(document: Document, address: str) -> Document:
     """Remove a variable. The inputs that were bound to it go back to their defaults."""
     path = document.entry_path("variables", address)
-    body = _rewrite_variable(document, document.at(path[:-2]), str(path[-1]), None)
-    document = _rename_input(document, path[:-2], str(path[-1]), None)
-    return document.setting(path[:-2], body).setting(path, None)
+    body = rewrite_variable(document, document.at(path[:-2]), str(path[-1]), None)
+    return _follow_variable(document.setting(path[:-2], body).setting(path, None), address, None)
 
 
 def rename_asset(document: Document, old_name: str, new_name: str) -> Document:
@@ -136,7 +152,7 @@ def _check_signal(source: str, given: Signal, target: str, taken: Signal) -> Non
 
 
 def _without_nodes(body: Json, gone: set[str]) -> Json:
-    body = _rewrite_references(body, "node", lambda ref: None if ref["node"] in gone else ref)
+    body = rewrite_references(body, "node", lambda ref: None if ref["node"] in gone else ref)
     body = {**body, "nodes": {node_id: raw for node_id, raw in body["nodes"].items() if node_id not in gone}}
     if isinstance(body.get("layout"), dict):
         body["layout"] = {key: place for key, place in body["layout"].items() if key.partition("/")[0] not in gone}
@@ -147,13 +163,13 @@ def _rename_key(entries: Json, old: str, new: str) -> Json:
     return {new if key == old else key: value for key, value in entries.items()}
 
 
-def _rewrite_references(body: Json, key: str, rewrite: Rewrite) -> Json:
+def rewrite_references(body: Json, key: str, rewrite: Rewrite) -> Json:
     """Rewrite the references of one graph, leaving the graphs inside it alone."""
 
     def rewritten(raw: Any) -> Any:
         # Last first, so that removing an entry of a list doesn't shift the paths still to come.
-        for path, reference in reversed(list(references(raw, key))):
-            if (new := rewrite(value_at(raw, path))) != reference:
+        for path, _ in reversed(list(references(raw, key))):
+            if (new := rewrite(value_at(raw, path))) != value_at(raw, path):
                 raw = with_value(raw, path, new)
         return raw
 
@@ -163,25 +179,24 @@ def _rewrite_references(body: Json, key: str, rewrite: Rewrite) -> Json:
     return with_value(body, ("output",), rewritten(body.get("output")))
 
 
-def rewrite_expressions(body: Json, rewrite: Callable[[str, list[Any]], str]) -> Json:
-    """`rewrite` takes an expression, and the names of the inputs that hide variables from it."""
-
-    def rewritten(holder: Json) -> Json:
-        inputs = holder.get("inputs")
-        hidden = [value_at(entry, ("name",)) for entry in inputs] if isinstance(inputs, list) else []
-        return {**holder, "expr": rewrite(holder["expr"], hidden)}
-
-    return _rewrite_references(body, "expr", rewritten)
+def hidden_names(holder: Json) -> list[Any]:
+    """The names of an expression's own inputs, which hide variables from it."""
+    inputs = holder.get("inputs")
+    return [value_at(entry, ("name",)) for entry in inputs] if isinstance(inputs, list) else []
 
 
-def _rewrite_variable(document: Document, body: Json, name: str, new_name: str | None) -> Json:
+def rewrite_variable(document: Document, body: Json, name: str, new_name: str | None) -> Json:
     """Rename the uses of a variable, or unbind them, in the sub-graphs that see it too."""
     renamed = None if new_name is None else {"var": new_name}
-    body = _rewrite_references(body, "var", lambda ref: renamed and ref | renamed if ref["var"] == name else ref)
+    body = rewrite_references(body, "var", lambda ref: renamed and ref | renamed if ref["var"] == name else ref)
     if new_name is not None:
-        body = rewrite_expressions(
-            body, lambda text, hidden: text if name in hidden else expressions.rename(text, name, new_name, node=False)
-        )
+        new_names = {name: new_name}
+
+        def in_expression(holder: Json) -> Json:
+            hidden = name in hidden_names(holder)
+            return holder if hidden else {**holder, "expr": expressions.rename(holder["expr"], new_names, node=False)}
+
+        body = rewrite_references(body, "expr", in_expression)
     for node_id, raw in body["nodes"].items() if isinstance(body.get("nodes"), dict) else ():
         inner = value_at(raw, (INNER_GRAPH,))
         if name in inner_entries(document, raw, "variables"):
@@ -189,14 +204,16 @@ def _rewrite_variable(document: Document, body: Json, name: str, new_name: str |
             if value_at(raw, ("inputs", name)) is None:
                 body = with_value(body, ("nodes", node_id, "inputs", name), renamed)
         elif isinstance(inner, dict):
-            body = with_value(body, ("nodes", node_id, INNER_GRAPH), _rewrite_variable(document, inner, name, new_name))
+            body = with_value(body, ("nodes", node_id, INNER_GRAPH), rewrite_variable(document, inner, name, new_name))
     return body
 
 
-def _rename_input(document: Document, body_path: FieldPath, old: str, new: str | None) -> Document:
-    """Follow a change to a node or variable of an inline graph in what its instance gives it."""
-    path = (*body_path[:-1], "inputs")
-    if not body_path or old not in document.section(*path):
-        return document
-    inputs = document.section(*path)
-    return document.setting(path, with_value(inputs, (old,), None) if new is None else _rename_key(inputs, old, new))
+def _follow_variable(document: Document, address: str, new_name: str | None) -> Document:
+    """Follow a change to a variable of an inline graph in what the instances around it give it."""
+
+    def rekey(instance: str, key: str, is_pose: bool) -> str | None:
+        if is_pose or join_address(instance, key) != address:
+            return key
+        return new_name and join_address(split_address(key)[0], new_name)
+
+    return rekey_inputs(document, rekey)

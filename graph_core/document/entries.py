@@ -5,7 +5,9 @@ import inspect
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
-from graph_core.document.fields import Help, Kind, Literal, Pose, Range, Record, Signal, Unit
+from graph_core.document.fields import Help, Kind, Literal, Pose, Range, Record, Signal, Size, Unit
+
+MUTED = "muted"  # a key that a node of any type may have
 
 _INITIALS = ("ik", "ccd")
 
@@ -76,6 +78,16 @@ class Variable(Record, frozen=True, kw_only=True):
         Pose,
         Help("A node whose clips start when this leaves its default. It returns to its default when they end"),
     ] = None
+    constant: Annotated[bool, Help("It keeps its default, so settings such as a fade can follow it too")] = False
+
+
+class Comment(Record, frozen=True, kw_only=True):
+    """A titled frame on the canvas. It holds whatever lies within it."""
+
+    title: str = ""
+    at: Annotated[tuple[float, ...], Kind.NUMBERS, Size(2)]
+    size: Annotated[tuple[float, ...], Kind.NUMBERS, Size(2), Range(1, None)]
+    color: Annotated[str | None, Kind.COLOR] = None
 
 
 class Up(enum.StrEnum):

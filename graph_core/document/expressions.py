@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from graph_core.errors import KinetreeError
@@ -98,10 +98,18 @@ def is_machine_reading(tree: "Tree[Token]") -> bool:
     return tree.data == "member" and tree.children[0].data == "name" and tree.children[1].lower() not in _AXES  # type: ignore[union-attr]
 
 
-def rename(text: str, old: str, new: str, node: bool) -> str:
-    """`text` with a variable renamed, or a node. One that can't be parsed is left as it is."""
-    spelled = new if re.fullmatch(r"[^\W\d]\w*", new) and new.lower() not in _KEYWORDS else f"`{new}`"
-    return _replace(text, [token for token in _names(text, node) if name_of(token) == old], spelled)
+def names(text: str, node: bool) -> list[str]:
+    """The variables that `text` uses, or the machines that it reads. One that can't be parsed has none."""
+    return [name_of(token) for token in _names(text, node)]
+
+
+def rename(text: str, new_names: Mapping[str, str], node: bool) -> str:
+    """`text` with variables renamed, or nodes. One that can't be parsed is left as it is."""
+    for token in sorted(_names(text, node), key=lambda token: token.start_pos or 0, reverse=True):
+        if (new := new_names.get(name_of(token), name_of(token))) != name_of(token):
+            is_word = re.fullmatch(r"[^\W\d]\w*", new) and new.lower() not in _KEYWORDS
+            text = _replace(text, [token], new if is_word else f"`{new}`")
+    return text
 
 
 def rename_state(text: str, machine: str, old: str, new: str) -> str:

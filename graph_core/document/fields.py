@@ -70,6 +70,7 @@ class Ref(msgspec.Struct, frozen=True):
     expr: str | None = None
     node: str | None = None
     port: str | None = None
+    via: tuple[tuple[float, float], ...] = ()  # the reroute points of a wire, on the canvas
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ DEEPEST_NESTING = 128
 BUILTIN_FOLDER = Path(__file__).parents[1] / "graphs"
 
 _LINE_WIDTH = 120
-_SECTIONS = {"assets", "variables", "nodes", "layout", "objects", "regions", "characters"}
+_SECTIONS = {"assets", "variables", "nodes", "layout", "comments", "objects", "regions", "characters"}
 _CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 
 
@@ -44,7 +44,11 @@ def read_document(path: Path) -> Document:
 
 def read_json(path: Path) -> Json:
     """The file's object, or an empty one if it holds other JSON."""
-    content = read_file(path, LARGEST_FILE)
+    return parse_json(read_file(path, LARGEST_FILE), path)
+
+
+def parse_json(content: bytes, path: Path | str) -> Json:
+    """`path` says in messages where `content` is from."""
     try:
         data = json.loads(content, object_pairs_hook=_without_repeats)
         check_nesting(data)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from graph_core.document.document import BODY_KEYS, FORMAT, TOP_KEYS, Json
-from graph_core.document.entries import AssetEntry, Variable
+from graph_core.document.entries import MUTED, AssetEntry, Comment, Variable
 from graph_core.document.fields import Field, Kind, Record, Ref, fields_of
 from graph_core.document.library import node_type_of, node_types
 
@@ -38,11 +38,12 @@ def _body(raw: Any) -> Any:
     _change(body, "variables", lambda variables: _each(variables, lambda raw: _record(fields_of(Variable), raw)))
     _change(body, "nodes", lambda nodes: _each(nodes, _node))
     _change(body, "output", _reference)
+    _change(body, "comments", lambda comments: _each(comments, lambda raw: _record(fields_of(Comment), raw)))
     return body
 
 
 def _node(raw: Any) -> Any:
-    node = _keys(raw, ["type"])
+    node = _keys(raw, ["type", MUTED])
     _change(node, "type", lambda name: _word(name, node_types()))
     node_type = node_type_of(node)
     return _record(fields_of(node_type), node) if node_type else raw
@@ -58,7 +59,7 @@ def _record(fields: tuple[Field, ...], raw: Any) -> Any:
 
 def _content(field: Field, value: Any) -> Any:
     match field.kind:
-        case Kind.POSE | Kind.VALUE:
+        case Kind.POSE | Kind.VALUE | Kind.NUMBER | Kind.FLAG:
             return _reference(value)
         case Kind.CHOICE:
             return _word(value, field.choices)

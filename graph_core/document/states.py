@@ -3,8 +3,9 @@
 from typing import Any
 
 from graph_core.document import expressions
+from graph_core.document.addresses import rewrite_readings
 from graph_core.document.document import ANY_STATE, Document, node_values, value_at
-from graph_core.document.edits import check_name, rewrite_expressions
+from graph_core.document.edits import check_name
 from graph_core.document.fields import Kind
 from graph_core.document.problems import FieldPath
 from graph_core.errors import KinetreeError, unknown
@@ -23,8 +24,13 @@ def rename_state(document: Document, machine: str, old: str, new: str) -> Docume
         (*body, "layout", f"{node_id}/{new}"), document.at((*body, "layout", f"{node_id}/{old}"))
     )
     document = document.setting((*body, "layout", f"{node_id}/{old}"), None)
-    renamed = rewrite_expressions(document.at(body), lambda text, _: expressions.rename_state(text, node_id, old, new))
-    return document.setting(body, renamed)
+
+    def reading(text: str, _: str, machines: dict[str, str]) -> str:
+        for name in (name for name, address in machines.items() if address == machine):
+            text = expressions.rename_state(text, name, old, new)
+        return text
+
+    return rewrite_readings(document, reading)
 
 
 def remove_state(document: Document, machine: str, name: str) -> Document:

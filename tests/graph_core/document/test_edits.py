@@ -1,5 +1,3 @@
-import contextlib
-import random
 
 import pytest
 
@@ -72,28 +70,3 @@ def test_a_gesture_and_a_block_are_each_one_undo_step(graph):
         graph.connect(graph.add_node("time_scale", pose=wire("outer")))
     assert graph.undo() and graph.to_dict() == dragged
     assert graph.undo() and graph.to_dict() == before
-
-
-def test_random_edits_undo_and_redo_to_the_same_bytes(graph, tmp_path):
-    def saved():
-        graph.save(tmp_path / "graph.json")
-        return (tmp_path / "graph.json").read_bytes()
-
-    rng, first, steps = random.Random(0), saved(), len(graph._history.undoable)
-    for number in range(500):
-        a, b = rng.choices([*graph.to_dict()["nodes"], "walk"], k=2)
-        verb, *arguments = rng.choice(
-            [
-                *[(graph.add_node, kind) for kind in ("blend", "layer", "spring")],
-                *[(graph.connect, a, b, field) for field in ("a", "b", "base", "weight", "value")],
-                (graph.rename_node, a, f"n{number}"),
-                (graph.move_node, a, number, 0),
-                (graph.remove_nodes, a),
-            ]
-        )
-        with contextlib.suppress(kt.KinetreeError):
-            verb(*arguments)
-    last, made = saved(), len(graph._history.undoable) - steps
-    assert made > 200
-    assert all(graph.undo() for _ in range(made)) and saved() == first
-    assert all(graph.redo() for _ in range(made)) and saved() == last

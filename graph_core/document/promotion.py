@@ -1,0 +1,71 @@
+"""Making a field into a variable that starts at the field's value, so that nothing moves."""
+
+from typing import Any
+
+from graph_core.document.conversion import is_number
+from graph_core.document.document import Document, Json, node_values, split_address, value_at
+from graph_core.document.edits import free_name
+from graph_core.document.entries import VariableType
+from graph_core.document.fields import Field, Kind, Signal
+from graph_core.document.instances import inner_entries
+from graph_core.document.problems import FieldPath, field_label
+from graph_core.document.variables import declarations_seen, names_in_use
+from graph_core.errors import KinetreeError
+
+SETTINGS = (Kind.NUMBER, Kind.FLAG)  # fixed when a graph is compiled, so they can follow only a constant
+
+_REACH = 5  # of a slider whose field has no bounds
+
+
+def promote(document: Document, address: str, path: FieldPath) -> tuple[Document, str]:
+    """An input gets a variable, and a setting a constant. Returns its name too."""
+    scope = split_address(address)[0]
+    node = document.entry_path("nodes", address)
+    raw = document.at(node)
+    value = value_at(raw, path)
+    field = next((field for at, field, _ in node_values(raw) if at == path), None)
+    inner = inner_entries(document, raw, "variables").get(str(path[-1])) if path[:-1] == ("inputs",) else None
+    if isinstance(value, dict):
+        raise KinetreeError(f"{field_label(path)} follows something already; reset it first")
+    if isinstance(inner, dict):
+        wanted, taken = str(path[-1]), set(declarations_seen(document, scope))
+        declaration = {key: item for key, item in inner.items() if key != "fall_back"}
+        declaration |= {} if value is None else {"default": value}
+    elif field and field.kind in (Kind.VALUE, *SETTINGS):
+        declaration = _declaration(field, field.default if value is None else value, address)
+        wanted, taken = _name(field, raw, path, declaration), names_in_use(document, scope)
+    else:
+        raise KinetreeError(f"{field_label(path)} is not a number, a flag or a value input, so no slider can set it")
+    name = free_name(wanted, taken)
+    document = document.setting((*node[:-2], "variables", name), declaration)
+    return document.setting((*node, *path), {"var": name}), name
+
+
+def _declaration(field: Field, value: Any, address: str) -> Json:
+    is_setting = field.kind in SETTINGS
+    if is_setting and value is None:
+        raise KinetreeError(f'give {field.name} of "{address}" a value first, for its slider to start from')
+    if field.name in (VariableType.PHASE, VariableType.TRIGGER) and not is_setting:
+        return {"type": field.name} | ({"rate": 1} if field.name == VariableType.PHASE else {})
+    declaration: Json
+    if field.signal is Signal.VECTOR or isinstance(value, list):
+        declaration = {"type": "vector", "default": value if isinstance(value, list) else [0, 0, 0]}
+    elif field.signal is Signal.BOOL or isinstance(value, bool):
+        declaration = {"type": "bool", "default": bool(value)}
+    else:
+        start = value if is_number(value) else 0
+        high = field.high if field.high is not None else max(1 if is_setting else _REACH, 2 * abs(start))
+        both_ways = field.name in ("x", "y", "z") or start < 0  # as a blend space reaches
+        low = field.low if field.low is not None else -high if both_ways else 0
+        declaration = {"type": "float", "default": start, "min": min(low, start), "max": max(high, start)}
+        declaration |= {} if is_setting else {"rate": 2}
+    return declaration | ({"constant": True} if is_setting else {})
+
+
+def _name(field: Field, raw: Any, path: FieldPath, declaration: Json) -> str:
+    """Some fields' names say nothing as a variable's. A first float is nearly always a speed."""
+    if field.name == "when":
+        return f"to_{value_at(raw, (*path[:-1], 'to'))}"
+    if field.name == "value":
+        return {"float": "speed", "bool": "flag"}.get(declaration["type"], "vector")
+    return field.name

@@ -26,6 +26,7 @@ class Commands(QtCore.QObject):
 
         menu = self.file_menu = menus.addMenu("&File")
         self.new = _add(menu, "New", "file-outline", files.new, "Ctrl+N")
+        self.new_scene = _add(menu, "New scene", "cube-outline", files.new_scene, "Ctrl+Shift+N")
         self.open = _add(menu, "Open…", "folder-open-outline", files.choose_and_open, "Ctrl+O")
         self.import_ = _add(menu, "Import…", "import", files.choose_and_import, "Ctrl+I")
         _add(menu, "Import a folder…", "folder-plus-outline", files.choose_and_import_folder)

@@ -1,4 +1,4 @@
-"""The graphs that come with Kinetree, as a menu."""
+"""The graphs and scenes that come with Kinetree, as a menu."""
 
 import sysconfig
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from app.editor.widgets.plain import caption
 from graph_core.document.document import BUILTIN
 from graph_core.document.files import builtin_graphs
 from graph_core.document.library import node_types
+from graph_core.world.scene.files import builtin_scenes
 
 _PROJECT = Path(__file__).parents[2]
 
@@ -25,6 +26,8 @@ def fill_examples(menu: QtWidgets.QMenu, open_copy: Callable[[str], object]) -> 
     """A file whose name starts with a type of node goes under that type's family, so the menu fits a small screen."""
     for file in builtin_graphs():
         menu.addAction(caption(_words(file.removeprefix(BUILTIN)).capitalize()), partial(open_copy, file))
+    for file in builtin_scenes():
+        menu.addAction(caption(_words(file.removeprefix(BUILTIN)).capitalize() + " scene"), partial(open_copy, file))
     menu.addSeparator()
     types = node_types()
     families = {family: QtWidgets.QMenu(family, menu) for family in dict.fromkeys(t.family for t in types.values())}

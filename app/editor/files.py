@@ -16,13 +16,12 @@ from app.editor.session import Session
 from app.editor.widgets.choosing import MOTION_FILES, choose_files, choose_folder, choose_new_file
 from app.editor.widgets.lines import commit_typing
 from app.editor.widgets.plain import ask
-from graph_core.api.graph import Graph
 from graph_core.assets import MOTION_SUFFIXES
 from graph_core.document.document import BUILTIN
-from graph_core.errors import KinetreeError
+from graph_core.errors import KinetreeError, listing
 
-_GRAPH_FILES = "Graphs (*.json *.JSON)"
-_ANY_FILES = MOTION_FILES.replace("Motion files (", "Graphs and motion files (*.json *.JSON ")
+_GRAPH_FILES = "Graphs and scenes (*.json *.JSON)"
+_ANY_FILES = MOTION_FILES.replace("Motion files (", "Graphs, scenes and motion files (*.json *.JSON ")
 
 
 class FileCommands(QtCore.QObject):
@@ -39,7 +38,7 @@ class FileCommands(QtCore.QObject):
         commit_typing()
         if not self._session.modified:
             return True
-        question = f'Save the changes to "{self._session.name}"?'
+        question = f"Save the changes to {listing(self._session.work.unsaved)}?"
         answer = ask(self._window, question, "Otherwise they will be lost.", ["Save", "Discard", "Cancel"])
         return self.save() if answer == "Save" else answer == "Discard"
 
@@ -51,6 +50,10 @@ class FileCommands(QtCore.QObject):
         if self.may_discard():
             self._session.new()
 
+    def new_scene(self) -> None:
+        if self.may_discard():
+            self._session.new_scene()
+
     def choose_and_open(self) -> None:
         for path in choose_files(self._window, "Open", self._folder, f"{_ANY_FILES};;{_GRAPH_FILES};;{MOTION_FILES}"):
             self._last_folder = path.parent
@@ -59,12 +62,10 @@ class FileCommands(QtCore.QObject):
     def open(self, file: str, as_copy: bool = False, begun: Job | None = None) -> None:
         """It is read first, so that nobody gives up their work for a file that won't open. `begun` is reading it."""
 
-        def show(_: Graph) -> None:
+        def show(_: object) -> None:
             if not self.may_discard():
                 return
-            self._session.open(file)
-            if as_copy:
-                self._session.path = None
+            self._session.open(file, as_copy)
             if Path(file).suffix.lower() in MOTION_SUFFIXES:
                 self._last_folder = Path(file).absolute().parent
                 self.importer.welcome()
@@ -93,7 +94,7 @@ class FileCommands(QtCore.QObject):
     def take_drop(self, paths: Sequence[Path], near: Place | None) -> None:
         graphs = [path for path in paths if path.suffix.lower() == ".json"]
         if graphs and len(paths) > 1:
-            self._session.refused.emit("Drop one graph by itself, or any number of motion files and folders.")
+            self._session.refused.emit("Drop one graph or scene by itself, or any number of motion files and folders.")
         elif graphs:
             self.open(str(graphs[0]))
         else:
@@ -109,12 +110,13 @@ class FileCommands(QtCore.QObject):
 
     def _write(self, path: Path) -> bool:
         commit_typing()
+        kind = "scene" if self._session.scene else "graph"
         try:
             if path.suffix.lower() in MOTION_SUFFIXES:
-                raise KinetreeError(f"{path}: that is the name of a motion file; a graph's ends in .json")
-            self._session.save(path)
+                raise KinetreeError(f"{path}: that is the name of a motion file; a {kind}'s ends in .json")
+            graphs = self._session.save(path)
         except KinetreeError as error:
-            ask(self._window, "The graph was not saved.", str(error), ["OK"])
+            ask(self._window, f"The {kind} was not saved.", str(error), ["OK"])
             return False
-        self._session.noted.emit(f"Saved {path.name}")
+        self._session.noted.emit("Saved " + ", ".join(each.name for each in (path, *graphs)))
         return True

@@ -121,10 +121,13 @@ class Session(QtCore.QObject):
     @property
     def problems(self) -> list[Problem]:
         """That a blank graph has no character and no output is nobody's mistake."""
-        if self.scene:
-            return self.scene.problems + self.faults
         excused = (("character",), ("output",)) if self.is_blank else ()
         return [problem for problem in self.graph.problems if problem.field not in excused] + self.faults
+
+    @property
+    def all_problems(self) -> list[Problem]:
+        """In a scene: its own, and those of every character's graph."""
+        return self.scene.problems + self.faults if self.scene else self.problems
 
     def problems_of(self, subject: Subject, name: str) -> list[Problem]:
         owner = self.scene if self.scene and subject in ("object", "region", "character") else self.graph

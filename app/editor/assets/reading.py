@@ -12,6 +12,8 @@ from graph_core.assets import MOTION_SUFFIXES, cached_asset
 from graph_core.document.document import Document
 from graph_core.errors import KinetreeError
 from graph_core.export.sources import all_links
+from graph_core.world.scene.files import is_scene
+from graph_core.world.scene.scene import Scene
 
 
 def reading(report: Report, file: str | Path, done: int = 0, count: int = 1) -> Callable[[float], None]:
@@ -31,10 +33,13 @@ def read_ahead(document: Document, report: Report) -> Graph:
     return draft
 
 
-def read_graph(file: str, report: Report) -> Graph:
-    """Raises where `file` is no graph at all."""
+def read_graph(file: str, report: Report) -> object:
+    """A scene has its meshes and its characters' graphs read. Raises where `file` is neither a graph nor a scene."""
     if Path(file).suffix.lower() in MOTION_SUFFIXES:
         cached_asset(file, progress=reading(report, file))
+    elif is_scene(file):
+        report(f"Reading {Path(file).name}", None)
+        return Scene.open(file).setup
     return read_ahead(load(file, strict=False)._document, report)
 
 

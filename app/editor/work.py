@@ -1,0 +1,101 @@
+"""What is open in the editor, as files: a graph, or a scene with its characters' graphs."""
+
+from pathlib import Path
+
+from app.editor.journal import Journal
+from app.editor.scene.saving import graph_name, graphs_of, new_homes, relinked
+from graph_core.api.graph import Graph, load
+from graph_core.assets import MOTION_SUFFIXES
+from graph_core.document.document import BUILTIN, Document
+from graph_core.document.files import moved
+from graph_core.document.history import History
+from graph_core.errors import KinetreeError
+from graph_core.world.scene.files import is_scene, moved_scene, write_scene
+from graph_core.world.scene.scene import Scene
+
+
+class Work:
+    def __init__(self, root: Graph | Scene, name: str = "Untitled", path: Path | None = None) -> None:
+        self.root, self.name = root, name
+        self.path = path  # where Save writes
+        self.journal = Journal()
+        self._on_disk: dict[History, Document] = {}
+        # A copy of a scene must not write to the original's graphs.
+        self._borrowed = set(graphs_of(root)) if isinstance(root, Scene) and path is None else set()
+        self.watch(self.holder)
+
+    @classmethod
+    def open(cls, file: str, as_copy: bool = False) -> "Work":
+        """Raises where `file` is neither a graph nor a scene."""
+        is_motion = Path(file).suffix.lower() in MOTION_SUFFIXES
+        root = Scene.open(file) if not is_motion and is_scene(file) else load(file, strict=False)
+        if file.startswith(BUILTIN):
+            return cls(root, file)
+        path = Path(file).absolute()
+        return cls(root, path.name, None if is_motion or as_copy else path)
+
+    @property
+    def holder(self) -> History:
+        return self.root.history if isinstance(self.root, Scene) else self.root._history
+
+    @property
+    def edited_graphs(self) -> dict[str, Graph]:
+        """Those of a scene's characters that have unsaved changes, by file."""
+        graphs = graphs_of(self.root) if isinstance(self.root, Scene) else {}
+        return {key: graph for key, graph in graphs.items() if self._differs(graph._history)}
+
+    @property
+    def unsaved(self) -> list[str]:
+        """The names of the files that have changes."""
+        return [self.name] * self._differs(self.holder) + list(map(graph_name, self.edited_graphs))
+
+    def watch(self, holder: History) -> None:
+        """Call this before a document's first edit, to note how its file has it."""
+        self._on_disk.setdefault(holder, holder.document)
+
+    def save(self, path: Path) -> list[Path]:
+        """Returns the graphs' files that were written along with a scene's."""
+        if isinstance(self.root, Scene):
+            written = self._save_scene(self.root, path)
+        else:
+            self.root.save(path)
+            self._settle(self.root, path)
+            written = []
+        self.name, self.path = path.name, path
+        return written
+
+    def _save_scene(self, scene: Scene, path: Path) -> list[Path]:
+        edited = self.edited_graphs
+        if path.suffix.lower() != ".json":
+            raise KinetreeError(f"{path}: the name of a scene file ends in .json")
+        if scene.document.identify(str(path.absolute())) in graphs_of(scene):
+            raise KinetreeError(f"{path}: that is the graph of one of the scene's characters; choose another name")
+        homes = new_homes(edited, self._borrowed, path)
+        files = {key: homes.get(key, Path(key)) for key in edited}
+        document = moved_scene(relinked(scene.document, homes), path.resolve().parent)
+        # The scene goes last, so that it never names a file that isn't there.
+        try:
+            for key, graph in edited.items():
+                graph.save(files[key])
+                if key not in homes:
+                    self._settle(graph, files[key])
+            write_scene(document, str(path))
+        except KinetreeError:
+            for home in filter(Path.is_file, homes.values()):
+                home.unlink()
+            raise
+        for key, home in homes.items():
+            self._settle(edited[key], home)
+            edited[key]._name = str(home)
+            scene.link_graph(key, None)
+            scene.link_graph(home, edited[key])
+        self.journal.rewrite(scene.history, lambda earlier: relinked(earlier, homes))
+        self._on_disk[scene.history] = scene.history.document = document
+        return list(files.values())
+
+    def _settle(self, graph: Graph, path: Path) -> None:
+        """From now on the inspector shows paths, and takes them, as the saved file has them."""
+        self._on_disk[graph._history] = graph._history.document = moved(graph._document, path.resolve().parent)
+
+    def _differs(self, holder: History) -> bool:
+        return not holder.document.same_as(self._on_disk.get(holder, holder.document))

@@ -9,15 +9,17 @@ import typer
 
 from graph_core.assets import read_asset
 from graph_core.formats.bvh.conventions import UNITS
+from graph_core.motion.analysis.takes import Stretch
+from graph_core.motion.analysis.verdict import analyse
 from graph_core.motion.anatomy import find_anatomy
 from graph_core.motion.asset import Asset, UpAxis
 from graph_core.motion.clip import Clip
-from graph_core.motion.cycles import propose_cut
 from graph_core.motion.preparation import prepare_clip
 from graph_core.motion.prepared import Cut
 from graph_core.motion.skeleton import Skeleton
 
 _DEEPEST_INDENT = 24
+_MOST_LISTED = 12
 _DIRECTIONS = ("forward", "to the left", "backward", "to the right")
 
 
@@ -30,13 +32,13 @@ def info(
         UpAxis | None, typer.Option(case_sensitive=False, help="The up axis, if the one found is wrong.")
     ] = None,
 ) -> None:
-    """Show a motion file's joints, clips, units and measured speeds."""
+    """Show a motion file's joints, units and clips, and what each clip does."""
     asset = read_asset(file, scale, up)
     is_bvh = file.lower().endswith(".bvh")
     lines = [file, *_conventions(asset, is_bvh and scale is None, is_bvh and up is None)]
     lines += ["", f"{_count(len(asset.joints), 'joint')}:", *_tree(asset.skeleton)]
     lines += ["", _count(len(asset.clips), "clip") + (":" if asset.clips else "")]
-    lines += [line for clip in asset.clips.values() for line in _clip(clip)]
+    lines += [line for clip in asset.clips.values() for line in _clip(clip, asset)]
     print("\n".join(map(printable, lines)))
     for warning in asset.warnings:
         print(printable(warning), file=sys.stderr)
@@ -72,7 +74,7 @@ def _tree(skeleton: Skeleton) -> Iterator[str]:
         yield "  " * min(depths[joint], _DEEPEST_INDENT) + skeleton.joints[joint]
 
 
-def _clip(clip: Clip) -> Iterator[str]:
+def _clip(clip: Clip, asset: Asset) -> Iterator[str]:
     yield f"  {clip.name}: {clip.duration:.3f} s, {_count(clip.frame_count, 'frame')} at {1 / clip.frame_time:.4g} fps"
     anatomy, names = find_anatomy(clip), clip.skeleton.joints
     if anatomy.legs:
@@ -82,27 +84,57 @@ def _clip(clip: Clip) -> Iterator[str]:
     kinds = ["foot"] * 2 if len(anatomy.legs) == 2 else ["hind foot"] * 2 + ["fore foot"] * 2
     for leg, kind in zip(anatomy.legs, kinds, strict=False):
         yield f"    {leg.side} {kind}: {', '.join(names[joint] for joint in (leg.ankle, leg.toe) if joint is not None)}"
+    analysis = analyse(clip, asset)
+    if anatomy.legs:
+        yield f"    kind: {analysis.kind}" + f" ({analysis.remark})" * bool(analysis.remark)
     if clip.duration > 0:
-        yield f"    whole take: {_movement(clip, Cut(0, clip.duration, loop=False))}"
-    if proposal := propose_cut(clip):
-        span = f"start {proposal.start:.3f}, end {proposal.end:.3f}"
-        if proposal.still:
-            yield f"    still stretch: {span}"
-        else:
-            yield f"    cycle: {span}; {_movement(clip, Cut(proposal.start, proposal.end))}"
-            yield f"    markers: {', '.join(f'{name} {time:.3f}' for name, time in proposal.markers)}"
-    elif anatomy.legs:
+        yield f"    whole take: {_movement(clip)}"
+    if analysis.still and not analysis.cycle:
+        yield f"    still stretch: {_span(analysis.still)}"
+    for label, loop in (("cycle", analysis.cycle), ("turning cycle", analysis.turn)):
+        if loop:
+            yield from _loop(label, loop)
+    if anatomy.legs and not analysis.best:
         yield "    cycle: none found from one strike of the left foot to the next"
+    for label, bridge in (("sets off", analysis.start), ("comes to rest", analysis.stop)):
+        if bridge:
+            yield f"    {label}: {_span(bridge)}"
+    if analysis.footfalls:
+        yield f"    footfalls: {_some([f'{name} {time:.3f}' for name, time in analysis.footfalls])}"
+    for foot, spans in analysis.contacts.items():
+        yield f"    {foot.replace('_', ' ')} down: {_some([f'{a:.2f} to {b:.2f}' for a, b in spans]) or 'never'}"
 
 
-def _movement(clip: Clip, cut: Cut) -> str:
-    prepared = prepare_clip(clip, cut, clip.skeleton)
+def _span(stretch: Stretch) -> str:
+    return f"start {stretch.start:.3f}, end {stretch.end:.3f}"
+
+
+def _loop(label: str, loop: Stretch) -> Iterator[str]:
+    forward, sideways, turn = (round(rate, 2) + 0.0 for rate in loop.rates)
+    way = f" {_direction(complex(forward, sideways))}" * (loop.rates.speed >= 0.005)
+    yield f"    {label}: {_span(loop)}; speed {loop.rates.speed:.2f} m/s{way}"
+    yield f"    markers: {', '.join(f'{name} {time:.3f}' for name, time in loop.markers)}"
+    yield f"    rates: forward {forward:.2f} m/s, sideways {sideways:.2f} m/s, turn {round(turn)} degrees/s"
+    yield f"    seam: its ends are {loop.seam:.1%} of a leg's length apart before they are closed"
+
+
+def _some(entries: list[str]) -> str:
+    more = len(entries) - _MOST_LISTED
+    return ", ".join(entries[:_MOST_LISTED]) + f" and {more} more" * (more > 0)
+
+
+def _direction(travel: complex) -> str:
+    return _DIRECTIONS[round(float(np.angle(travel)) / (np.pi / 2)) % 4]
+
+
+def _movement(clip: Clip) -> str:
+    prepared = prepare_clip(clip, Cut(0, clip.duration, loop=False), clip.skeleton)
     x, _, z, heading = prepared.path.T
     steps = np.diff(z + 1j * x) * np.exp(-1j * heading[:-1])
     speed, turn = np.abs(steps).sum() / prepared.duration, np.degrees(heading[-1])
     text = f"speed {speed:.2f} m/s"
     if speed >= 0.005 and abs(steps.sum()) > np.abs(steps).sum() / 2:
-        text += f" {_DIRECTIONS[round(float(np.angle(steps.sum())) / (np.pi / 2)) % 4]}"
+        text += f" {_direction(steps.sum())}"
     if abs(turn) >= 0.5:
         text += f", turning {abs(turn):.0f} degrees {'left' if turn > 0 else 'right'}"
     return text

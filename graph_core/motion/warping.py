@@ -65,10 +65,10 @@ def warp_cycle(
 
     stride = min(abs(new.velocity.real) / max(abs(old.velocity), 1e-9), 1) if velocity is not None else 1.0
     quiet = 1 - stride if len(anatomy.legs) == 2 else (1 - stride) / 2
-    places, rotations = skeleton.positions(cycle.frames), posing.model_rotations(skeleton, cycle.frames)
+    rotations = posing.model_rotations(skeleton, cycle.frames)
     goals = [
-        _footwork(leg, places[:, leg.ankle], rotations[:, leg.ankle], swing, cycle.duration, old, new, quiet)
-        for leg, swing in zip(anatomy.legs, swings.T, strict=True)
+        _footwork(leg, feet[:, index], rotations[:, leg.ankle], swings[:, index], cycle.duration, old, new, quiet)
+        for index, leg in enumerate(anatomy.legs)
     ]
     frames = _carried(skeleton, anatomy, _quieted(cycle.frames, quiet * (1 - _QUIET_BODY)), old, new)
     frames = _stood(skeleton, anatomy, frames, goals)
@@ -88,9 +88,10 @@ class _Goal(NamedTuple):
 
 
 def _footwork(
-    leg: Leg, ankle: Floats, rotation: Floats, swing: Floats, duration: float, old: _Course, new: _Course, quiet: float
+    leg: Leg, foot: Floats, rotation: Floats, swing: Floats, duration: float, old: _Course, new: _Course, quiet: float
 ) -> _Goal:
-    """`swing` (F - 1,) is how far the foot moves over the ground in each frame."""
+    """`foot` (F, 2, 3) is the ankle and the toe, and `swing` (F - 1,) how far it moves over the ground in a frame."""
+    ankle, toe = foot.swapaxes(0, 1)
     # Seconds since the middle of the stance: it runs with the clock while the foot is down, and back as it swings.
     since = duration * (np.linspace(0, 1, len(ankle)) - np.append(0, np.cumsum(swing)) / swing.sum())
     down = np.append(1 - smoothstep((swing - swing.min()) / (0.5 * swing.mean())), 0)
@@ -107,8 +108,13 @@ def _footwork(
     track = footprint + kept * (track - footprint) + 1j * wider * (1 if leg.side == "left" else -1)
     turns = quaternions.slerp(np.broadcast_to(lying, turns.shape), turns, np.full((len(turns), 1), kept))
 
+    # A foot that rolls less would cut the corner, and put its toe in the ground.
+    to_toe = quaternions.rotate(quaternions.multiply(turns, quaternions.inverse(rotation)), toe - ankle)
+    toe_level = np.average(toe[:, 1], weights=flat)
+    height = np.maximum(level + kept * (ankle[:, 1] - level), toe_level + kept * (toe[:, 1] - toe_level) - to_toe[:, 1])
+
     ground, facing = new.after(since)
-    place = in_space((track - ground) / facing, level + kept * (ankle[:, 1] - level))
+    place = in_space((track - ground) / facing, height)
     return _Goal(place, quaternions.multiply(_yaws(1 / facing), turns), (old.turn - new.turn) * since, down)
 
 

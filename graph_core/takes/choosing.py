@@ -80,8 +80,9 @@ class _Chooser:
         analysis = example.take.analysis
         if example.stretch is analysis.best and analysis.kind is not Kind.OTHER:
             self.choice.reasons[example.take] = reason
-        elif example.stretch is analysis.cycle and analysis.kind is Kind.OTHER:
-            self.choice.reasons[example.take] = f"{analysis.remark}; as for the stride within it, {reason}"
+        elif example.stretch is analysis.best:
+            part = "stride" if analysis.cycle else "stand"
+            self.choice.reasons[example.take] = f"{analysis.remark}; as for the {part} within it, {reason}"
 
     def _upright(self, examples: list[Example], least: float = _UPRIGHT) -> list[Example]:
         kept = []

@@ -85,8 +85,9 @@ def make_graph(
     if lacking := [kind for kind, found in (("start", choice.starts), ("stop", choice.stops)) if not found]:
         notes.append(f"No take gives a {' or a '.join(lacking)}, so it fades instead.")
     document, played = wire(choice, space, player, Path.cwd().resolve())
-    shrunk = dict.fromkeys(source.file for source in (model, *(each.take.source for each in played)) if source.shrunk)
-    notes += [f"{file} would have legs over 10 m long, so it is taken to be in centimetres." for file in shrunk]
+    for source in {each.asset: each for each in (model, *(each.take.source for each in played))}.values():
+        notes += [f"{source.file} would have legs over 10 m long, so it is taken to be in centimetres."] * source.shrunk
+        notes += source.asset.warnings
 
     tell((1 + _CHOSEN) / 2, "Preparing the clips")
     graph = Graph()

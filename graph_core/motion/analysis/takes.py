@@ -56,6 +56,15 @@ class Stretch:
         return self.end - self.start
 
 
+def landings_of(contacts: dict[str, Flags]) -> list[tuple[int, str]]:
+    """The frames at which any foot comes down, in order, each with its marker's name."""
+    return sorted(
+        (int(frame) + 1, name.replace("_foot", "") + "_down")
+        for name, down in contacts.items()
+        for frame in np.flatnonzero(down[1:] & ~down[:-1])
+    )
+
+
 class Take:
     """Arrays have a row for each of the clip's F frames."""
 
@@ -110,17 +119,15 @@ class Take:
     @cached_property
     def down(self) -> dict[str, Flags]:
         """By each foot's name, whether it is on the ground."""
-        found = find_contacts(self.played, self.clip.skeleton, stance_of(self.rig, self.anatomy.legs))
+        return self.down_in(self.played)
+
+    def down_in(self, whole: PreparedClip) -> dict[str, Flags]:
+        found = find_contacts(whole, self.clip.skeleton, stance_of(self.rig, self.anatomy.legs))
         return {name: self._by_frame(contacts.down) > 0.5 for name, contacts in found.items()}
 
     @cached_property
     def landings(self) -> list[tuple[int, str]]:
-        """The frames at which any foot comes down, in order, each with its marker's name."""
-        return sorted(
-            (int(frame) + 1, name.replace("_foot", "") + "_down")
-            for name, down in self.down.items()
-            for frame in np.flatnonzero(down[1:] & ~down[:-1])
-        )
+        return landings_of(self.down)
 
     def seams(self, first: int, ends: np.ndarray) -> Floats:
         """How far the pose and its velocity at each of `ends` are from those at `first`."""

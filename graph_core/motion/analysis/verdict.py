@@ -9,7 +9,7 @@ import numpy as np
 
 from graph_core.motion import cycles, footing
 from graph_core.motion.analysis import stretches
-from graph_core.motion.analysis.takes import Rates, Stretch, Take, rates_of
+from graph_core.motion.analysis.takes import Rates, Stretch, Take, landings_of, rates_of
 from graph_core.motion.anatomy import find_anatomy
 from graph_core.motion.asset import Asset
 from graph_core.motion.clip import Clip, Moment
@@ -79,13 +79,16 @@ def analyse(clip: Clip, owner: Asset | None = None) -> Analysis:
     if clip.frame_count < 3:
         return Analysis(Kind.OTHER, "it is a single pose")
     take, step = Take(clip, anatomy, rig_of(owner or clip)), clip.frame_time
-    rates = rates_of(take.played)
+    rates, found, down = rates_of(take.played), _judged(take), take.down
+    if (loop := found.cycle or found.turn) and loop.duration > clip.duration - step / 2:
+        # A loop's feet are best seen as it plays: across its seam, and with an animal's paws planted.
+        down = take.down_in(prepare_clip(clip, Cut(0, clip.duration), clip.skeleton))
     return replace(
-        _judged(take),
+        found,
         rates=rates,
         turned=rates.turn * clip.duration,
-        contacts={name: _spans(down, step) for name, down in take.down.items()},
-        footfalls=tuple(Moment(name, frame * step) for frame, name in take.landings),
+        contacts={name: _spans(flags, step) for name, flags in down.items()},
+        footfalls=tuple(Moment(name, frame * step) for frame, name in landings_of(down)),
     )
 
 

@@ -38,3 +38,9 @@ def test_an_implausible_size_is_pointed_out(capsys, data):
     assert status == 0 and "79 m high" in out and "textures: 1" in out
     assert "give it a scale, such as 0.01" in err
     assert "left hind foot: b_LeftFoot01_017" in out and "left fore foot: b_LeftHand_011" in out
+
+
+def test_a_start_is_told_with_its_cut_its_cycle_and_its_feet(capsys, data):
+    _, out, _ = kinetree(capsys, "info", data / "bvh/accad/stand_to_run.bvh")
+    for fact in ["kind: start", "sets off: start 0.9", "rates: forward 3.8", "footfalls: ", "left foot down: 0.00 to"]:
+        assert fact in out

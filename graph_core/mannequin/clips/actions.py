@@ -109,3 +109,7 @@ def _waving(swing: float) -> Pose:
 
 
 WAVE = standing(2.4, {0.2 + 0.1 * beat: _waving(20 if beat % 2 else -16) for beat in range(7)})
+
+_INDEX_OUT: Pose = {**_FIST, "index.curl": -74, "thumb.oppose": 30, "thumb.curl": 30, "wrist.flex": 0}
+_POINTING = _arm("right", 78, 14, 0, 10, _INDEX_OUT, {"forearm.twist": 35, "shoulder.forward": 6})
+POINT = standing(2.0, {0.3: _POINTING, 0.7: _POINTING})

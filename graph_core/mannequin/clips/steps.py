@@ -64,9 +64,9 @@ WALK_BACKWARDS = Script(
 )
 
 
-def _side_step(left: float) -> Script:
+def _side_step(left: float, seconds: float = 0.85, width: float = 0.19) -> Script:
     """At `left` m/s. The feet never cross: each keeps to its side of a wide stance."""
-    seconds, stance, width = 0.85, 0.6, 0.19
+    stance = 0.6
     lead, side = left * seconds * stance / 2, 1 if left > 0 else -1
     roll = {0: -14, 0.25: 0, 0.7: 0, 1: -16}
     widest = 0.05 if left > 0 else 0.55
@@ -164,5 +164,7 @@ def limping(posture: Mapping[str, Curve], drop: float) -> Script:
 
 
 SIDE_STEP_LEFT, SIDE_STEP_RIGHT = _side_step(0.55), _side_step(-0.55)
+# It keeps the stroll's time, so that a blend of the two goes sideways in proportion to its weight.
+SIDLE_LEFT = _side_step(0.5, STROLL.seconds, 0.225)
 WALK_TURN_LEFT, WALK_TURN_RIGHT = _turning(50), _turning(-50)
 LIMP = limping({}, 0)

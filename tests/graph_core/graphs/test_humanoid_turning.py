@@ -115,3 +115,19 @@ def test_the_swinging_foot_goes_round_the_other(speed):
     positions, along = recorded(speed, 90, seconds=1.2).positions, np.linspace(-0.3, 1.3, 8)[:, None, None]
     left, right = (positions[:, foot] * (1 - along) + positions[:, toes] * along for foot, toes in (FEET[:2], FEET[2:]))
     assert np.linalg.norm(left[:, None] - right, axis=-1).min() > 0.09
+
+
+@pytest.mark.parametrize("speed", [0, 0.25, 0.9, 1.3, 3, 5])
+def test_it_strafes_as_asked_on_every_tick_and_can_turn_meanwhile(speed):
+    for strafe, turn in ((0.1, 0), (-0.5, 0), (0.5, 0), (-0.25, 40)):
+        walker = going(speed, turn)
+        walker.set("strafe", strafe)
+        walker.step(0.5)
+        recording = Recording(walker)
+        for _ in range(72):
+            recording.run(TICK)
+            (left, _, ahead), turned = walker.root_delta
+            assert np.array([left, ahead, turned / 10]) / TICK == pytest.approx([strafe, speed, turn / 10], abs=0.04)
+        assert skate(recording) < (50 if speed > 1.3 else 5)
+        assert recording.penetration() < 0.004
+        assert np.linalg.norm(recording.positions[:, FEET[0]] - recording.positions[:, FEET[2]], axis=1).min() > 0.09

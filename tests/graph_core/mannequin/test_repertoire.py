@@ -17,6 +17,7 @@ GAITS = {
     "walk_backwards": (0, -0.8, 0),
     "side_step_left": (0.55, 0, 0),
     "side_step_right": (-0.55, 0, 0),
+    "sidle_left": (0.5, 0, 0),
     "walk_turn_left": (0, 1.3, 50),
     "walk_turn_right": (0, 1.3, -50),
     "step_in_place": (0, 0, 0),
@@ -42,7 +43,7 @@ ENDS = {
     "sneak_to_crouch": ("sneak", "crouch"),
     "crouch_to_lie": ("crouch", "lie"),
     "lie_to_crouch": ("lie", "crouch"),
-    **dict.fromkeys(["attack", "grab", "dodge", "wave", "hit_small", "hit_big"], ("idle", "idle")),
+    **dict.fromkeys(["attack", "grab", "dodge", "wave", "point", "hit_small", "hit_big"], ("idle", "idle")),
     **{f"{name}_lying": ("lie", "lie") for name in ["attack", "grab", "dodge", "hit_small", "hit_big"]},
     "die": ("idle", None),
     "die_crouched": ("crouch", None),
@@ -118,7 +119,7 @@ def test_every_death_ends_in_one_pose():
     assert shape("die", -1) == pytest.approx(shape("die_lying", -1), abs=1e-3)
 
 
-@pytest.mark.parametrize("name", ["side_step_left", "side_step_right"])
+@pytest.mark.parametrize("name", ["side_step_left", "side_step_right", "sidle_left"])
 def test_side_steps_never_cross_the_feet(name):
     left, right = (positions(name)[:, SKELETON.joints.index(f"{side}_foot"), 0] for side in ("left", "right"))
     assert (left - right).min() > 0.1

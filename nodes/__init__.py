@@ -13,6 +13,11 @@ from .locomotion.foot_ik import FootIK
 from .locomotion.gait_warp import GaitWarp
 from .locomotion.lean import Lean
 from .matching.motion_matching import MotionMatching
+from .perception.in_scene import InScene
+from .perception.membership import Membership
+from .perception.remembered import Remembered
+from .perception.rules import Rules
+from .perception.visible import Visible
 from .physics.physics import Physics
 from .physics.socket import Socket
 from .physics.spring_chain import SpringChain
@@ -44,6 +49,7 @@ LIBRARY = (
     JointOverride,
     Socket,
     *(SpringChain, Physics),
+    *(Visible, Remembered, Membership, Rules, InScene),
     *(Expression, Remap, Spring, Noise),
     *(Subgraph, Input),
 )

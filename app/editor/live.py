@@ -31,4 +31,4 @@ def value_of(playback: Playback, scope: str, source: Any) -> Any:
         return source
     if isinstance(source.get("var"), str):
         return playback.value(join_address(scope, source["var"]))
-    return playback.probe.values.get(join_address(scope, str(source.get("node"))))
+    return playback.probe.value(join_address(scope, str(source.get("node"))), str(source.get("port")))

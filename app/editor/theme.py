@@ -39,6 +39,7 @@ _FAMILY_COLORS = {
     "IK": "#a04f32",
     "Procedural": "#4f7a35",
     "Physics": "#8f4088",
+    "Perception": "#857022",
     "Plug-ins": "#4c52a8",
     "Values": "#2b7080",
     "Structure": "#6d4d9c",

@@ -8,7 +8,7 @@ from graph_core.api.character import Character
 from graph_core.api.graph import Graph
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.ops import ClipOp, Op
-from graph_core.compiler.scalars import Constant, Scalar, Stored
+from graph_core.compiler.scalars import Constant, Scalar, Stored, Values
 from graph_core.compiler.spaces import LineOp, SpaceOp
 from graph_core.document.problems import FieldPath, Problem
 from graph_core.motion.limits import Chain
@@ -34,11 +34,16 @@ class Probe:
     nodes: dict[str, float]  # each pose node's weight in the final pose, at the joint where it counts most
     wires: dict[tuple[str, FieldPath], float]  # the same for each pose input: (consumer, field)
     phases: dict[str, float]  # how far each clip is through its cut, 0 to 1
-    values: dict[str, float | tuple[float, ...]]  # each value node's output
+    values: dict[str, float | tuple[float, ...]]  # each value node's first output
     machines: dict[str, MachineProbe]
     shares: dict[tuple[str, FieldPath], float]  # each pose input's part of its own node's weight
     cursors: dict[str, tuple[float, ...]]  # where each blend space is sampled
     inputs: dict[str, list[tuple[float, ...]]]  # what each stage is given
+    ports: dict[tuple[str, str], float | tuple[float, ...]]  # the outputs of a node that has several: (node, port)
+
+    def value(self, node: str, port: str | None = None) -> float | tuple[float, ...] | None:
+        """What a wire from a value node carries."""
+        return self.ports.get((node, port or ""), self.values.get(node))
 
 
 class Preview(Character):
@@ -74,7 +79,7 @@ class Preview(Character):
         active = scratch.table(records.Entry, plan.active, run["active"])[0]["op"].tolist()
         gains = dict(zip(active, visits["gain"][active].tolist(), strict=True))
 
-        probe = Probe({}, {}, {}, {}, {}, {}, {}, {})
+        probe = Probe({}, {}, {}, {}, {}, {}, {}, {}, {})
         for number in gains.keys() & live.program.stages.keys():
             stage = live.program.stages[number]
             probe.inputs[stage.node] = [tuple(map(copy.operand, operands)) for operands in stage.inputs]
@@ -94,11 +99,13 @@ class Preview(Character):
             ):
                 probe.wires[wire] = min(gains[numbers[op]], 1)
 
+        for port, given in compilation.ports.items():
+            if (value := self._carried(copy, given)) is not None:
+                probe.ports[port] = value
         for address, output in compilation.outputs.items():
             if not isinstance(output, Op):
-                values = [self._value(copy, value) for value in output]
-                if None not in values:
-                    probe.values[address] = values[0] if len(values) == 1 else tuple(values)  # type: ignore[assignment,arg-type]
+                if (value := self._carried(copy, output)) is not None:
+                    probe.values[address] = value
             elif numbers.get(output) in gains:
                 probe.nodes[address] = min(gains[numbers[output]], 1)
                 if isinstance(output, ClipOp):
@@ -119,6 +126,10 @@ class Preview(Character):
         angle, distance = (self._value(simulation, value) or 0.0 for value in (space.point[0], space.distance))
         x, y = space.edges[-1].place
         return x + distance * math.sin(angle), y + distance * math.cos(angle)
+
+    def _carried(self, simulation: Simulation, output: Values) -> float | tuple[float, ...] | None:
+        values = tuple(value for each in output if (value := self._value(simulation, each)) is not None)
+        return None if len(values) < len(output) else values[0] if len(values) == 1 else values
 
     def _value(self, simulation: Simulation, value: Scalar) -> float | None:
         """None for what the output doesn't need, and so is never worked out."""

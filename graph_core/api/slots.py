@@ -50,7 +50,8 @@ def hand_over(old: Compilation, simulation: Simulation, slot: str, wanted: Hande
     live = {machine.slots[n] for field in ("state", "fading", "goal") for n in np.unique(state[field]) if n >= 0}
     kept = [each for each in handed if each.state in live or each in handed[-_SPARE_CLIPS:]]
     new = wanted._replace(state=uuid.uuid4().hex)
-    return compile_document(old.document, old.name, old.sources, {**old.handed, slot: [*kept, new]}, old), new.state
+    clips = {**old.handed, slot: [*kept, new]}
+    return compile_document(old.document, old.name, old.sources, clips, old, bool(old.in_scene)), new.state
 
 
 def _number(what: str, value: Any) -> float:

@@ -140,6 +140,11 @@ class ProgramBuilder:
         self._scope.unit.slots.append(self.node)
         return self._scope.unit.handed.get(self.node, ())
 
+    def in_scene(self) -> bool:
+        """A graph that asks this is compiled a second time for a scene."""
+        self._scope.unit.forks = True
+        return self._scope.unit.in_scene
+
     def include(self, source: str | Json, inputs: Mapping[str, Any]) -> Op:
         given = {name: self._inputs.get(id(value)) or Binding(self.values(value)) for name, value in inputs.items()}
         # An input with a problem of its own is as if it weren't given.

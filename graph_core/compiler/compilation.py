@@ -1,6 +1,7 @@
 """Compiling a whole document. It always gives a program: what is wrong is listed, and left out."""
 
 import dataclasses
+import functools
 import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from graph_core.compiler.frames import FrameStore
 from graph_core.compiler.handed import Handed
 from graph_core.compiler.linking import Linked, link
 from graph_core.compiler.ops import Feed, Op
+from graph_core.compiler.scalars import Values
 from graph_core.compiler.scope import Scope
 from graph_core.compiler.sources import Assets, Sources
 from graph_core.compiler.unit import Output, TooLargeError, Unit
@@ -29,16 +31,27 @@ class Compilation:
     problems: tuple[Problem, ...]
     slots: tuple[str, ...]
     linked: Linked
-    outputs: Mapping[str, Output]  # each node's, by address
+    outputs: Mapping[str, Output]  # each node's first, by address
     wires: Mapping[tuple[str, FieldPath], Op]
+    ports: Mapping[tuple[str, str], Values]  # of the nodes with several outputs, by address and name
+    in_scene: bool | None  # None where that makes no difference
 
     @property
     def program(self) -> Program:
         return self.linked.program
 
+    @property
+    def for_scene(self) -> "Compilation":
+        """The same graph as a character in a scene plays it."""
+        return self._in_scene if self.in_scene is False else self
+
+    @functools.cached_property
+    def _in_scene(self) -> "Compilation":
+        return compile_document(self.document, self.name, self.sources, self.handed, self, in_scene=True)
+
     def __reduce__(self) -> tuple[object, ...]:
         # Ops nest as deep as the graph does, which pickle can't follow; and compiling takes milliseconds.
-        return compile_document, (self.document, self.name, self.sources, self.handed)
+        return compile_document, (self.document, self.name, self.sources, self.handed, None, bool(self.in_scene))
 
 
 @contextmanager
@@ -60,12 +73,13 @@ def compile_document(
     sources: Sources | None = None,
     handed: Mapping[str, Sequence[Handed]] | None = None,
     earlier: Compilation | None = None,
+    in_scene: bool = False,
 ) -> Compilation:
     """An `earlier` compilation of the same graph saves copying the clips that they share."""
     sources, handed = sources or Sources(), handed or {}
     problems = [Problem(fault.cause, field=fault.field) for fault in header_faults(document)]
     assets = Assets(document, "", sources, problems)
-    unit = Unit(_character(document, assets, problems), sources, handed, problems)
+    unit = Unit(_character(document, assets, problems), sources, handed, problems, in_scene)
     try:
         output = Scope(unit, "", document.data, assets, (document.file,)).lower()
     except TooLargeError as error:
@@ -76,7 +90,10 @@ def compile_document(
     ranked = sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")
     named = tuple(dataclasses.replace(problem, file=name) for problem in ranked)
     slots = tuple(slot for slot in unit.slots if slot in linked.program.machines)
-    return Compilation(document, name, sources, handed, named, slots, linked, unit.outputs, unit.wires)
+    made_for = in_scene if unit.forks else None
+    return Compilation(
+        document, name, sources, handed, named, slots, linked, unit.outputs, unit.wires, unit.ports, made_for
+    )
 
 
 def _character(document: Document, assets: Assets, problems: list[Problem]) -> Asset:

@@ -16,6 +16,7 @@ MOST_NODES = 20_000
 MOST_FRAME_FLOATS = 1 << 28  # 1 GB
 
 Output = Op | Values
+Ports = dict[str, Values]  # what a node with several outputs lowers to
 
 
 class TooLargeError(Exception):
@@ -28,8 +29,11 @@ class Unit:
     sources: Sources
     handed: Mapping[str, Sequence[Handed]]
     problems: list[Problem]
+    in_scene: bool = False
+    forks: bool = False  # whether any node has asked if it is in a scene
     variables: dict[VariableSpec, Op | None] = field(default_factory=dict)  # each with what it falls back after
-    outputs: dict[str, Output] = field(default_factory=dict)  # each node's, by address
+    outputs: dict[str, Output] = field(default_factory=dict)  # each node's first, by address
+    ports: dict[tuple[str, str], Values] = field(default_factory=dict)  # of those with several, by address and name
     wires: dict[tuple[str, FieldPath], Op] = field(default_factory=dict)
     slots: list[str] = field(default_factory=list)
     node_count: int = 0

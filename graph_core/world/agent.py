@@ -9,11 +9,14 @@ import numpy as np
 from graph_core.api.cast import Snapshot
 from graph_core.api.graph import Graph
 from graph_core.api.preview import Preview
+from graph_core.compiler.compilation import Compilation
+from graph_core.compiler.percepts import questions_of
 from graph_core.errors import KinetreeError
 from graph_core.motion.arrays import Floats
 from graph_core.runtime import records
 from graph_core.runtime.simulation import Event
 from graph_core.world import vague
+from graph_core.world.answers import Moment
 from graph_core.world.arguments import ground_point, place_of
 from graph_core.world.mind import Mind, Notice
 from graph_core.world.navigation.follower import FASTEST_TURN, Limits, Pose
@@ -172,14 +175,19 @@ class Agent(Preview):
         if mind.navigator.unreachable:
             mind.navigator.stop()
 
-    def _adopt(self, compilation: Any) -> None:
-        super()._adopt(compilation)
+    @staticmethod
+    def _compile(graph: Graph) -> Compilation:
+        return graph._compilation().for_scene
+
+    def _adopt(self, compilation: Compilation) -> None:
+        super()._adopt(compilation.for_scene)
         self._fit()
 
     def _fit(self) -> None:
         """Read off what the world needs to know of its graph."""
         program = self._compilation.program
         self._head, self._form = head_of(program.character), body_form(program.character)
+        self._questions = questions_of(program)
         if self._mind.height != (height := round(self._head.height, 2)):
             self._mind.height = height
             self._mind.navigator.forget_map()
@@ -241,6 +249,14 @@ class Agent(Preview):
         self._take_over()
         base = self._simulation.rows.item(0, _Y)
         return self._act_on(self._mind.decide(self._stage, self._pose(), base, self._limits, now), now)
+
+    def _moment(self) -> Moment:
+        return Moment(self._mind, self._stage, self._pose(), self._simulation.rows.item(0, _Y), self._world._time)
+
+    def _answer(self) -> None:
+        """Write the inputs of its graph's perception nodes."""
+        if self._questions:
+            self._moment().write(self._questions, self._simulation.rows[0])
 
     def _drive(self, pose: Pose, now: float, dt: float) -> list[Event]:
         mind, follower = self._mind, self._mind.follower

@@ -1,21 +1,16 @@
 """What is going on inside a world, for overlays, logs and the graph. Asking changes nothing that it will do."""
 
-import math
-
 import numpy as np
 
+from graph_core.compiler.percepts import GAZE, AboutRules
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.world import vague
 from graph_core.world.agent import Agent
 from graph_core.world.arguments import place_of
 from graph_core.world.navigation import planner
-from graph_core.world.reasoning import FACE_HEIGHT
 from graph_core.world.sight.camera import Camera
 from graph_core.world.vague.sampling import CELL, Window
 from graph_core.world.world import World
-
-_DOWNCAST = math.radians(15)  # a level gaze misses what is low and near
-_GAZE_DISTANCE = 3.0
 
 
 def camera(agent: Agent) -> Camera:
@@ -54,12 +49,8 @@ def aim(agent: Agent, effector: str) -> Floats | None:
 
 def gaze(agent: Agent) -> Floats | None:
     """(3,) where it would like to look: at its rules' target, or else down the way that it walks."""
-    if (target := aim(agent, "look_at")) is not None or agent._mind.navigator.path is None:
-        return target
-    heading, eyes = agent._pose().heading, np.array([0, FACE_HEIGHT * agent._mind.height, 0])
-    return (
-        agent.position + eyes + _GAZE_DISTANCE * np.array([math.sin(heading), -math.tan(_DOWNCAST), math.cos(heading)])
-    )
+    found = agent._moment().find(AboutRules("", GAZE))
+    return np.array(found.point[:3]) if found and found.point else None
 
 
 def heatmap(owner: World | Agent, place: str, window: Window | None = None, cell: float = CELL) -> vague.Grid:

@@ -50,6 +50,11 @@ class Mind:
             setattr(other, name, copy.copy(getattr(self, name)))
         return other
 
+    @property
+    def is_walking(self) -> bool:
+        """Not while it waits on a path, or turns on the spot."""
+        return self.navigator.path is not None and self.follower.speed > 0
+
     def knowledge(self, stage: Stage) -> Knowledge:
         rows = self.senses.memory.rows
         return Knowledge(

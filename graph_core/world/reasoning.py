@@ -23,7 +23,7 @@ class Knowledge(vague.Things):
     """Rows of the world or of a memory, as the rule language takes them."""
 
     def __init__(self, rows: Floats, catalogue: Catalogue, head_height: float = np.inf) -> None:
-        self._all, self._catalogue = rows, catalogue
+        self.rows, self._catalogue = rows, catalogue
         self.table, self.known = np.asarray(rows.take(_COLUMNS, axis=1), float), np.ones(len(rows), bool)
         is_person, base = rows[:, t.ROLE] == Role.CHARACTER, rows[:, t.Y] - rows[:, t.GROUND]
         in_the_way = (
@@ -33,7 +33,7 @@ class Knowledge(vague.Things):
         self.table[:, known.HEIGHT] = rows[:, t.Y] + rows[:, t.SIZE_Y] * np.where(is_person, FACE_HEIGHT, 0.5)
 
     def matching(self, name: str) -> Indices:  # type: ignore[override]
-        return self._catalogue.matching(name, self._all)
+        return self._catalogue.matching(name, self.rows)
 
 
 def rule_settings(repairs: Repairs, footprints: Floats, rows: Floats, bounds: Floats | None) -> vague.Settings:

@@ -202,11 +202,15 @@ class World:
 
     def _tick(self, dt: float) -> list[Event]:
         now, agents = self._time, list(self._agents.values())
-        events = self._sense([agent for agent in agents if agent._mind.senses.due <= now + _INSTANT])
+        lookers = [agent for agent in agents if agent._mind.senses.due <= now + _INSTANT]
+        events, informed = self._sense(lookers), dict.fromkeys(lookers)
         for agent in agents:
             if agent._mind.due <= now + _INSTANT:
                 agent._mind.due = _next_beat(now, mind.RATE)
                 events += agent._decide(now)
+                informed[agent] = None
+        for agent in informed:
+            agent._answer()
         poses = [agent._pose() for agent in agents]
         played: list[Event] = []
         for agent, pose in zip(agents, poses, strict=True):

@@ -100,7 +100,8 @@ def _card(document: Document, address: str, title: str, raw: Any) -> tuple[Card,
     ]
     outputs = tuple(Socket((name,), name, signal) for name, signal in outputs_of(document, address).items())
     family, help = (node_type.family, node_type.help()) if node_type else ("Unknown", "")
-    live, opens = family in ("States", "Values"), is_machine(raw) or is_subgraph(raw)
+    live = family == "States" or (len(outputs) == 1 and outputs[0].signal is not Signal.POSE)
+    opens = is_machine(raw) or is_subgraph(raw)
     return Card(title, _subtitle(raw), family, (*sockets, *_spares(raw)), outputs, "", help, live, opens), inputs
 
 
@@ -137,8 +138,10 @@ def _subtitle(raw: Any) -> str:
         return f"unknown: {name}" if isinstance(name, str) else "no type"
     if is_number(raw.get("start", 0)) and is_number(raw.get("end")):
         return f"{node_type.title()} · {raw.get('start', 0):.2f}\u2013{raw['end']:.2f} s"
-    if isinstance(raw.get("expr"), str):
-        return raw["expr"]
+    if text := next((raw[key] for key in ("expr", "place") if isinstance(raw.get(key), str)), None):
+        return text
+    if about := next((raw[key] for key in ("object", "effector") if isinstance(raw.get(key), str)), None):
+        return f"{node_type.title()} · {about}"
     if isinstance(raw.get("file"), str):
         return raw["file"].rpartition("/")[2]
     names = [value for _, field, value in node_values(raw) if field.kind in (Kind.ASSET, Kind.CLIP) and value]

@@ -131,7 +131,7 @@ class Drawing(QtCore.QObject):
         for link, wire in self.wires.items():
             source = self.address(link.source)
             if wire.signal is not Signal.POSE:
-                value = probe.values.get(source)
+                value = probe.value(source, link.port)
                 wire.show_flow(0.25, f"{value:.3g}" if isinstance(value, float) else "")
                 continue
             if link.target == OUTPUT:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from graph_core.compiler.compilation import Compilation
+from graph_core.compiler.percepts import AboutPlace, AboutThing, Question, askers
 from graph_core.document.problems import FieldError, FieldPath
 from graph_core.errors import KinetreeError, unknown
 from graph_core.runtime.controls import values_for
@@ -12,7 +14,7 @@ from graph_core.world import vague
 from graph_core.world.scene.entries import Bounds, CharacterEntry, Trigger, Waypoint
 from graph_core.world.vague.words import composed
 
-EVERYTHING = "*"
+EVERYTHING, ME, NEAREST = "*", "*me", "nearest"
 CANNOT_STEER = 'to walk or turn, its graph needs the float variables "speed" and "turn"'
 
 Variables = Mapping[str, VariableInfo]
@@ -82,6 +84,28 @@ def missing(parsed: vague.Rules | vague.Phrase, words: frozenset[str]) -> list[v
     if all(word.terminal != "NAME" or word.value in words for word in parsed.mentions):
         return []
     return vague.missing_names(parsed, sorted(words))
+
+
+def graph_faults(compilation: Compilation, words: frozenset[str]) -> Iterator[FieldError]:
+    """Where a graph's perception nodes name what is not in the scene. One that isn't wired in is only a warning."""
+    for node, question in askers(compilation.outputs):
+        for field, cause in _strangers(question, words):
+            unwired = question not in compilation.program.states
+            yield FieldError("graph", f'{compilation.name}: node "{node}": {field}: {cause}', unfinished=unwired)
+
+
+def _strangers(question: Question, words: frozenset[str]) -> Iterator[tuple[str, str]]:
+    if isinstance(question, AboutThing):
+        names = {"object": question.thing}
+    elif isinstance(question, AboutPlace):
+        names = {} if question.subject == ME else {"subject": question.subject}
+        yield from (("place", str(error)) for error in missing(vague.parse_place(question.place), words))
+    else:
+        names = {}
+        yield from (("rules", str(error)) for error in missing(vague.parse_sound_rules(question.rules), words))
+    for field, word in names.items():
+        if word != NEAREST and composed(word) not in words:
+            yield field, "the scene has " + unknown("name or tag", word, sorted(words))
 
 
 def _cue(trigger: Trigger, rules: vague.Rules, variables: Variables, words: frozenset[str]) -> Cue:

@@ -14,7 +14,7 @@ from graph_core.document.fields import Kind, Record, fields_of
 from graph_core.document.problems import FieldError, Problem
 from graph_core.errors import KinetreeError
 from graph_core.motion.caching import Same
-from graph_core.world.scene.conduct import Conduct, conduct_of
+from graph_core.world.scene.conduct import Conduct, conduct_of, graph_faults
 from graph_core.world.scene.entries import (
     SECTIONS,
     SINGLE,
@@ -117,9 +117,13 @@ class _Checker:
         words = frozenset(map(composed, [*self._sections, *tags]))
         props = {name: Prop(entry, form) for name, entry in objects.items() if (form := self._form(name, entry))}
         parts = {name: self._part(name, entry, words, bounds) for name, entry in characters.items()}
-        for compilation in dict.fromkeys(part.compilation for part in parts.values()):
-            if compilation is not self.sources.stand_in._compilation():
-                self.problems += compilation.problems
+        players: dict[Compilation, str] = {}  # the first of each graph
+        for name, part in parts.items():
+            if part.graph is not self.sources.stand_in:
+                players.setdefault(part.compilation.for_scene, name)
+        for compilation, name in players.items():
+            self._tell("character", name, list(graph_faults(compilation, words)))
+        self.problems += [problem for compilation in players for problem in compilation.problems]
         self.sources.converted = self._converted
         problems = tuple(self.problems)
         return Setup(self.document, self.name, self.sources, problems, bounds, terrain, props, regions, parts, words)

@@ -51,7 +51,7 @@ class Commands(QtCore.QObject):
         select_all = _add(menu, "Select all", "select-all", lambda: workspace.front.select_all(), "Ctrl+A")
         self.tidy = _add(menu, "Tidy the layout", "sitemap-outline", lambda: workspace.front.tidy(), "Ctrl+L")
 
-        menu = menus.addMenu("&View")
+        menu = self.view_menu = menus.addMenu("&View")
         self.frame = _add(
             menu, "Frame all nodes", "fit-to-screen-outline", lambda: workspace.front.frame_all(), "F", "Home"
         )

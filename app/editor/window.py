@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 
 from app.editor import theme
 from app.editor.assets.panel import AssetsPanel, Sidebar
+from app.editor.audit.dock import AuditDock
 from app.editor.canvas.canvas import Canvas
 from app.editor.commands import Commands
 from app.editor.files import FileCommands
@@ -49,6 +50,8 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.commands = Commands(self, session, self.workspace, self.files, self.stage)
         self.commands.file_menu.insertAction(self.commands.after_exports, self.recorder.export)
         self.commands.assets.triggered.connect(self.sidebar.toggle)
+        self.audit = AuditDock(self, session, self.playback)
+        self.commands.view_menu.addAction(self.audit.switch)
         self.toast = Toast(self)
         self.failure: QtWidgets.QMessageBox | None = None
 
@@ -61,6 +64,7 @@ class EditorWindow(QtWidgets.QMainWindow):
                 (_split(down, (self.sidebar, 610), (self.problems, 130)), 310),
             )
         )
+        self.audit.covers = self.traces.parentWidget()
         self.setAcceptDrops(True)
         self.setWindowIcon(theme.icon("run", theme.ACCENT).pixmap(64))
         self.resize(_SIZE.boundedTo(self.screen().availableSize()))
@@ -100,6 +104,7 @@ class EditorWindow(QtWidgets.QMainWindow):
         event.ignore()  # so that a fault while asking can't close the window on unsaved work
         if self.recorder.may_discard() and self.files.may_discard():
             self.files.stop()
+            self.audit.runner.stop()
             self.playback.stop()
             event.accept()
 
@@ -123,10 +128,11 @@ class EditorWindow(QtWidgets.QMainWindow):
         commands, panel = self.commands, QtWidgets.QWidget()
         add = action_button(commands.add, with_text=True)
         importer = action_button(commands.import_, with_text=True)
+        audit = action_button(self.audit.switch, with_text=True)
         history = map(action_button, (commands.new, commands.open, commands.save, commands.undo, commands.redo))
         arranging = map(action_button, (commands.tidy, commands.frame))
         layout = column(panel, spacing=0)
-        layout.addWidget(bar(label("Graph  ", "heading"), add, importer, None, *history, *arranging))
+        layout.addWidget(bar(label("Graph  ", "heading"), add, importer, audit, None, *history, *arranging))
         layout.addWidget(self.workspace, 1)
         return panel
 

@@ -103,7 +103,7 @@ def find_axes(compilation: Compilation, spaces: Iterable[Space], held: Mapping[s
 def find_spaces(compilation: Compilation) -> list[Space]:
     spaces, clips = [], clip_ops(compilation)
     for op in playing_ops(compilation):
-        if not isinstance(op, LineOp | SpaceOp):
+        if not isinstance(op, LineOp | SpaceOp) or not is_space(compilation, op):
             continue
         point = (op.value,) if isinstance(op, LineOp) else op.point
         if isinstance(op, SpaceOp) and op.distance is not None:
@@ -125,6 +125,11 @@ def find_spaces(compilation: Compilation) -> list[Space]:
     return spaces
 
 
+def is_space(compilation: Compilation, op: Op) -> bool:
+    """Other nodes may lower to the same ops, but have no points that a designer placed."""
+    return isinstance(op, LineOp | SpaceOp) and "points" in node_json(compilation, op.node)
+
+
 def is_varied(op: Op) -> bool:
     """Whether anything under an op depends on a variable, or may."""
     return any(isinstance(value, Stored | Computed) for each in op.below() for value in each.operands()) or any(
@@ -133,7 +138,8 @@ def is_varied(op: Op) -> bool:
 
 
 def followed(value: Scalar) -> str | None:
-    while isinstance(value, Computed) and value.code is Code.SPRING:
+    """The float variable that a value is, eased or clamped as it may be."""
+    while isinstance(value, Computed) and value.code in (Code.SPRING, Code.CLAMP):
         value = value.operands[0]
     if isinstance(value, Stored) and value.record is VariableState:
         _, name, kind = value.key  # type: ignore[misc]

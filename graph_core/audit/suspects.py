@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graph_core.audit.axes import is_space
 from graph_core.audit.sources import TICK, clip_ops, played, playing_ops
 from graph_core.audit.variants import Changes, node_json
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.machines import MachineOp
 from graph_core.compiler.ops import ClipOp, LayerOp, MixOp, Op, RetimeOp, Sync
-from graph_core.compiler.spaces import LineOp, SpaceOp
 from graph_core.compiler.stages import StageOp
 from graph_core.document.document import value_at
 from graph_core.document.problems import FieldPath
@@ -82,7 +82,7 @@ class Scene:
 
     def _blends(self) -> list[Op]:
         """Those that mix two or more of what is playing, innermost first."""
-        blends = (op for op in self._ops if isinstance(op, MixOp | LineOp | SpaceOp))
+        blends = (op for op in self._ops if isinstance(op, MixOp) or is_space(self._compilation, op))
         return [op for op in blends if len({frozenset(self._under(e.feed.op)) for e in op.edges} - {frozenset()}) > 1]
 
     def _seams(self) -> Iterator[Suspect]:

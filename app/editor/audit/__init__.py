@@ -1,0 +1,1 @@
+"""The audit's dock: running it, and looking through what it found."""

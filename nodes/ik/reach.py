@@ -23,6 +23,7 @@ _OPENS, _CLOSES = range(2)
 _NEAREST, _FURTHEST = 0.5, 0.96  # arm lengths from the shoulder
 _QUICKEST = 60.0  # arm lengths a second squared, with which its aim moves
 _FASTEST = 2.5  # arm lengths a second, beyond the character's own speed
+_RETURN = 1.5  # times as long as it took to get there
 _LAG = 0.07  # seconds by which that aim follows the target, and so how far ahead it looks
 _INTEREST = 0.15  # seconds: the half-life in which it gives up a target that is behind it
 
@@ -36,7 +37,9 @@ class Reach(StageNode, tag="reach", frozen=True, kw_only=True):
     tip: Annotated[Joint, Help("The hand")] = "right_hand"
     target: Annotated[Target, Help("Where it should get to")]
     during: Annotated[str | None, Help("A clip's event window in which it reaches; all the time if left out")] = None
-    fade: Annotated[Seconds, Help("How long it takes to get there once the window opens, and back once it ends")] = 0.3
+    fade: Annotated[Seconds, Help("How long it takes to get there once the window opens; it goes back more slowly")] = (
+        0.3
+    )
     space: TargetSpace = Space.WORLD
     weight: Weight = 1.0
 
@@ -133,7 +136,10 @@ def _reach(s: Call) -> None:
     if dt > 0 and not arm.always:
         effort.open = (effort.open or heard(s, _OPENS)) and not heard(s, _CLOSES)
         # Called off half-way, it slows before it turns back.
-        fade, midway = max(arm.fade, v.TINY), 0 < effort.progress < 1
+        fade, midway = (
+            max(arm.fade, v.TINY) * (1.0 if effort.pace > 0 or effort.open else _RETURN),
+            0 < effort.progress < 1,
+        )
         effort.pace += (2 * effort.open - 1 - effort.pace) * (1 - math.exp(-2.5 * dt / fade) if midway else 1.0)
         effort.progress = clamp(effort.progress + effort.pace * dt / fade, 0.0, 1.0)
     if effort.progress == 0:

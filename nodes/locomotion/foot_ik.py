@@ -7,7 +7,7 @@ from graph_core.document.fields import Help, Pose, Range, Value, Weight
 from graph_core.motion.contacts import contact_curve, to_go_curve, with_contacts
 from graph_core.motion.prepared import PreparedClip
 
-from .footwork import Aim
+from .footwork import leg_states
 from .legs import STEEPNESS, Feet, find_legs
 from .planting import Carriage, Tread, ask, plant
 from .soundings import BODY_PROBES, FOOT_PROBES
@@ -41,7 +41,7 @@ class FootIK(StageNode, tag="foot_ik", frozen=True, kw_only=True):
             settings=trunk,
             table=legs,
             state=Carriage(),
-            states=[*(Aim() for _ in legs), *(Tread() for _ in legs)],
+            states=[*leg_states(len(legs)), *(Tread() for _ in legs)],
             key=self.feet,
             curves=[STEEPNESS, *(name(sole) for sole in stance.soles for name in (contact_curve, to_go_curve))],
             analyse=analyse,

@@ -3,13 +3,15 @@
 import math
 from typing import NamedTuple
 
-from graph_core.runtime.kit.call import Call, clamp, inline, part, view
+from graph_core.runtime.kit.call import Call, clamp, elapsed, inline, part, view
 from graph_core.runtime.kit.joints import (
     model_position,
     model_rotation,
+    to_model_space,
 )
 from graph_core.runtime.kit.vectors import (
     FORWARD,
+    ORIGIN,
     UP,
     Quaternion,
     Vector,
@@ -25,6 +27,7 @@ from graph_core.runtime.kit.vectors import (
 )
 from graph_core.runtime.records import InRow
 
+from .jolts import Track, note_posed, track_at
 from .legs import LegShape, Trunk
 
 leg_at, trunk_at = view(LegShape), view(Trunk)
@@ -58,15 +61,40 @@ class Aim(InRow):
     clearance: float = 0  # over the ground
     hang: float = 0  # from the thigh down to the ankle, as posed
     posed: float = 0  # the leg's length
-    straight: float = 0  # and with its knee locked
     roll: float = 0  # radians by which the heel has been lifted
-    knee: float = 0  # how far the knee has been brought out from where the pose has it; and its speed, and lag
-    knee_rate: float = 0
-    knee_lag: float = 0
     most: float = 0  # that it has lately needed the hips lowered by
 
 
 aim_at = view(Aim)
+
+KNEE, ANKLE = range(2)
+_AIM_WORDS = Aim.words()
+LEG_WORDS = _AIM_WORDS + 2 * Track.words()
+
+
+def leg_states(count: int) -> list[InRow]:
+    """What a stage's `states` must start with."""
+    return [*(Aim() for _ in range(count)), *(Track() for _ in range(2 * count))]
+
+
+@inline
+def track_of(s: Call, index: int, joint: int) -> Track:
+    return track_at(s, s.stage.states + s.stage.table_count * _AIM_WORDS, 2 * index + joint)
+
+
+@part
+def forget_legs(s: Call) -> None:
+    """For a tick on which the stage leaves the pose alone."""
+    for index in range(s.stage.table_count):
+        aim = aim_at(s, s.stage.states, index)
+        aim.roll = aim.most = 0.0
+        for joint in range(2):
+            note_posed(track_of(s, index, joint), ORIGIN, 1, 0.0)
+
+
+@part
+def shin_end(s: Call, leg: LegShape) -> Vector:
+    return to_model_space(s, leg.end, (leg.end_x, leg.end_y, leg.end_z))
 
 
 @inline
@@ -89,13 +117,15 @@ def turned(q: Quaternion, v: Vector) -> Vector:
 
 @part
 def read_foot(s: Call, index: int) -> Foot:
-    """As posed. It also notes how long the leg may be, so call it before the hips are moved."""
+    """As posed. It also notes how long the leg may be, so call it once, before the hips are moved."""
     leg, aim = leg_at(s, s.stage.table, index), aim_at(s, s.stage.states, index)
-    thigh, knee, end = model_position(s, leg.thigh), model_position(s, leg.knee), model_position(s, leg.end)
+    thigh, knee, end = model_position(s, leg.thigh), model_position(s, leg.knee), shin_end(s, leg)
     ankle = end if leg.end == leg.ankle else model_position(s, leg.ankle)
     posed, straight = length(minus(end, thigh)), length(minus(knee, thigh)) + length(minus(end, knee))
-    aim.longest = max(posed, _STRAIGHTEST * straight)
-    aim.hang, aim.posed, aim.straight = thigh[1] - ankle[1], posed, straight
+    aim.longest = max(posed, (posed + 3 * _STRAIGHTEST * straight) / 4)
+    aim.hang, aim.posed = thigh[1] - ankle[1], posed
+    note_posed(track_of(s, index, KNEE), knee, s.visit.fresh, elapsed(s))
+    note_posed(track_of(s, index, ANKLE), end, s.visit.fresh, elapsed(s))
     aim.end_x, aim.end_y, aim.end_z = minus(end, ankle)
     return Foot(ankle, model_rotation(s, leg.ankle))
 

@@ -7,7 +7,7 @@ from graph_core.document.entries import StageNode
 from graph_core.document.fields import Help, Pose, Range, Seconds, Unit, Value, Weight
 from graph_core.motion.contacts import to_go_curve
 
-from .footwork import Aim
+from .footwork import leg_states
 from .legs import STEEPNESS, Feet, find_legs
 from .soundings import ARM
 from .warping import Warp, feel_ground, warp_motion, warp_pose
@@ -56,7 +56,7 @@ class GaitWarp(StageNode, tag="gait_warp", frozen=True, kw_only=True):
             settings=trunk,
             table=legs,
             state=Warp(),
-            states=[Aim() for _ in legs],
+            states=leg_states(len(legs)),
             key=self.feet,
             curves=[STEEPNESS, *map(to_go_curve, stance.soles)],
         )

@@ -5,10 +5,41 @@ import math
 from graph_core.runtime.kit.call import Call, clamp, part
 from graph_core.runtime.kit.joints import model_position, set_model_position, set_model_rotation, turn_in_model_space
 from graph_core.runtime.kit.limbs import reach
-from graph_core.runtime.kit.vectors import UP, Vector, about, cross, dot, length, minus, plus, product, times, unit
+from graph_core.runtime.kit.vectors import (
+    UP,
+    Vector,
+    about,
+    across,
+    arc,
+    cross,
+    dot,
+    length,
+    minus,
+    plus,
+    product,
+    times,
+    unit,
+)
 from graph_core.runtime.records import NONE
 
-from .footwork import Aim, Foot, ahead_of, aim_at, aimed_foot, ball_of, chase, eased, leg_at, trunk_at, turned
+from .footwork import (
+    ANKLE,
+    KNEE,
+    Aim,
+    Foot,
+    ahead_of,
+    aim_at,
+    aimed_foot,
+    ball_of,
+    chase,
+    eased,
+    leg_at,
+    shin_end,
+    track_of,
+    trunk_at,
+    turned,
+)
+from .jolts import lag_behind
 from .legs import LegShape
 
 # Half-lives, in seconds.
@@ -20,9 +51,7 @@ _FOLDED = 0.27  # the least that a thigh is kept above its ankle
 _DEEPEST = 0.6  # by which the hips can be lowered
 _HARDEST = 24.0  # a second squared, with which they can be pulled down
 
-_SNAP = 25.0  # a second squared, with which a nearly straight knee can leave its pose
 _ONSET = 0.12  # before its longest, at which a swinging leg starts to be drawn up
-_GIVE = 0.02  # by which a leg may be shortened for that
 
 _READY = 0.8  # of that memory, by which the hips stay down for the next step
 _SPARE = 0.75  # of a swinging foot's height, which it gives up where the leg would be cramped
@@ -68,12 +97,12 @@ def stand(s: Call, rise: float, foreseen: float, drop: float, sinking: float, dt
     x, y, z = model_position(s, trunk.hips)
     set_model_position(s, trunk.hips, (x, y + rise - drop, z))
     for index in range(s.stage.table_count):
-        _bend(s, index, size, dt)
+        _bend(s, index, rise, size, dt)
     return drop, sinking
 
 
 @part
-def _bend(s: Call, index: int, size: float, dt: float) -> None:
+def _bend(s: Call, index: int, rise: float, size: float, dt: float) -> None:
     leg, aim, foot = leg_at(s, s.stage.table, index), aim_at(s, s.stage.states, index), aimed_foot(s, index)
     thigh, end = model_position(s, leg.thigh), (aim.end_x, aim.end_y, aim.end_z)
     side = turned(foot.turn, (leg.side_x, leg.side_y, leg.side_z))
@@ -91,35 +120,38 @@ def _bend(s: Call, index: int, size: float, dt: float) -> None:
     onset = min(aim.longest - aim.posed, _ONSET * size) * eased(aim.slack / (0.15 * size))
     raised = _softly(_shortfall(aim, thigh, 0.8) + lowered, onset) - lowered
     line = minus(plus(foot.ankle, (end[0], end[1] + raised, end[2])), thigh)
-    target = plus(
-        thigh, times(unit(line, UP), _unsnapped(aim, min(length(line), aim.longest), size, s.visit.fresh, dt))
-    )
-    pole = None if leg.knee >= 0 else target  # always None, but typed as the optional that `reach` takes
-    reach(s, leg.thigh, leg.knee, leg.end, (leg.hinge_x, leg.hinge_y, leg.hinge_z), target, pole, 0.0)
+    target = plus(thigh, times(line, aim.longest / max(length(line), aim.longest, 1e-9)))
+    if leg.end == leg.knee:
+        knee = _knee_for(thigh, model_position(s, leg.knee), shin_end(s, leg), target)
+    else:
+        pole = None if leg.knee >= 0 else target  # always None, but typed as the optional that `reach` takes
+        reach(s, leg.thigh, leg.knee, leg.end, (leg.hinge_x, leg.hinge_y, leg.hinge_z), target, pole, 0.0)
+        knee = model_position(s, leg.knee)
+
+    # Heights are from the ground that the hips ride over, since the character's own jumps on stairs.
+    level, lowest = (0.0, rise, 0.0), -max(aim.clearance / 2 + raised, 0.0) - aim.slack / 8
+    knee_lag = lag_behind(track_of(s, index, KNEE), minus(knee, level), -size, size, dt)
+    lag = lag_behind(track_of(s, index, ANKLE), minus(target, level), lowest, size, dt)
+    if leg.end == leg.knee or length(knee_lag) + length(lag) > 0:
+        toward = minus(plus(knee, knee_lag), thigh)
+        turn_in_model_space(s, leg.thigh, arc(minus(model_position(s, leg.knee), thigh), toward))
+        knee = model_position(s, leg.knee)
+        turn_in_model_space(s, leg.knee, arc(minus(shin_end(s, leg), knee), minus(plus(target, lag), knee)))
     if leg.end != leg.ankle:
-        set_model_position(s, leg.ankle, minus(target, end))
+        set_model_position(s, leg.ankle, minus(shin_end(s, leg), end))
     set_model_rotation(s, leg.ankle, foot.turn)
     if roll > 0 and leg.toe != NONE:
         turn_in_model_space(s, leg.toe, about(side, -roll))
 
 
 @part
-def _unsnapped(aim: Aim, span: float, size: float, fresh: int, dt: float) -> float:
-    """A leg's length, changed a little so that its knee, which moves ever faster as it straightens, doesn't snap."""
-    posed = math.sqrt(max(aim.straight**2 - aim.posed**2, 0.0)) / 2
-    wanted = math.sqrt(max(aim.straight**2 - span**2, 0.0)) / 2 - posed
-    if fresh:
-        aim.knee, aim.knee_rate, aim.knee_lag = wanted, 0.0, 0.0
-    elif dt > 0:
-        rate = (wanted + aim.knee_lag * 0.5 ** (dt / _SINK) - aim.knee) / dt
-        rate = clamp(rate, aim.knee_rate - _SNAP * size * dt, aim.knee_rate + _SNAP * size * dt)
-        eased_span = math.sqrt(max(aim.straight**2 - 4 * max(posed + aim.knee + rate * dt, 0.0) ** 2, 0.0))
-        eased_span = clamp(
-            eased_span, span - _GIVE * size, span + clamp(aim.clearance / 2, _GIVE * size / 4, 2 * _GIVE * size)
-        )
-        knee = math.sqrt(max(aim.straight**2 - eased_span**2, 0.0)) / 2 - posed
-        aim.knee, aim.knee_rate, aim.knee_lag = knee, clamp((knee - aim.knee) / dt, -9 * size, 9 * size), knee - wanted
-    return math.sqrt(max(aim.straight**2 - 4 * (posed + wanted + aim.knee_lag) ** 2, 0.0))
+def _knee_for(thigh: Vector, knee: Vector, end: Vector, target: Vector) -> Vector:
+    """Where a knee goes for a shin that ends at no joint, which the shared solve needs."""
+    a, b, line = length(minus(knee, thigh)), length(minus(end, knee)), minus(target, thigh)
+    along, span = unit(line, UP), max(length(line), 1e-9)
+    outward = unit(across(turned(arc(minus(end, thigh), line), minus(knee, thigh)), along), (0.0, 0.0, 1.0))
+    down = clamp((a * a - b * b + span * span) / (2 * span), -a, a)
+    return plus(thigh, plus(times(along, down), times(outward, math.sqrt(max(a * a - down * down, 0.0)))))
 
 
 @part

@@ -10,7 +10,19 @@ from graph_core.runtime.kit.joints import model_position, set_model_position, tu
 from graph_core.runtime.kit.vectors import ORIGIN, from_rotation_vector, length, times
 from graph_core.runtime.records import NONE, InRow
 
-from .footwork import Aim, chase, eased, footprint, leg_at, lying, read_foot, set_aim, trunk_at, turned
+from .footwork import (
+    chase,
+    eased,
+    footprint,
+    forget_legs,
+    leg_at,
+    leg_states,
+    lying,
+    read_foot,
+    set_aim,
+    trunk_at,
+    turned,
+)
 from .hips import stand
 from .legs import Feet, find_legs
 
@@ -50,7 +62,7 @@ class Lean(StageNode, tag="lean", frozen=True, kw_only=True):
             settings=trunk,
             table=legs,
             state=_Balance(),
-            states=[Aim() for _ in legs],
+            states=leg_states(len(legs)),
             key=self.feet,
         )
 
@@ -95,6 +107,7 @@ def _lean(s: Call) -> None:
     axis, limit = (balance.z, 0.0, -balance.x), number(s, _LIMIT)
     push = length(axis)
     if push < 1e-6 or limit <= 0:
+        forget_legs(s)
         return
     # It nears its limit gently, and is within a few percent of true balance up to two thirds of it.
     angle = math.atan(push / _GRAVITY)

@@ -2,6 +2,8 @@
 
 from typing import Annotated, NamedTuple
 
+import numpy as np
+
 from graph_core.compiler.builder import ProgramBuilder
 from graph_core.document.fields import Help, Joints
 from graph_core.document.problems import FieldError
@@ -22,9 +24,12 @@ class LegShape(InProgram):
 
     thigh: int
     knee: int
-    end: int  # of the shin: the ankle, unless that hangs from some other bone
+    end: int  # of the shin: the ankle; or, if that hangs from some other bone, the knee's child or the knee
     ankle: int
     toe: int  # or NONE
+    end_x: float  # in the frame of `end`
+    end_y: float
+    end_z: float
     hinge_x: float
     hinge_y: float
     hinge_z: float
@@ -118,10 +123,14 @@ def _limb(rig: Rig, leg: Leg) -> Limb | None:
     if leg.knee in rig.skeleton.lineage(leg.ankle):
         return Limb(leg.thigh, leg.knee, leg.ankle)
     end = next((joint for joint, parent in enumerate(rig.skeleton.parents) if parent == leg.knee), None)
-    return None if end is None else Limb(leg.thigh, leg.knee, end)
+    if end is None:
+        return Limb(leg.thigh, leg.knee, leg.knee) if leg.knee in rig.skeleton.tips else None
+    return Limb(leg.thigh, leg.knee, end)
 
 
 def _shape(rig: Rig, sole: Sole, limb: Limb) -> LegShape:
-    vectors = *hinge_of(rig, limb), *sole.heel, *sole.ball, *sole.side
+    bare = limb.tip == limb.middle
+    end, hinge = (rig.skeleton.tips[limb.tip], np.zeros(3)) if bare else (np.zeros(3), hinge_of(rig, limb))
+    vectors = *end, *hinge, *sole.heel, *sole.ball, *sole.side
     lengths = sole.heel_height, sole.ball_height, sole.ankle_height, sole.span, sole.toes, *sole.place[::2]
     return LegShape(*limb, sole.leg.ankle, NONE if sole.leg.toe is None else sole.leg.toe, *vectors, *lengths)

@@ -36,7 +36,7 @@ from graph_core.runtime.records import InRow
 
 from . import soundings
 from .footwork import (
-    Aim,
+    LEG_WORDS,
     Foot,
     ahead_of,
     aimed_foot,
@@ -68,7 +68,7 @@ from .soundings import (
 )
 
 _LOCK, _TILT = range(2)
-_AIM_WORDS = Aim.words()
+
 
 # Half-lives, in seconds.
 _RELEASE = 0.07
@@ -152,12 +152,17 @@ _carriage_at, _treads_at = view(Carriage), view(Tread)
 
 @inline
 def _tread_at(s: Call, index: int) -> Tread:
-    return _treads_at(s, s.stage.states + s.stage.table_count * _AIM_WORDS, index)
+    return _treads_at(s, s.stage.states + s.stage.table_count * LEG_WORDS, index)
 
 
 @inline
 def _firmness(contact: float) -> float:
     return eased((contact - 0.88) / 0.12)
+
+
+@inline
+def _lifted(tread: Tread) -> float:
+    return math.sin(math.pi * tread.stepping / _STEP) ** 2
 
 
 def ask(s: Call) -> None:
@@ -222,7 +227,7 @@ def _carry_foot(s: Call, index: int, lock: float, dt: float) -> None:
 
     if dt > 0 and not fresh:
         _fidget(s, index, dt)
-    lifted = math.sin(math.pi * tread.stepping / _STEP) ** 2
+    lifted = _lifted(tread)
     contact = tread.contact = clamp(curve(s, 1 + 2 * index), 0.0, 1.0) * (1 - eased(2 * lifted))
     if fresh or dt > 0:
         hovering = clamp(printed[1], 0.0, _PULL * size) * _firmness(contact)
@@ -414,6 +419,6 @@ def _lift_foot(s: Call, index: int, dt: float) -> None:
     x, _, z = foot.ankle
     slack, spare = (
         size * (1 - tread.contact) * (0.8 - 0.7 * tread.contact),
-        min(tread.clearance, level - floor) * (tread.stepping == 0),
+        min(tread.clearance - _STEP_HEIGHT * size * _lifted(tread), level - floor),
     )
     set_aim(s, index, Foot((x, max(level, floor) + over, z), foot.turn), slack, spare)

@@ -46,6 +46,7 @@ from .footwork import (
     chase,
     eased,
     footprint,
+    forget_legs,
     heel_of,
     leg_at,
     lying,
@@ -213,6 +214,7 @@ def warp_pose(s: Call) -> None:
         + warp.straddle
         < 1e-6
     ):
+        forget_legs(s)
         return
 
     scale, forward = _step_map(s)

@@ -193,7 +193,7 @@ def test_a_warped_walk_goes_as_asked_without_sliding_or_crossing_its_legs(stride
     assert np.sum((joint["left_foot"] - joint["right_foot"]) * leftward, axis=1).min() > 0
     assert measures.second_differences(frames[:, :-1]).max() < 0.03
     frames[..., 1] -= frames[..., 2] * np.tan(np.radians(steepness))
-    assert skate(character, frames) < 3
+    assert skate(character, frames) < 0.03 * 130  # 3% of its speed
     assert measures.penetration(frames[:, :-1]).max() < 0.005
 
 

@@ -21,7 +21,7 @@ def test_it_is_on_its_target_only_while_the_window_is_open():
     path, idle = hand_path(2, target=target, during="point"), hand_path(2, target=target, weight=0)
     assert path[55:89] == pytest.approx(np.tile(target, (34, 1)), abs=0.005)
     assert path[:29] == pytest.approx(idle[:29])
-    assert path[110:] == pytest.approx(idle[110:])
+    assert path[118:] == pytest.approx(idle[118:])
     assert second_differences(path[:, None]).max() < 0.02
 
 

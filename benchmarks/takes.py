@@ -93,7 +93,7 @@ def plain_blend(graph: kt.Graph, weight: float, sync: str = "none") -> kt.Graph:
     points = data["nodes"]["gait"]["points"]
     slow, *_, fast = [point["pose"] for point in points if point["at"][0] > 0 and not any(point["at"][1:])]
     for pose in (slow, fast):
-        fields = dict(data["nodes"][pose["node"]])
+        fields = data["nodes"][pose["node"]] | {"warp_lift": None}
         plain.add_node(fields.pop("type"), pose["node"], **fields)
     plain.connect(plain.add_node("blend", a=slow, b=fast, weight=weight, sync=sync))
     return plain

@@ -77,9 +77,7 @@ def prepare_clip(
         clip.stepped_curves,
         tuple(Moment(name, float(share * duration)) for name, share in landings),
     )
-    if cut.warp_velocity is None and cut.warp_turn is None:
-        return prepared
-    return warping.warp_cycle(prepared, skeleton, anatomy, cut.warp_velocity, cut.warp_turn)
+    return prepared if cut.warp is None else warping.warp_cycle(prepared, skeleton, anatomy, cut.warp)
 
 
 def standing_pose(asset: Asset) -> Transforms:

@@ -2,10 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from graph_core.motion.arrays import Flags, Floats
 from graph_core.motion.clip import Moment
 from graph_core.motion.skeleton import Transforms
+
+
+class Warp(NamedTuple):
+    """What a cycle's steps are bent to. None keeps its own."""
+
+    velocity: tuple[float, float] | None = None  # sideways and forward, in m/s
+    turn: float | None = None  # degrees a second
+    lift: float = 0.0  # metres by which a foot is raised as it swings
 
 
 @dataclass(frozen=True)
@@ -18,9 +27,7 @@ class Cut:
     close_seam: bool = True
     root_motion: frozenset[str] = frozenset({"travel", "turn"})  # may also hold "height"
     velocity: tuple[float, float, float] | None = None  # m/s in the character's frame, in place of the measured
-    # The course that a cycle's steps are bent to: (sideways, forward) in m/s, and degrees a second.
-    warp_velocity: tuple[float, float] | None = None
-    warp_turn: float | None = None
+    warp: Warp | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from graph_core.motion.arrays import Floats, frozen, smoothstep
 from graph_core.motion.bearing import Ground, follow, in_space, on_ground
 from graph_core.motion.matching import mean_velocity
 from graph_core.motion.paws import reach
-from graph_core.motion.prepared import PreparedClip
+from graph_core.motion.prepared import PreparedClip, Warp
 from graph_core.motion.skeleton import Skeleton, Transforms
 
 _GRAVITY = 9.81
@@ -26,6 +26,7 @@ _GLANCE, _FURTHEST_GLANCE = 0.12, np.radians(15)  # seconds of the turn by which
 _KNEE_FOLLOWS = 0.75  # of the foot's turn
 # What is left of the swing of the body, and of the roll and lift of a foot, in a stride of no length.
 _QUIET_BODY, _QUIET_FOOT = 0.3, 0.45
+_DRAGGING, _SWINGING = 0.15, 1.3  # a foot's speed over the ground, as a share of its mean
 _STRAIGHTEST = 0.99  # of a leg's length
 _DEEPEST = 0.05  # leg lengths by which the hips are lowered to bring the feet within reach
 
@@ -40,14 +41,8 @@ class _Course(NamedTuple):
         return self.velocity * seconds * np.exp(0.5j * turned) * np.sinc(turned / (2 * np.pi)), np.exp(1j * turned)
 
 
-def warp_cycle(
-    cycle: PreparedClip,
-    skeleton: Skeleton,
-    anatomy: Anatomy,
-    velocity: tuple[float, float] | None,
-    turn: float | None,
-) -> PreparedClip:
-    """`cycle` going at `velocity`, (sideways, forward) in m/s, and `turn` degrees a second. None keeps its own."""
+def warp_cycle(cycle: PreparedClip, skeleton: Skeleton, anatomy: Anatomy, warp: Warp) -> PreparedClip:
+    velocity, turn, lift = warp
     sideways, forward, degrees = mean_velocity(cycle)
     old = _Course(complex(forward, sideways), np.radians(degrees))
     new = _Course(
@@ -70,6 +65,10 @@ def warp_cycle(
         _footwork(leg, feet[:, index], rotations[:, leg.ankle], swings[:, index], cycle.duration, old, new, quiet)
         for index, leg in enumerate(anatomy.legs)
     ]
+    # A foot is raised as it gathers speed, so that it leaves and meets the ground where it did.
+    paces = (np.vstack([swings[-1], swings]) + np.vstack([swings, swings[0]])) / (2 * swings.mean(axis=0))
+    for goal, pace in zip(goals, paces.T, strict=True):
+        goal.place[:, 1] += lift * smoothstep((pace - _DRAGGING) / (_SWINGING - _DRAGGING))
     frames = _carried(skeleton, anatomy, _quieted(cycle.frames, quiet * (1 - _QUIET_BODY)), old, new)
     frames = _stood(skeleton, anatomy, frames, goals)
 

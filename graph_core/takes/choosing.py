@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -23,6 +23,7 @@ _SAME_GAIT, _NEW_GAIT = 1.45, 1.8
 _MOST_FORWARD, _MOST_BACKWARD, _MOST_BRIDGES = 4, 2, 2
 _CHOPPED = 0.7  # of the straight gait's stride time
 _RUNNING = 0.5  # the Froude number at which people and animals break into a run
+_LIFT = 0.05  # leg lengths
 _GRAVITY = 9.81
 _SIDEWAYS = math.radians(20)
 
@@ -116,7 +117,12 @@ class _Chooser:
             if own == following:
                 slower = {"walk": "stroll", "run": "jog"}[own]
                 names[index] = "slow_" * (names[index + 1 :].count(own) - 1) + slower
-        return [each.named(own) for each, own in zip(kept, names, strict=True)]
+        return [self._lifted(each.named(own)) for each, own in zip(kept, names, strict=True)]
+
+    def _lifted(self, gait: Example) -> Example:
+        """Mixed with a walk, a run's swinging foot would skim the ground. An animal's paws are raised already."""
+        skims = self._runs(gait) and self._player.has_knees and not self._player.is_animal
+        return replace(gait, lift=round(_LIFT * self._player.size, 3)) if skims else gait
 
     def _flaws(self, example: Example) -> float:
         """A gap at the seam, a stoop, a limp and a lopsided carriage, each in leg lengths or the like."""

@@ -25,6 +25,7 @@ class Example:
     markers: tuple[Moment, ...]  # where the character's hind feet land, in seconds of the source
     name: str = ""  # its node's id
     mirror: bool = False
+    lift: float = 0.0  # metres by which its feet are raised as they swing
     warped: bool = False  # its steps are bent to `rates`
 
     def named(self, name: str) -> "Example":

@@ -148,6 +148,8 @@ class _Wiring:
             # A clip node's mirror comes after its warp.
             forward, turn, sideways = _place(example.mirrored() if example.mirror else example)
             node |= {"warp_velocity": [sideways, 0, forward], "warp_turn": turn}
+        if example.lift:
+            node["warp_lift"] = example.lift
         if example.mirror:
             node["mirror"] = True
         self.nodes[example.name] = node

@@ -8,7 +8,7 @@ from graph_core.document.entries import PoseNode
 from graph_core.document.fields import Help, Kind, OptionalValue, Range, Record, Seconds, Unit, Value, Vector
 from graph_core.document.problems import FieldError
 from graph_core.motion.clip import Moment
-from graph_core.motion.prepared import Cut
+from graph_core.motion.prepared import Cut, Warp
 from graph_core.motion.retarget.words import other_side
 
 _ROUNDING = 1e-3  # seconds; times typed to three decimals still count as on a cut's ends
@@ -68,6 +68,9 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
     warp_turn: Annotated[
         float | None, Unit("°/s"), Range(-360, 360), Help("Bends a cycle's steps round a circle, to the left")
     ] = None
+    warp_lift: Annotated[
+        float, Unit("m"), Range(0, None), Help("Raises a cycle's feet as they swing, so that none skims in a blend")
+    ] = 0.0
     mirror: Annotated[bool, Help("Exchange left and right: in the pose, in the travel, and in every name")] = False
 
     def lower(self, program: ProgramBuilder) -> Op | None:
@@ -104,11 +107,11 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
         side, taken = -1 if self.mirror else 1, frozenset(self.root_motion)
         velocity = None if self.velocity is None else (side * self.velocity[0], self.velocity[1], self.velocity[2])
         course = None if self.warp_velocity is None else (side * self.warp_velocity[0], self.warp_velocity[2])
-        turn = None if self.warp_turn is None else side * self.warp_turn
-        if (course, turn) != (None, None) and not (self.loop and {RootMotion.TRAVEL, RootMotion.TURN} <= taken):
-            field = "warp_turn" if course is None else "warp_velocity"
+        warp = Warp(course, None if self.warp_turn is None else side * self.warp_turn, self.warp_lift)
+        if warp != Warp() and not (self.loop and {RootMotion.TRAVEL, RootMotion.TURN} <= taken):
+            field = "root_motion" if self.loop else "loop"
             raise FieldError(field, 'only a clip that loops, with "travel" and "turn" in its root_motion, is warped')
-        return Cut(self.start, end, self.loop, self.close_seam, taken, velocity, course, turn)
+        return Cut(self.start, end, self.loop, self.close_seam, taken, velocity, None if warp == Warp() else warp)
 
     def _sided(self, name: str) -> str:
         return other_side(name) if self.mirror else name

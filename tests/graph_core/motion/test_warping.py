@@ -3,6 +3,7 @@ import pytest
 
 import graph_core as kt
 from graph_core.motion.measures import foot_skate, second_differences
+from graph_core.motion.prepared import Warp
 from tests.graph_core.motion.takes import built_in, play, prepare
 
 SKELETON = built_in("walk").skeleton
@@ -14,7 +15,7 @@ STANDING = SKELETON.positions(SKELETON.rest)[FEET, 1]
     ("sideways", "forward", "turn"), [(0, 1.3, 90), (0, 0, -90), (0.5, 0, 0), (-0.5, 1.3, 0), (0, 0.6, 40), (0, 0, 0)]
 )
 def test_a_warped_walk_follows_its_arc_with_its_feet_planted(sideways, forward, turn):
-    warped = prepare(built_in("walk"), warp_velocity=(sideways, forward), warp_turn=turn)
+    warped = prepare(built_in("walk"), warp=Warp((sideways, forward), turn))
     seconds, spin = warped.duration, np.radians(turn) or 1e-9
     end = complex(forward, sideways) * (np.exp(1j * spin * seconds) - 1) / (1j * spin)
     assert warped.path[-1] == pytest.approx([end.imag, 0, end.real, spin * seconds], abs=1e-6)
@@ -27,8 +28,16 @@ def test_a_warped_walk_follows_its_arc_with_its_feet_planted(sideways, forward, 
 
 
 def test_a_walk_warped_to_its_own_course_keeps_its_feet():
-    own, warped = (play(prepare(built_in("walk"), **warp), SKELETON) for warp in ({}, {"warp_turn": 0}))
+    own, warped = (play(prepare(built_in("walk"), warp=warp), SKELETON) for warp in (None, Warp(turn=0)))
     assert warped[:, FEET] == pytest.approx(own[:, FEET], abs=0.005)
+
+
+def test_a_lift_raises_a_foot_only_while_it_swings():
+    run = prepare(built_in("run"))
+    own, lifted = (play(prepare(built_in("run"), warp=warp), SKELETON) for warp in (None, Warp(lift=0.04)))
+    rise = (lifted - own)[:, FEET[0], 1]
+    assert rise.max() == pytest.approx(0.04, abs=0.002)
+    assert np.abs(rise[run.curves["left_foot_contact"] == 1]).max() < 0.004
 
 
 def graph_of(**fields):

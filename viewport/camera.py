@@ -90,6 +90,11 @@ class Camera:
         self._pan = np.zeros(3)
         self.jump_to(body, bounds)
 
+    def look_at(self, point: Floats, radius: float) -> None:
+        """Show a sphere, from the present direction."""
+        self.radius, self._zoom, self._anchor = radius, 1.0, point
+        self._pan, self._velocity, self._lag = np.zeros((3, 3))
+
     def jump_to(self, body: Body, bounds: Bounds) -> None:
         self._anchor = self._goal(body, bounds)
         self._velocity, self._lag = np.zeros(3), np.zeros(3)

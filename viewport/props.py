@@ -20,7 +20,7 @@ def with_props(body: Bounds, props: Sequence[Prop]) -> tuple[Bounds, dict[int, B
     near, apart = [body.points], {}
     for number, prop in enumerate(props):
         matrix = prop.matrix
-        own = Bounds(_box(prop.meshes) @ matrix[:3, :3].T + matrix[:3, 3], body.room)
+        own = Bounds(prop_box(prop.meshes) @ matrix[:3, :3].T + matrix[:3, 3], body.room)
         if np.linalg.norm(own.centre - body.centre) < 1.5 * body.radius + own.radius:
             near.append(own.points)
         else:
@@ -29,7 +29,7 @@ def with_props(body: Bounds, props: Sequence[Prop]) -> tuple[Bounds, dict[int, B
 
 
 @functools.lru_cache(maxsize=64)
-def _box(meshes: tuple[Mesh, ...]) -> Floats:
+def prop_box(meshes: tuple[Mesh, ...]) -> Floats:
     """(8, 3) corners, in the prop's own frame."""
     vertices = np.concatenate([mesh.vertices for mesh in meshes])
     return np.array(list(itertools.product(*zip(vertices.min(axis=0), vertices.max(axis=0), strict=True))), float)

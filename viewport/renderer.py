@@ -5,6 +5,7 @@ covers: on a software rasteriser that is cheaper than multisampling.
 """
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from OpenGL import GL
@@ -24,6 +25,9 @@ from viewport.light import SHADOW_MAP_SIZE, Light, key_axes
 from viewport.overlay import Overlay
 from viewport.skin import FIRST_FREE_UNIT, Shading, Skin
 from viewport.view import Subject, View
+
+if TYPE_CHECKING:
+    from viewport.scene.renderer import SceneRenderer
 
 _SUPERSAMPLING = 2  # a side, so that one bilinear fetch averages a pixel's samples
 _SHADOW_UNIT, _LAYER_UNIT = FIRST_FREE_UNIT, FIRST_FREE_UNIT + 1
@@ -46,6 +50,8 @@ class Renderer:
         self._screen = Geometry((2,))
         self._screen.fill(np.array([[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]))
         self._floor, self._inker = Floor(self._screen), Inker(self._screen, lettering)
+        self._lettering = lettering
+        self._scenery: SceneRenderer | None = None  # made when it is first needed
         self._footprint = Geometry((3,))
         self._trail = Geometry((3, 2))
         self._meshes, self._bones = Skin(), Skin()
@@ -55,6 +61,8 @@ class Renderer:
         self._layer = Target(1, 1, color=True, depth=True)
 
     def release(self) -> None:
+        if self._scenery:
+            self._scenery.release()
         for owned in (*vars(self).values(), *(skin for _, skin in self._props)):
             if isinstance(owned, Program | Shading | Geometry | Skin | Target | Floor | Inker):
                 owned.release()
@@ -68,16 +76,31 @@ class Renderer:
         GL.glDisable(GL.GL_BLEND)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         GL.glDepthFunc(GL.GL_LEQUAL)
-        self._floor.draw(view, width / height, pixel_ratio)
+        if view.scene:
+            marks = self._scene_renderer().draw(view, view.scene, lens, (width, height))
+            self._inker.draw([marks], lens, pixel_ratio)
+        else:
+            self._floor.draw(view, width / height, pixel_ratio)
         GL.glEnable(GL.GL_BLEND)
         self._inker.draw((each for each in view.overlays.values() if each.under), lens, pixel_ratio)
-        if view.subject:
+        if view.subject and not view.scene:
             self._draw_subject(view, view.subject, width, height)
         handles = Overlay()
         for tool in reversed(view.tools):
             tool.draw(handles, lens)
         self._inker.draw([*(each for each in view.overlays.values() if not each.under), handles], lens, pixel_ratio)
+        if view.scene:
+            self._scene_renderer().plates.draw(view.scene, lens, pixel_ratio)
         GL.glDisable(GL.GL_BLEND)
+
+    def _scene_renderer(self) -> "SceneRenderer":
+        if self._scenery is None:
+            from viewport.scene.renderer import SceneRenderer
+
+            output = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING)
+            self._scenery = SceneRenderer(self._screen, self._lettering)
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, output)
+        return self._scenery
 
     def _draw_subject(self, view: View, subject: Subject, width: int, height: int) -> None:
         """Leaves blending on."""

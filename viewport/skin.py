@@ -19,8 +19,8 @@ _ANY = 2.0
 class Shading:
     """A shader of skins, twice over: meshes with no texture and no alpha get one that is cheaper to run."""
 
-    def __init__(self, name: str) -> None:
-        self.plain, self.painted = Program("skinning", "plain", name), Program("skinning", "painted", name)
+    def __init__(self, *names: str) -> None:
+        self.plain, self.painted = Program("skinning", "plain", *names), Program("skinning", "painted", *names)
         self.set(joint_rows=_JOINTS_UNIT, influences=_INFLUENCES_UNIT)
         self.painted.use(picture=_PAINT_UNIT)
 

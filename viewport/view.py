@@ -1,5 +1,7 @@
 """What a viewport shows and from where. No OpenGL is needed to hold or change it."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from graph_core.motion.ground import Ground
@@ -12,6 +14,9 @@ from viewport.props import with_props
 from viewport.terrain import mean_height
 from viewport.tools import Tool
 from viewport.trail import Trail
+
+if TYPE_CHECKING:
+    from viewport.scene.view import SceneView
 
 # A move is a teleport when it is longer than a stride plus what the top speed covers, both per metre of body.
 _STRIDE = 0.15
@@ -35,6 +40,7 @@ class View:
         self.camera = Camera()
         self.trail = Trail()
         self.subject: Subject | None = None
+        self.scene: SceneView | None = None  # a world, which is shown in place of the subject
         self.ground: Ground | None = None  # that of the last figure shown
         self.overlays: dict[str, Overlay] = {}  # each under a name of its owner's choosing
         self.gizmos = Gizmos()
@@ -62,8 +68,11 @@ class View:
             self._move(last, now, max(dt, 0))
         self.trail.extend(figure.position, _TRAIL_SPACING * body.size)
 
-    def frame(self) -> None:
-        if self.subject:
+    def frame(self, size: tuple[float, float] = (960, 540)) -> None:
+        """A scene is fitted to a picture of that `size`."""
+        if self.scene:
+            self.scene.frame(self.camera, size)
+        elif self.subject:
             self.camera.frame(self.subject.body, self.subject.bounds)
 
     def _move(self, last: Subject, now: Subject, dt: float) -> None:

@@ -121,7 +121,7 @@ class ViewportWidget(QOpenGLWidget):
         self.update()
 
     def frame(self) -> None:
-        self.view.frame()
+        self.view.frame((self.width(), self.height()))
         self.update()
 
     def clear_trail(self) -> None:
@@ -150,6 +150,8 @@ class ViewportWidget(QOpenGLWidget):
         size = self.size() * ratio
         if self._renderer and not size.isEmpty():
             self._hover()  # things move under a pointer that is still
+            if self.view.scene:
+                self.view.scene.pointer = np.array(self._pointer.toTuple()) if self._hovering else None
             self._renderer.draw(self.view, size.width(), size.height(), ratio)
 
     def showEvent(self, event: QShowEvent) -> None:

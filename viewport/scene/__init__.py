@@ -1,0 +1,1 @@
+"""Drawing a whole world, and what its characters see, remember and decide."""

@@ -1,0 +1,54 @@
+"""Lays the insets and the legend over a picture."""
+
+from collections.abc import Callable
+
+from OpenGL import GL
+from PIL import Image
+
+from graph_core.motion.caching import Same
+from graph_core.world import insight
+from viewport.gpu import Geometry, Program
+from viewport.inking import Lettering
+from viewport.lens import Lens
+from viewport.scene import panels
+from viewport.scene.gpu import Sprite
+from viewport.scene.latest import Latest
+from viewport.scene.view import Insight, SceneView
+
+
+class _Plate(Sprite):
+    def __init__(self) -> None:
+        super().__init__()
+        self._latest = Latest[None]()
+
+    def show(self, state: object, paint: Callable[[], Image.Image]) -> None:
+        self._latest.of(state, lambda: self.fill(paint().transpose(Image.Transpose.FLIP_TOP_BOTTOM)))
+        self.bind(0)
+
+
+class Plates:
+    def __init__(self, screen: Geometry, lettering: Lettering) -> None:
+        self._screen, self._lettering = screen, lettering
+        self._program, self._insets, self._legend = Program("screen", "overlay"), _Plate(), _Plate()
+
+    def draw(self, scene: SceneView, lens: Lens, ratio: float) -> None:
+        """Blending must be on, for premultiplied alpha."""
+        size, margin, taken = (float(lens.size[0]), float(lens.size[1])), round(panels.MARGIN * ratio), 0.0
+        self._program.use(layer=0)
+        if (agent := scene.agent) and (taken := panels.width_taken(scene.shown, size)):
+            both = {Insight.VISION: agent.vision._senses.image, Insight.EXPECTED: insight.expected_image(agent)}
+            images, names = {kind: both[kind] for kind in both if kind in scene.shown}, agent._stage.catalogue.names
+            state = agent, size, ratio, [(kind, Same(image)) for kind, image in images.items()]
+            self._insets.show(state, lambda: panels.insets(agent.name, images, names, size, ratio, self._lettering))
+            GL.glViewport(margin, round(size[1] * ratio) - margin - self._insets.size[1], *self._insets.size)
+            self._screen.draw()
+        if heat := scene.heat:
+            words = heat.title, heat.note, heat.fault, heat.grid is None, heat.target is None, heat.repaired
+            self._legend.show((words, taken, ratio), lambda: panels.legend(heat, taken, ratio, self._lettering))
+            GL.glViewport(margin, margin, *self._legend.size)
+            self._screen.draw()
+        GL.glViewport(0, 0, round(size[0] * ratio), round(size[1] * ratio))
+
+    def release(self) -> None:
+        for owned in (self._program, self._insets, self._legend):
+            owned.release()

@@ -1,0 +1,45 @@
+// A scene's light. It is worked out at the vertices, both in the sun and out of it, so that a pixel need only choose.
+#ifdef VERTEX
+uniform mat4 light;
+uniform vec3 sun;
+uniform float texel;  // metres across one of the shadow map's
+out vec3 in_sun;
+out vec3 in_shade;
+out vec3 in_map;
+
+vec3 shown(vec3 linear) {
+    vec3 over = max(linear - 0.7, 0.0);
+    return pow(linear + over * (0.3 / (0.3 + over) - 1.0), vec3(1.0 / 2.2));
+}
+
+void shine(vec3 place, vec3 normal, vec3 albedo) {
+    vec3 sky = mix(vec3(0.17, 0.155, 0.14), vec3(0.27, 0.30, 0.37), normal.y * 0.5 + 0.5)
+        + max(dot(normal, vec3(0.86, 0.1, 0.5)), 0.0) * vec3(0.15, 0.15, 0.16);
+    in_shade = shown(albedo * sky);
+    in_sun = shown(albedo * (sky + max(dot(normal, sun), 0.0) * vec3(0.92, 0.84, 0.70)));
+    // Looking up from a little off the surface keeps it from shadowing itself.
+    in_map = (light * vec4(place + (2.2 * normal + sun) * texel, 1.0)).xyz * 0.5 + 0.5;
+}
+#else
+uniform sampler2DShadow shadow_map;
+uniform int taps;
+in vec3 in_sun;
+in vec3 in_shade;
+in vec3 in_map;
+
+float sunny() {
+    vec3 at = vec3(in_map.xy, min(in_map.z, 0.999));
+    float lit = 0.0;
+    vec2 aside = taps > 1 ? vec2(0.0007, 0.0003) : vec2(0.0);
+    for (int tap = 0; tap < taps; ++tap) {
+        lit += textureLod(shadow_map, vec3(at.xy + aside, at.z), 0.0);
+        aside = vec2(-aside.y, aside.x);
+    }
+    vec2 off = abs(in_map.xy - 0.5);
+    return max(lit / float(taps), clamp(max(off.x, off.y) * 100.0 - 48.8, 0.0, 1.0));
+}
+
+vec3 shone() {
+    return mix(in_shade, in_sun, sunny());
+}
+#endif

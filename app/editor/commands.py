@@ -6,6 +6,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
+from app.editor.canvas.actions import fill
 from app.editor.examples import fill_examples
 from app.editor.files import FileCommands
 from app.editor.nesting import is_machine, is_subgraph, node_at
@@ -21,7 +22,7 @@ class Commands(QtCore.QObject):
         self, window: QtWidgets.QMainWindow, session: Session, workspace: Workspace, files: FileCommands, stage: Stage
     ) -> None:
         super().__init__(window)
-        self._session = session
+        self._session, self._workspace = session, workspace
         menus, canvas, chart = window.menuBar(), workspace.canvas, workspace.chart
 
         menu = self.file_menu = menus.addMenu("&File")
@@ -42,22 +43,25 @@ class Commands(QtCore.QObject):
         self.undo = _add(menu, "Undo", "undo", session.undo, "Ctrl+Z")
         self.redo = _add(menu, "Redo", "redo", session.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
+        menu.addActions(workspace.canvas_actions.clipboard)
+        menu.addSeparator()
         self.add = _add(menu, "Add node", "plus", lambda: workspace.front.open_search(), "Tab")
-        self.rename = _add(menu, "Rename", "form-textbox", workspace.rename_asked.emit, "F2")
+        self.rename = _add(menu, "Rename", "form-textbox", workspace.rename_selection, "F2")
         self.to_output = _add(menu, "Wire to the output", "export", canvas.wire_selection_to_output)
         self.delete = _add(
             menu, "Delete", "delete-outline", lambda: workspace.front.delete_selection(), "Del", "Backspace"
         )
         select_all = _add(menu, "Select all", "select-all", lambda: workspace.front.select_all(), "Ctrl+A")
         self.tidy = _add(menu, "Tidy the layout", "sitemap-outline", lambda: workspace.front.tidy(), "Ctrl+L")
+        self.find = _add(menu, "Find…", "magnify", workspace.open_finder, "Ctrl+F")
+        fill(menus.addMenu("&Node"), [*workspace.canvas_actions.of_nodes, workspace.canvas_actions.dissolve])
 
         menu = self.view_menu = menus.addMenu("&View")
-        self.frame = _add(
-            menu, "Frame all nodes", "fit-to-screen-outline", lambda: workspace.front.frame_all(), "F", "Home"
-        )
+        self.frame = _add(menu, "Frame all nodes", "fit-to-screen-outline", lambda: workspace.front.frame_all(), "Home")
+        self.frame_selection = _add(menu, "Frame the selection", "fit-to-page-outline", workspace.frame_selection, "F")
         self.enter = _add(menu, "Go inside", "arrow-down-right", workspace.enter_selection, "Return", "Enter")
         self.leave = _add(menu, "Go back out", "arrow-up-left", session.leave, "Alt+Up")
-        canvas.node_menu.addActions([self.enter, self.rename, self.to_output, self.delete])
+        workspace.canvas_actions.fill_menus([self.enter, self.to_output], self.rename, self.delete)
         chart.state_menu.addActions([self.enter, self.rename, self.delete])
         chart.arrow_menu.addAction(self.delete)
         menu.addSeparator()
@@ -70,12 +74,13 @@ class Commands(QtCore.QObject):
         fill_examples(self.examples, lambda file: files.open(file, as_copy=True))
 
         # These keys mean something else in the other panels.
-        for action in (self.add, self.delete, select_all, self.frame, self.enter):
+        for action in (self.add, self.delete, select_all, self.frame, self.frame_selection, self.enter):
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             for view in workspace.views:
                 view.addAction(action)
         session.changed.connect(self._refresh)
         session.selected.connect(self._refresh)
+        canvas.viewer.selection_settled.connect(self._refresh)
 
     def _refresh(self) -> None:
         session = self._session
@@ -90,7 +95,7 @@ class Commands(QtCore.QObject):
         for action in (self.add, self.delete, self.tidy):
             action.setEnabled(editable)
         self.add.setText("Add state" if session.machine else "Add node")
-        self.rename.setEnabled(editable and (node or state))
+        self.rename.setEnabled(editable and (node or state or self._workspace.has_comment_selected))
         self.to_output.setEnabled(editable and node)
         self.enter.setEnabled(state or is_machine(raw) or is_subgraph(raw))
         self.enter.setText("Go to its pose" if state else "Go inside")

@@ -28,8 +28,8 @@ def state_names(raw: Any) -> list[str]:
     return [name for name in names if isinstance(name, str)]
 
 
-def add_wired_entry(session: Session, source: str, port: str, target: str, path: FieldPath) -> None:
-    """Within an edit: add an entry to the list at `path` of `target`, and wire `source` to it."""
+def add_wired_entry(session: Session, source: str, port: str, target: str, path: FieldPath) -> FieldPath:
+    """Within an edit: add an entry to the list at `path` of `target`, wire `source` to it, and return that input."""
     raw = session.document.at(session.document.entry_path("nodes", target))
     field, entries = next((field, value) for at, field, value in node_values(raw) if at == path)
     entries = entries if isinstance(entries, list) else []
@@ -37,6 +37,7 @@ def add_wired_entry(session: Session, source: str, port: str, target: str, path:
     assert pose is not None
     session.graph.set_field(target, (*path, len(entries)), new_entry(session.document, target, field, entries, source))
     session.graph.connect(source, target, (*path, len(entries), pose.name), port)
+    return *path, len(entries), pose.name
 
 
 def new_entry(document: Document, node: str, field: Field, entries: list[Any], source: str = "") -> dict[str, Any]:

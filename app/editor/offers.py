@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from app.editor.clips import asset_of
+from app.editor.list_entries import pose_item
 from app.editor.nesting import linked_graph
 from app.editor.points import starting_fields
 from app.editor.session import Session
@@ -25,10 +26,25 @@ class Offer(NamedTuple):
     type: str | None  # None for a node that is there already
     name: str  # the id that the node has, or would like
     fields: dict[str, Any]
+    keywords: str = ""  # by which a search finds it too
 
 
 def offers(document: Document) -> list[Offer]:
     return [*type_offers(document), *clip_offers(document), *_graph_offers()]
+
+
+def fitting(every: list[Offer], signal: Signal, as_source: bool) -> list[Offer]:
+    """Those whose first output can feed an input of that signal, or else those with an input that it can feed."""
+
+    def fits(offer: Offer) -> bool:
+        node_type = node_types()[offer.type or ""]
+        if as_source:
+            return next(iter(node_type.outputs.values())).feeds(signal)
+        fields = fields_of(node_type)
+        signals = [field.signal for field in fields] + [Signal.POSE for field in fields if pose_item(field)]
+        return any(taken and signal.feeds(taken) for taken in signals)
+
+    return list(filter(fits, every))
 
 
 def type_offers(document: Document) -> Iterator[Offer]:

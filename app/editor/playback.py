@@ -13,6 +13,7 @@ from app.editor.compiling import Compiler
 from app.editor.session import Session, draft_of
 from graph_core.api.graph import Graph
 from graph_core.api.preview import Preview, Probe
+from graph_core.document.bypass import played_alone
 from graph_core.document.problems import Problem
 from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
@@ -38,7 +39,8 @@ class Playback(QtCore.QObject):
         self.playing = True
         self.speed = 1.0
         self.time = 0.0
-        self.solo: str | None = None  # the clip node that plays alone
+        self.solo: str | None = None  # the node that plays alone
+        self._pinned = False
         self._auditioned: dict[str, Any] | None = None  # a clip node that is in no graph, and plays alone
         self._held: tuple[str, float] | None = None  # a clip node and the time of its source that is on show
         self._carried: dict[str, Any] = {}  # values of variables that are being renamed
@@ -86,8 +88,9 @@ class Playback(QtCore.QObject):
             self.preview.ground = ground
             self.advance(0)
 
-    def set_solo(self, address: str | None) -> None:
-        self.solo = address
+    def set_solo(self, address: str | None, pinned: bool = False) -> None:
+        """Unless it is `pinned`, it moves on to whichever clip is selected, and ends with any other selection."""
+        self.solo, self._pinned = address, pinned
         self._take_up()
         self.switched.emit()
 
@@ -193,20 +196,26 @@ class Playback(QtCore.QObject):
         if address is None or not self.session.has_node(address):
             return self.session.graph
         document = self.session.document
+        if not self._held:
+            return draft_of(played_alone(document, address))
         node = document.section(*document.entry_path("nodes", address))
-        if self._held:
-            source = {name: node[name] for name in ("type", "asset", "clip", "mirror") if name in node}
-            node = source | {"start": self._held[1], "end": self._held[1]}
+        source = {name: node[name] for name in ("type", "asset", "clip", "mirror") if name in node}
+        node = source | {"start": self._held[1], "end": self._held[1]}
         # The rest of the graph stays, unheard, so that its clocks are there to go back to.
         alone = address.replace("/", ".")
         return draft_of(document.setting(("nodes", alone), node).setting(("output",), {"node": alone}))
 
     def _follow_selection(self) -> None:
         selection = self.session.selection
-        if self.solo and selection != (self.solo,):
+        if self.solo and self._pinned:
+            if not self.session.has_node(self.solo):
+                self.set_solo(None)
+        elif self.solo and selection != (self.solo,):
             is_clip = len(selection) == 1 and excerpt_of(self.session.document, selection[0])
             self.set_solo(selection[0] if is_clip else None)
 
     def _carry(self, subject: str, old: str, new: str) -> None:
+        if subject == "node" and self.solo and f"{self.solo}/".startswith(f"{old}/"):
+            self.solo = new + self.solo.removeprefix(old)
         if subject == "variable" and (value := self.value(old)) is not None:
             self._carried[new] = np.asarray(value).tolist()

@@ -6,6 +6,9 @@ from app.editor.session import Session
 from graph_core.document.document import Document, join_address, split_address, value_at
 from graph_core.document.edits import free_name
 from graph_core.document.entries import VariableType
+from graph_core.document.problems import FieldPath, field_label
+from graph_core.document.promotion import promote
+from graph_core.document.variables import declarations_seen
 
 # The name and fields of a new variable. A first float is nearly always a speed, in metres a second.
 _STARTERS: dict[VariableType, tuple[str, dict[str, Any]]] = {
@@ -23,9 +26,7 @@ def type_of(raw: Any) -> VariableType | None:
 
 def variables_seen(document: Document, scope: str) -> dict[str, VariableType | None]:
     """Those of a scope and of the graphs around it."""
-    outer = variables_seen(document, split_address(scope)[0]) if scope else {}
-    declared = document.section(*document.body_path(scope), "variables")
-    return outer | {name: type_of(raw) for name, raw in declared.items()}
+    return {name: type_of(raw) for name, raw in declarations_seen(document, scope).items()}
 
 
 def declare(session: Session, type: VariableType, name: str = "", **fields: Any) -> str:
@@ -34,6 +35,18 @@ def declare(session: Session, type: VariableType, name: str = "", **fields: Any)
     name = free_name(name or usual_name, variables_seen(session.document, session.scope))
     session.graph.add_variable(join_address(session.scope, name), type.value, **usual_fields | fields)
     return name
+
+
+def promote_field(session: Session, address: str, path: FieldPath) -> None:
+    name = ""
+    with session.edit(f"Promote {field_label(path)} of {address}") as graph:
+        document, name = promote(session.document, address, path)
+        graph._apply("Promote", document)
+    if declared := declarations_seen(session.document, split_address(address)[0]).get(name):
+        remark = " It is a constant: its slider changes the graph, and a program can't set it." * (
+            "constant" in declared
+        )
+        session.noted.emit(f'"{name}" is now under Variables.{remark}')
 
 
 def retype(session: Session, name: str, type: VariableType) -> None:

@@ -6,9 +6,13 @@ from pathlib import Path
 from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import Qt
 
+from app.editor.canvas.actions import CanvasActions
 from app.editor.canvas.canvas import Canvas
+from app.editor.canvas.finding import findable
+from app.editor.canvas.search import SearchPopup
 from app.editor.chart.chart import Chart
 from app.editor.nesting import is_machine, is_subgraph, node_at, trail_to
+from app.editor.offers import Offer
 from app.editor.playback import Playback
 from app.editor.session import Session
 from app.editor.subgraphs import start_empty, take_in_visited
@@ -84,16 +88,26 @@ class Workspace(QtWidgets.QWidget):
     def __init__(self, session: Session, playback: Playback, canvas: Canvas) -> None:
         super().__init__()
         self.session, self.canvas, self.chart = session, canvas, Chart(session, playback)
+        self.playback, self.canvas_actions = playback, CanvasActions(canvas, playback)
         self.breadcrumbs = Breadcrumbs(session)
+        self.finder = SearchPopup(self, "Find a node, a clip, a variable…")
+        self._previewed = ShortLabel("warning")
+        self.end_preview = tool("close", "Play the whole graph again (Esc)", lambda: playback.set_solo(None), "End")
+        self.preview_notice = bar(self._previewed, self.end_preview)
+        self.preview_notice.hide()
         self.views = canvas.viewer, self.chart.view
         self._stack = QtWidgets.QStackedLayout()
         layout = column(self, spacing=0)
         layout.addWidget(self.breadcrumbs)
         layout.addLayout(self._stack, 1)
+        layout.addWidget(self.preview_notice)
+        self.setFocusProxy(canvas.viewer)
         for view in self.views:
             self._stack.addWidget(view)
-            view.escaped.connect(session.leave)
-        canvas.viewer.node_double_clicked.connect(self._double_click)
+            view.escaped.connect(self._escape)
+        canvas.node_opened.connect(self._double_click)
+        playback.switched.connect(self._show_preview)
+        session.changed.connect(self._show_preview)
         self.chart.node_asked.connect(self._go_to_pose)
         session.changed.connect(self._refresh)
 
@@ -106,6 +120,23 @@ class Workspace(QtWidgets.QWidget):
             self.chart.enter_selection()
         elif len(self.session.selection) == 1:
             self._enter(self.session.selection[0])
+
+    def rename_selection(self) -> None:
+        if comments := self._lone_comment():
+            self.canvas.arranging.retitle(self.canvas.drawing.comments[comments[0]])
+        else:
+            self.rename_asked.emit()
+
+    @property
+    def has_comment_selected(self) -> bool:
+        return bool(self._lone_comment())
+
+    def frame_selection(self) -> None:
+        self.chart.frame_all() if self.session.machine else self.canvas.frame_selection()
+
+    def open_finder(self) -> None:
+        every = list(findable(self.session.graph._document))
+        self.finder.open(QtCore.QPoint(self.width(), self._stack.geometry().top()), every, self._go_to_found)
 
     def go_to_problem(self, problem: Problem) -> None:
         """To its node, wherever that lies; in a machine, to its state or transition."""
@@ -122,6 +153,7 @@ class Workspace(QtWidgets.QWidget):
         view = self.views[self.session.machine is not None]
         if view is not self._stack.currentWidget():
             self._stack.setCurrentWidget(view)
+            self.setFocusProxy(view)
             view.setFocus()
 
     def _enter(self, address: str) -> bool:
@@ -133,8 +165,30 @@ class Workspace(QtWidgets.QWidget):
             self.session.enter(address)
         return opens
 
-    def _double_click(self, node: str) -> None:
-        if not self._enter(self.canvas.drawing.address(node)):
+    def _lone_comment(self) -> list[str]:
+        comments = self.canvas.drawing.selected_comments
+        return comments if len(comments) == 1 and not (self.session.selection or self.session.machine) else []
+
+    def _go_to_found(self, found: Offer) -> None:
+        comment = found.fields.get("comment")
+        self.session.show_trail(trail_to(split_address(found.name)[0] if comment is None else found.name))
+        if comment is None:
+            self.canvas.go_to(found.name)
+        else:
+            self.canvas.drawing.select([], [comment])
+            self.canvas.frame_selection()
+        self.canvas.viewer.setFocus()
+
+    def _escape(self) -> None:
+        self.playback.set_solo(None) if self.playback.solo else self.session.leave()
+
+    def _show_preview(self) -> None:
+        self.canvas.drawing.show_previewed(self.playback.solo)
+        self._previewed.setText(f'Previewing "{self.playback.solo}" alone')
+        self.preview_notice.setVisible(self.playback.solo is not None)
+
+    def _double_click(self, address: str) -> None:
+        if not self._enter(address):
             self.rename_asked.emit()
 
     def _go_to_pose(self, address: str) -> None:

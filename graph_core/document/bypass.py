@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from graph_core.document.addresses import gives_pose
+from graph_core.document.addresses import gives_pose, scopes_around
 from graph_core.document.document import Document, Json
 from graph_core.document.edits import remove_nodes, rewrite_references
 from graph_core.document.entries import MUTED
@@ -18,6 +18,14 @@ def is_muted(raw: Any) -> bool:
 def set_muted(document: Document, addresses: Collection[str], muted: bool) -> Document:
     for address in addresses:
         document = document.setting((*document.entry_path("nodes", address), MUTED), muted or None)
+    return document
+
+
+def played_alone(document: Document, address: str) -> Document:
+    """With a node as the output of its graph, and that graph as the output of each around it."""
+    for each in scopes_around(address)[:-1]:
+        *body, _, node = path = document.entry_path("nodes", each)
+        document = document.setting((*body, "output"), {"node": node}).setting((*path, MUTED), None)
     return document
 
 

@@ -1,7 +1,6 @@
 """Folding nodes into a sub-graph that gives the same poses."""
 
-from collections.abc import Collection, Container
-from typing import Any
+from collections.abc import Callable, Collection
 
 from graph_core.document.addresses import follow_nodes, gives_pose, is_port, nodes_of
 from graph_core.document.document import INNER_GRAPH, Document, Json, join_address, value_at, with_value
@@ -22,9 +21,9 @@ def collapse(
     nodes: Collection[str],
     name: str,
     comments: Collection[str] = (),
-    vectors: Container[str] = (),
+    is_vector: Callable[[Json], bool] = lambda wire: False,
 ) -> Document:
-    """Move nodes into a new sub-graph node. `vectors` are the ids of the value nodes that give a vector.
+    """Move nodes into a new sub-graph node. `is_vector` tells whether a wire from a value node carries one.
 
     A sub-graph gives one pose, so a value node that is also used outside it stays there. So does an input node.
     """
@@ -35,7 +34,7 @@ def collapse(
     moves = {join_address(scope, node): join_address(scope, f"{name}/{node}") for node in inside}
     document = follow_nodes(document, moves)
     body = document.at(path)
-    inner, inputs = _with_ports(part_of(document, scope, inside, comments), nodes_of(body), taken, vectors)
+    inner, inputs = _with_ports(part_of(document, scope, inside, comments), nodes_of(body), taken, is_vector)
     inner["output"] = {"node": root}
     for variable, raw in document.section(*path, "variables").items():
         # Its namesake inside is the same variable, and can name the node.
@@ -94,25 +93,23 @@ def _choose(body: Json, selected: Collection[str]) -> tuple[set[str], str]:
     return inside, root
 
 
-def _with_ports(part: Json, around: Json, taken: set[str], vectors: Container[str]) -> tuple[Json, Json]:
-    """`part` with an input node or a variable in place of each node outside it; and what its instance gives those."""
-    inputs: dict[str, Any] = {}
-    ports: dict[str, str] = {}
+def _with_ports(part: Json, around: Json, taken: set[str], is_vector: Callable[[Json], bool]) -> tuple[Json, Json]:
+    """`part` with an input node or a variable for each output that feeds it; and what its instance gives those."""
+    inputs: Json = {}
+    nodes: Json = {}
+    variables: Json = {}
+    stand_ins: dict[tuple[str, str], Json] = {}
+
+    def output_of(wire: Json) -> tuple[str, str]:
+        return wire["node"], str(wire.get("port", ""))
+
     for _, _, wire in wires_of(part):
-        if (source := wire["node"]) not in part["nodes"] and source not in ports:
-            ports[source] = free_name(source, taken | inputs.keys())
-            inputs[ports[source]] = {"node": source}
-    poses = {source for source in ports if gives_pose(around.get(source))}
-
-    def rewrite(wire: Json) -> Json:
-        source = wire["node"]
-        return {"node" if source in poses else "var": ports[source]} if source in ports else wire
-
-    part = rewrite_references(part, "node", rewrite)
-    nodes = {port: {"type": "input"} for source, port in ports.items() if source in poses}
-    variables = {
-        port: {"type": "vector" if source in vectors else "float"}
-        for source, port in ports.items()
-        if source not in poses
-    }
+        if wire["node"] not in part["nodes"] and (output := output_of(wire)) not in stand_ins:
+            name = free_name("_".join(filter(None, output)), taken | inputs.keys())
+            inputs[name] = with_value(wire, ("via",), None)
+            if gives_pose(around.get(wire["node"])):
+                nodes[name], stand_ins[output] = {"type": "input"}, {"node": name}
+            else:
+                variables[name], stand_ins[output] = {"type": "vector" if is_vector(wire) else "float"}, {"var": name}
+    part = rewrite_references(part, "node", lambda wire: stand_ins.get(output_of(wire), wire))
     return {**part, "nodes": nodes | part["nodes"], "variables": variables}, inputs

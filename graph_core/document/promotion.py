@@ -10,11 +10,27 @@ from graph_core.document.fields import Field, Kind, Signal
 from graph_core.document.instances import inner_entries
 from graph_core.document.problems import FieldPath, field_label
 from graph_core.document.variables import declarations_seen, names_in_use
+from graph_core.document.wiring import inputs_of
 from graph_core.errors import KinetreeError
 
 SETTINGS = (Kind.NUMBER, Kind.FLAG)  # fixed when a graph is compiled, so they can follow only a constant
 
 _REACH = 5  # of a slider whose field has no bounds
+
+
+def promotable(document: Document, address: str) -> dict[FieldPath, bool]:
+    """The fields of a node that follow nothing yet, inputs first, each with whether it is a setting."""
+    ports = [port for port in inputs_of(document, address) if port.signal is not Signal.POSE]
+    values = node_values(document.at(document.entry_path("nodes", address)))
+    # A point's place and a marker's time are dragged in views of their own, which need the number itself.
+    settings = [
+        path
+        for path, field, value in values
+        if field.kind in SETTINGS
+        and isinstance(field.default if value is None else value, int | float)
+        and not (field.required and len(path) > 1)
+    ]
+    return {port.path: False for port in ports if not isinstance(port.source, dict)} | dict.fromkeys(settings, True)
 
 
 def promote(document: Document, address: str, path: FieldPath) -> tuple[Document, str]:

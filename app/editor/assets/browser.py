@@ -10,6 +10,7 @@ from PySide6.QtCore import QRect, Qt
 from app.editor import theme
 from app.editor.assets.jobs import Job, Report
 from app.editor.assets.portraits import SIDE, Portrait
+from app.editor.canvas.dragging import DraggedClip, has_left, start_drag
 from app.editor.widgets.plain import tip
 from graph_core.errors import KinetreeError
 from graph_core.motion.asset import Asset
@@ -34,13 +35,14 @@ class Row(QtWidgets.QListWidgetItem):
         super().__init__(listed.name if clip is None else clip)
         self.listed, self.clip = listed, clip
         self.setSizeHint(QtCore.QSize(0, _ASSET_HEIGHT if clip is None else _CLIP_HEIGHT))
-        hint = "Click to play it on the character. Double-click, or press +, to add it to the graph."
+        hint = "Click to play it on the character. Drag it, double-click or press + to add it to the graph."
         self.setToolTip(tip(f"{self.text()}\n{listed.remark if clip is None else hint}".strip()))
 
 
 class Browser(QtWidgets.QListWidget):
     previewed = QtCore.Signal(str, str)  # an asset and a clip
     added = QtCore.Signal(str, str)
+    dragged = QtCore.Signal()
     opened = QtCore.Signal(str)  # an asset, for its settings
 
     def __init__(self) -> None:
@@ -54,6 +56,7 @@ class Browser(QtWidgets.QListWidget):
         self.hovered_since = 0.0
         self._listed: list[Listed] = []
         self._query = ""
+        self._pressed = QtCore.QPoint()
         self._job: Job | None = None
         self.setItemDelegate(_Painter(self))
         self.setMouseTracking(True)
@@ -96,8 +99,13 @@ class Browser(QtWidgets.QListWidget):
 
     def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         self._hover(self._row_at(event))
+        row = self.itemAt(self._pressed)
+        if isinstance(row, Row) and row.clip is not None and has_left(self._pressed, event):
+            self.dragged.emit()
+            start_drag(self, DraggedClip(row.listed.name, row.clip))
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
+        self._pressed = event.position().toPoint()
         if (row := self._row_at(event)) and event.button() == Qt.MouseButton.LeftButton:
             self.setCurrentItem(row)
             self._use(row, self._on_button(event))

@@ -34,6 +34,7 @@ class AssetsPanel(QtWidgets.QStackedWidget):
         self.filter.textChanged.connect(self.refresh)
         self.browser = Browser()
         self.browser.previewed.connect(self._audition)
+        self.browser.dragged.connect(self._stop_audition)
         self.browser.added.connect(self._add)
         self.browser.opened.connect(self.show_details)
         self._hint = label(_EMPTY, "hint", wrap=True)

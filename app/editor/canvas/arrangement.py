@@ -2,52 +2,98 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from app.editor.canvas import layering
 from app.editor.canvas.cards import WIDTH, Card, Link
-from app.editor.session import OUTPUT
-from graph_core.document.conversion import is_number
 from graph_core.document.document import Document
+from graph_core.document.layout import OUTPUT, places_in
+from graph_core.document.layout import Place as Place
 
-Place = tuple[float, float]
+Area = tuple[float, float, float, float]  # left, top, width and height
 
-COLUMN = WIDTH + 64
-GAP = 18
+COLUMN = WIDTH + layering.ACROSS
+GAP = layering.DOWN
+TITLE, MARGIN = 30, 18  # of a comment: the height of its bar, and the room around its nodes
 
 
 def stored_places(document: Document, scope: str) -> dict[str, Place]:
-    """Those in the file, of nodes and of the states of machines."""
-    return {
-        key: (place[0], place[1])
-        for key, place in document.section(*document.body_path(scope), "layout").items()
-        if isinstance(place, list) and len(place) == 2 and all(map(is_number, place))
-    }
+    return places_in(document.at(document.body_path(scope)))
 
 
 def layered(cards: Mapping[str, Card], links: Sequence[Link]) -> dict[str, Place]:
-    """Columns that flow right to the output, each node level with the middle of those that feed it."""
-    sources: dict[str, list[str]] = {node: [] for node in cards}
-    for link in links:
-        sources[link.target].append(link.source)
-    feeding = {link.source for link in links}
-    order = _sources_first(sources, [OUTPUT, *(node for node in cards if node not in feeding), *cards])
-    rank = {node: index for index, node in enumerate(order)}
-    # Leaving out the wires that run against that order breaks any cycle.
-    sources = {node: [each for each in sources[node] if rank[each] < rank[node]] for node in order}
+    return {node: area[:2] for node, area in grouped(cards, links, {}, {}).items()}
 
-    depths = {node: int(node != OUTPUT) for node in order}
-    for node in reversed(order):
-        for source in sources[node]:
-            depths[source] = max(depths[source], depths[node] + 1)
 
-    places: dict[str, Place] = {}
-    floors: dict[int, float] = {}
-    for node in order:
-        depth = depths[node]
-        middles = [places[source][1] + cards[source].height / 2 for source in sources[node]]
-        wanted = (min(middles) + max(middles) - cards[node].height) / 2 if middles else floors.get(depth, 0)
-        top = round(max(wanted, floors.get(depth, wanted)))
-        places[node] = (-depth * COLUMN, top)
-        floors[depth] = top + cards[node].height + GAP
+def grouped(
+    cards: Mapping[str, Card], links: Sequence[Link], groups: Mapping[str, Sequence[str]], empty: Mapping[str, Place]
+) -> dict[str, Area]:
+    """A tidy area for each card and group. A group is laid out on its own, and then stands among the rest as a block.
+
+    `groups` has each one's cards and groups, the innermost first, and `empty` the size of one that holds nothing.
+    """
+    sizes: dict[str, Place] = {node: (WIDTH, card.height) for node, card in cards.items()}
+    blocks = {node: node for node in cards}  # the outermost that each card or group is in so far
+    places: dict[str, Place] = dict.fromkeys(cards, (0, 0))  # within that block
+    levels = [(cards[e.source].output_level(e.port), cards[e.target].input_level(e.field)) for e in links]
+
+    def join(members: Sequence[str], name: str, inset: Place) -> Place:
+        inside = set(members)
+        edges = [
+            layering.Edge(a, b, leaves + places[link.source][1], enters + places[link.target][1])
+            for link, (leaves, enters) in zip(links, levels, strict=True)
+            if (a := blocks[link.source]) in inside and (b := blocks[link.target]) in inside and a != b
+        ]
+        found = layering.layered({each: sizes[each] for each in members}, edges, blocks.get(OUTPUT, ""))
+        left, top = min(x for x, _ in found.values()) - inset[0], min(y for _, y in found.values()) - inset[1]
+        for each, block in blocks.items():
+            if block in inside:
+                places[each] = places[each][0] + found[block][0] - left, places[each][1] + found[block][1] - top
+                blocks[each] = name
+        right, bottom = (max(found[each][axis] + sizes[each][axis] for each in members) for axis in (0, 1))
+        return right - left + MARGIN, bottom - top + MARGIN
+
+    for name, held in groups.items():
+        members = [each for each in held if blocks.get(each) == each]
+        sizes[name] = join(members, name, (MARGIN, MARGIN + TITLE)) if members else empty[name]
+        blocks[name], places[name] = name, (0, 0)
+    join([each for each, block in blocks.items() if each == block], "", (0, 0))
+    return {each: (*place, *sizes[each]) for each, place in places.items()}
+
+
+def aligned(areas: Mapping[str, Area], axis: int, share: float) -> dict[str, Place]:
+    """In one line along `axis`: by their starts for a `share` of 0, and by their ends for 1. None covers another."""
+    low = min(area[axis] for area in areas.values())
+    line = low + share * (max(area[axis] + area[axis + 2] for area in areas.values()) - low)
+    places, other, floor = {}, 1 - axis, -float("inf")
+    for node, area in sorted(areas.items(), key=lambda item: item[1][other]):
+        along, across = line - share * area[axis + 2], max(area[other], floor)
+        places[node] = (across, along) if axis else (along, across)
+        floor = across + area[other + 2] + GAP
     return places
+
+
+def distributed(areas: Mapping[str, Area], axis: int) -> dict[str, Place]:
+    """With equal gaps along `axis`, from the first to the last, or further if they don't fit."""
+    ordered = sorted(areas.items(), key=lambda item: item[1][axis])
+    at, end = ordered[0][1][axis], max(area[axis] + area[axis + 2] for area in areas.values())
+    gap = max((end - at - sum(area[axis + 2] for area in areas.values())) / (len(areas) - 1), GAP)
+    places = {}
+    for node, area in ordered:
+        places[node] = (area[0], at) if axis else (at, area[1])
+        at += area[axis + 2] + gap
+    return places
+
+
+def free_shift(new: Sequence[Area], taken: Sequence[Area]) -> float:
+    """How far down the `new` areas must go, together, to be clear of the `taken` ones."""
+    if not new:
+        return 0
+    left, top = (min(area[axis] for area in new) for axis in (0, 1))
+    right, bottom = (max(area[axis] + area[axis + 2] for area in new) for axis in (0, 1))
+    shift = 0.0
+    for x, y, width, height in sorted(taken, key=lambda area: area[1]):
+        if x < right and left < x + width and y < bottom + shift and top + shift < y + height:
+            shift = y + height + GAP - top
+    return shift
 
 
 def completed(cards: Mapping[str, Card], links: Sequence[Link], known: Mapping[str, Place]) -> dict[str, Place]:
@@ -85,21 +131,3 @@ def nearest_place(wanted: Place, height: float, taken: Sequence[tuple[Place, flo
     upside_down = [((left, -top - size), size) for (left, top), size in taken]
     above = round(x), round(-free_place((x, -y - height), height, upside_down)[1] - height)
     return min(free_place(wanted, height, taken), above, key=lambda place: abs(place[1] - y))
-
-
-def _sources_first(sources: Mapping[str, list[str]], roots: Iterable[str]) -> list[str]:
-    order: list[str] = []
-    seen: set[str] = set()
-    for root in roots:
-        pending = [] if root in seen else [(root, iter(sources[root]))]
-        seen.add(root)
-        while pending:
-            node, rest = pending[-1]
-            source = next((each for each in rest if each not in seen), None)
-            if source is None:
-                order.append(node)
-                pending.pop()
-            else:
-                seen.add(source)
-                pending.append((source, iter(sources[source])))
-    return order

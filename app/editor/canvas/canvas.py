@@ -1,70 +1,99 @@
 """The canvas as the window sees it: gestures in, edits out."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QPoint, QPointF
 
-from app.editor.canvas.arrangement import Place, layered
-from app.editor.canvas.cards import WIDTH, Socket
-from app.editor.canvas.drawing import Drawing
-from app.editor.canvas.items import NodeBox, Port
+from app.editor import theme
+from app.editor.canvas.adding import Adding
+from app.editor.canvas.annotations import CommentBox, Dot
+from app.editor.canvas.arranging import Arranging
+from app.editor.canvas.cards import WIDTH
+from app.editor.canvas.drawing import Drawing, area_of
+from app.editor.canvas.gestures import Movable
+from app.editor.canvas.inline import InlineLine
+from app.editor.canvas.items import NodeBox, Port, Wire
+from app.editor.canvas.restructuring import Restructuring
 from app.editor.canvas.search import SearchPopup
 from app.editor.canvas.viewer import Viewer
-from app.editor.list_entries import add_wired_entry
-from app.editor.offers import Offer, offers, take
+from app.editor.canvas.wiring import Wiring
+from app.editor.offers import Offer
 from app.editor.session import OUTPUT, Session
 from graph_core.document.document import split_address
-from graph_core.document.edits import free_name
-from graph_core.document.problems import FieldPath
-from graph_core.errors import KinetreeError
+from graph_core.document.fields import Signal
+from graph_core.document.layout import Place
+
+_COMMENT = Offer("Comment", "Unknown", "A titled frame that carries the nodes in it (C).", None, "comment", {})
+_PASTE = Offer("Paste", "Unknown", "Paste the copied nodes here (Ctrl+V).", None, "paste", {})
 
 
 class Canvas(QtCore.QObject):
+    node_opened = QtCore.Signal(str)  # the address of one that was double-clicked
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.viewer = Viewer()
-        self.drawing = Drawing(session, self.viewer)
-        self.search = SearchPopup(self.viewer)
-        self.node_menu = QtWidgets.QMenu(self.viewer)
-        self.viewer.moved_nodes.connect(self._move)
-        self.viewer.wire_dropped.connect(self._drop_wire)
-        self.viewer.connection_sliced.connect(self._slice)
-        self.viewer.menu_asked.connect(self._open_menu)
+        self.viewer = viewer = Viewer()
+        self.drawing = Drawing(session, viewer)
+        self.search, self.line = SearchPopup(viewer), InlineLine(viewer)
+        self.wiring = Wiring(self.drawing)
+        self.adding = Adding(self.wiring, self.line)
+        self.arranging = Arranging(self.drawing, self.line)
+        self.restructuring = Restructuring(self.wiring)
+        self.node_menu, self.comment_menu, self.part_menu = (QtWidgets.QMenu(viewer) for _ in range(3))
+        viewer.signal_of = self.adding.signal_of
+        viewer.items_moved.connect(self._move)
+        viewer.wire_dropped.connect(self._drop_wire)
+        viewer.wires_cut.connect(self.wiring.cut)
+        viewer.thing_dropped.connect(self.adding.drop)
+        viewer.nudged.connect(self.arranging.nudge)
+        viewer.menu_asked.connect(self._open_menu)
+        viewer.double_clicked.connect(self._double_click)
+        session.changed.connect(self.line.abandon)
+
+    @property
+    def pointer(self) -> QPoint:
+        """Where the pointer is, or else the middle."""
+        point, area = self.viewer.mapFromGlobal(QtGui.QCursor.pos()), self.viewer.rect()
+        return point if area.contains(point) else area.center() - QPoint(WIDTH // 2, 60)
 
     def open_search(self, point: QPoint | None = None, port: Port | None = None) -> None:
-        """At the pointer if no `point` is given. The new node is wired to `port`, if it has a match for it."""
-        if point is None:
-            point = self.viewer.mapFromGlobal(QtGui.QCursor.pos())
-            point = (
-                point if self.viewer.rect().contains(point) else self.viewer.rect().center() - QPoint(WIDTH // 2, 60)
-            )
+        """At the pointer if no `point` is given. With a `port`, it lists what fits that, and wires it."""
+        point = self.pointer if point is None else point
         spot = self.viewer.mapToScene(point)
-        place = spot.x() - WIDTH * bool(port and port.is_input), spot.y()
-        self.search.open(point, offers(self.session.document), lambda offer: self._add(offer, place, port))
+
+        def take(offer: Offer) -> None:
+            if offer is _COMMENT:
+                self.arranging.add_comment(spot)
+            elif offer is _PASTE:
+                self.restructuring.paste(spot)
+            else:
+                place = spot.x() - WIDTH * bool(port and port.is_input), spot.y() - 38 * bool(port)
+                self.adding.add(offer, place, port)
+
+        prompt = f"{'Feed' if port.is_input else 'Lead'} this {port.socket.signal}…" if port else ""
+        self.search.open(point, [*self.adding.offers(port), *[_COMMENT, _PASTE] * (port is None)], take, prompt)
 
     def delete_selection(self) -> None:
-        ends = [wire.input_port for wire in self.viewer.selected_pipes()]
-        nodes = self.session.selection
-        with self.session.edit("Delete") as graph:
-            self._unwire((port.node_id, port.socket.path) for port in ends)
-            graph.remove_nodes(*nodes)
+        self.restructuring.delete()
 
     def select_all(self) -> None:
-        self.session.select([self.drawing.address(node) for node in self.drawing.boxes if node != OUTPUT])
+        self.drawing.select([node for node in self.drawing.boxes if node != OUTPUT], list(self.drawing.comments))
 
     def wire_selection_to_output(self) -> None:
         with self.session.edit("Wire to the output") as graph:
             graph.connect(self.session.selection[0])
 
     def tidy(self) -> None:
-        with self.session.edit("Tidy the layout"):
-            self.drawing.store_places(layered(*self.drawing.cards()))
-        self.drawing.frame_all()
+        self.arranging.tidy()
 
     def frame_all(self) -> None:
         self.drawing.frame_all()
+
+    def frame_selection(self) -> None:
+        items = self.viewer.scene().selectedItems()
+        self.viewer.frame(area_of(items)) if items else self.frame_all()
 
     def go_to(self, address: str) -> None:
         """Select a node, or the one that holds it, and bring it into view."""
@@ -76,86 +105,75 @@ class Canvas(QtCore.QObject):
                 self.viewer.look_at(box.sceneBoundingRect().center(), max(self.viewer.zoom, 0.8))
 
     def _open_menu(self, point: QPoint) -> None:
-        box = self.viewer.node_at(point)
-        if box is None or box.id == OUTPUT:
-            if self.viewer.editable:
-                self.open_search(point)
-            return
-        if not box.isSelected():
-            self.session.select([self.drawing.address(box.id)])
-        self.node_menu.popup(self.viewer.mapToGlobal(point))
-
-    def _add(self, offer: Offer, place: Place, port: Port | None) -> None:
-        session = self.session
-        node = free_name(offer.name, self.drawing.boxes)
-        with session.edit(f"Add {node}"):
-            take(session, offer._replace(name=node), session.scope)
-            self.drawing.place_new([node], place)
-            card = self.drawing.cards()[0][node]
-            if port and port.is_input and card.outputs and card.outputs[0].signal.feeds(port.socket.signal):
-                self._wire(node, card.outputs[0], port.node_id, port.socket)
-            elif port and not port.is_input:
-                for socket in [each for each in card.inputs if port.socket.signal.feeds(each.signal)][:1]:
-                    self._wire(port.node_id, port.socket, node, socket)
-        if node in self.drawing.boxes:
-            session.select([self.drawing.address(node)])
-            self.drawing.reveal([node])
-
-    def _move(self) -> None:
-        boxes = self.viewer.selected_nodes()
-        with self.session.edit(f"Move {boxes[0].card.title}" if len(boxes) == 1 else "Move nodes"):
-            self.drawing.store_places({box.id: (box.x(), box.y()) for box in boxes})
-
-    def _drop_wire(self, start: Port, end: Port | NodeBox | QPointF, lifted: Port | None) -> None:
-        if isinstance(end, QPointF):
-            if lifted:
-                self._slice([(lifted, start)])
-            else:
-                self.open_search(self.viewer.mapFromScene(end), start)
-            return
-        if end is start or end is lifted or (lifted and isinstance(end, NodeBox) and end.id == lifted.node_id):
-            return
-        with self.session.edit("Rewire" if lifted else "Wire"):
-            other = end if isinstance(end, Port) else _likeliest_port(end, start)
-            if other.is_input == start.is_input:
-                sides = "inputs" if start.is_input else "outputs"
-                raise KinetreeError(f"a wire joins an output to an input, and these are both {sides}")
-            source, target = (other, start) if start.is_input else (start, other)
-            # Unwired first, so that the wire in the hand can't be what closes a cycle.
-            self._unwire([(lifted.node_id, lifted.socket.path)] if lifted else [])
-            self._wire(source.node_id, source.socket, target.node_id, target.socket)
-
-    def _slice(self, pairs: list[tuple[Port, Port]]) -> None:
-        with self.session.edit("Unwire"):
-            self._unwire((end.node_id, end.socket.path) for end, _ in pairs)
-
-    def _wire(self, source: str, output: Socket, target: str, socket: Socket) -> None:
-        graph, address = self.session.graph, self.drawing.address
-        if target == OUTPUT:
-            graph.connect(address(source), port=output.label)
-        elif socket.spare:
-            add_wired_entry(self.session, address(source), output.label, address(target), socket.path)
-            self.drawing.make_room(target)
+        viewer = self.viewer
+        item, port = viewer.item_at(point), viewer.port_at(point)
+        if viewer.editable and port and port.is_input and port.node_id != OUTPUT and not port.socket.spare:
+            menu = self._menu_of_input(port)
+        elif item is None or item is self.drawing.boxes[OUTPUT]:
+            return self.open_search(point) if viewer.editable else None
         else:
-            graph.connect(address(source), address(target), socket.path, output.label)
+            if not item.isSelected():
+                viewer.scene().clearSelection()
+                item.setSelected(True)
+                viewer.selection_settled.emit()
+            if isinstance(item, Wire | Dot) and not viewer.editable:
+                return
+            menu = self.node_menu if isinstance(item, NodeBox) else self.comment_menu
+            menu = self._menu_of_wire(item, viewer.mapToScene(point)) if isinstance(item, Wire | Dot) else menu
+        menu.popup(viewer.mapToGlobal(point))
 
-    def _unwire(self, inputs: Iterable[tuple[str, FieldPath]]) -> None:
-        for node, field in inputs:
-            if node == OUTPUT:
-                self.session.graph.disconnect_output(self.session.scope)
-            else:
-                self.session.graph.set_field(self.drawing.address(node), field, None)
+    def _menu_of_input(self, port: Port) -> QtWidgets.QMenu:
+        menu = self.part_menu
+        menu.clear()
+        if port.socket.signal is not Signal.POSE:
+            promote = menu.addAction(theme.icon("tune"), "Promote to a variable", lambda: self.adding.promote(port))
+            promote.setEnabled(port.is_free)
+            menu.addAction(theme.icon("form-textbox"), "Type a value", lambda: self.adding.type_value(port))
+        where = self.viewer.mapFromScene(port.centre - QPointF(60, 0))
+        menu.addAction(theme.icon("plus"), "Feed it from…", lambda: self.open_search(where, port))
+        menu.addAction(theme.icon("restore"), "Unwire" if port.connected_pipes else "Reset", lambda: self._reset(port))
+        return menu
 
+    def _menu_of_wire(self, item: Wire | Dot, spot: QPointF) -> QtWidgets.QMenu:
+        menu = self.part_menu
+        menu.clear()
+        if isinstance(item, Wire):
+            menu.addAction(theme.icon("ray-vertex"), "Add a reroute point", lambda: self.wiring.add_reroute(item, spot))
+        menu.addAction(theme.icon("delete-outline"), "Delete", self.delete_selection)
+        return menu
 
-def _likeliest_port(box: NodeBox, start: Port) -> Port:
-    """Where a wire that was dropped on a node's body should go: its first free port of the right type."""
-    ports = box.outputs if start.is_input else box.inputs
-    if not ports:
-        raise KinetreeError(f'"{box.card.title}" has no {"output" if start.is_input else "input"}')
-    return min(
-        ports,
-        key=lambda port: (
-            not start.socket.signal.feeds(port.socket.signal),
-            port.is_input and bool(port.connected_pipes or port.socket.bound),
-        ),
-    )
+    def _reset(self, port: Port) -> None:
+        with self.session.edit("Unwire"):
+            self.wiring.unwire([port])
+
+    def _double_click(self, point: QPoint) -> None:
+        item, port, editable = self.viewer.item_at(point), self.viewer.row_at(point), self.viewer.editable
+        if isinstance(item, NodeBox):
+            if editable and port and port.socket.signal is not Signal.POSE and not item.card.opens:
+                self.adding.type_value(port)
+            elif item.id != OUTPUT:
+                self.node_opened.emit(self.drawing.address(item.id))
+        elif editable and isinstance(item, CommentBox):
+            self.arranging.retitle(item)
+        elif editable and isinstance(item, Wire):
+            self.wiring.add_reroute(item, self.viewer.mapToScene(point))
+        elif editable and item is None:
+            self.open_search(point)
+
+    def _move(self, items: Sequence[Movable], wire: Wire | None) -> None:
+        lone = items[0] if len(items) == 1 and isinstance(items[0], NodeBox) else None
+        before = self.session.document
+        with self.session.edit(f"{'Insert' if wire else 'Move'} {lone.card.title}" if lone else "Move"):
+            self.arranging.store(items)
+            if lone and wire:
+                self.wiring.insert(lone, wire)
+        if self.session.document is before:  # refused, so what was dragged goes back
+            self.drawing.update()
+
+    def _drop_wire(self, start: Port, end: Port | NodeBox | QPointF, lifted: Port | None, route: list[Place]) -> None:
+        if not isinstance(end, QPointF):
+            self.wiring.join(start, end, lifted, route)
+        elif lifted:
+            self._reset(lifted)
+        else:
+            self.open_search(self.viewer.mapFromScene(end), start)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from app.editor.list_entries import pose_item
 from app.editor.nesting import is_machine, is_subgraph
 from app.editor.session import OUTPUT
+from graph_core.document.bypass import is_muted
 from graph_core.document.conversion import is_number
 from graph_core.document.document import Document, join_address, node_values, value_at
 from graph_core.document.fields import Kind, Signal
@@ -16,6 +17,10 @@ from graph_core.document.wiring import Input, inputs_of, outputs_of
 WIDTH = 156
 HEADER = 24
 ROW = 18
+
+
+def row_top(row: int) -> float:
+    return HEADER + 5 + row * ROW
 
 
 class Socket(NamedTuple):
@@ -37,11 +42,20 @@ class Card(NamedTuple):
     help: str
     live: bool = False  # has a row for its present state or value
     opens: bool = False  # can be entered
+    muted: bool = False
 
     @property
     def first_input_row(self) -> int:
         """Row 0 is the subtitle's, which a lone output shares."""
         return bool(self.subtitle) + self.live + (len(self.outputs) if len(self.outputs) > 1 else 0)
+
+    def input_level(self, path: FieldPath) -> float:
+        """How far under the card's top that port is."""
+        index = next(index for index, socket in enumerate(self.inputs) if socket.path == path)
+        return row_top(self.first_input_row + index) + ROW / 2
+
+    def output_level(self, label: str) -> float:
+        return row_top([socket.label for socket in self.outputs].index(label) + (len(self.outputs) > 1)) + ROW / 2
 
     @property
     def height(self) -> int:
@@ -102,7 +116,9 @@ def _card(document: Document, address: str, title: str, raw: Any) -> tuple[Card,
     family, help = (node_type.family, node_type.help()) if node_type else ("Unknown", "")
     live = family == "States" or (len(outputs) == 1 and outputs[0].signal is not Signal.POSE)
     opens = is_machine(raw) or is_subgraph(raw)
-    return Card(title, _subtitle(raw), family, (*sockets, *_spares(raw)), outputs, "", help, live, opens), inputs
+    return Card(
+        title, _subtitle(raw), family, (*sockets, *_spares(raw)), outputs, "", help, live, opens, is_muted(raw)
+    ), inputs
 
 
 def _spares(raw: Any) -> Iterator[Socket]:

@@ -1,20 +1,30 @@
 """Keeping the canvas's items equal to the document, by changing only those that differ."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
-from PySide6 import QtCore
+from PySide6 import QtCore, QtWidgets
 
+from app.editor.canvas.annotations import CommentBox, Dot
 from app.editor.canvas.arrangement import COLUMN, Place, completed, free_place, nearest_place, stored_places
-from app.editor.canvas.cards import Card, CardReader, Link
+from app.editor.canvas.cards import WIDTH, Card, CardReader, Link
 from app.editor.canvas.items import NodeBox, Wire
 from app.editor.canvas.viewer import Viewer, Viewpoint
 from app.editor.session import OUTPUT, Session
 from graph_core.api.preview import MachineProbe, Probe
-from graph_core.document.document import join_address, split_address
+from graph_core.document import layout
+from graph_core.document.document import Document, join_address, split_address, value_at
 from graph_core.document.fields import Signal
 
 _EMPTY_HINT = "Drop motion files here, or press Tab to add a node."
 _INNER_HINT = "Press Tab to add a node. Input nodes and variables in here become ports outside."
+
+
+def area_of(items: Iterable[QtWidgets.QGraphicsItem]) -> QtCore.QRectF:
+    area = QtCore.QRectF()
+    for item in items:
+        area |= item.sceneBoundingRect()
+    return area
 
 
 class Drawing(QtCore.QObject):
@@ -23,6 +33,9 @@ class Drawing(QtCore.QObject):
         self.session, self.viewer = session, viewer
         self.boxes: dict[str, NodeBox] = {}
         self.wires: dict[Link, Wire] = {}
+        self.comments = viewer.comments
+        self.dots: dict[layout.Reroute, Dot] = {}
+        self.previewed: str | None = None  # the address of the node that plays alone
         self._reader = CardReader()
         self._probe: Probe | None = None
         self._scope: str | None = None
@@ -33,7 +46,7 @@ class Drawing(QtCore.QObject):
         session.changed.connect(self.update)
         session.selected.connect(self._show_selection)
         session.renamed.connect(self._follow_rename)
-        viewer.selection_settled.connect(self._report_selection)
+        viewer.selection_settled.connect(self.report_selection)
 
     def address(self, node: str) -> str:
         return join_address(self.session.scope, node)
@@ -47,13 +60,16 @@ class Drawing(QtCore.QObject):
         if is_new:
             if self._scope is not None:
                 self._left[self._scope] = self._guessed, self.viewer.viewpoint
+            self.viewer.scene().clearSelection()
             self._scope, self._reader = session.scope, CardReader()
             self._guessed, viewpoint = self._left.get(session.scope, ({}, None))
         cards, links = self._reader.read(session.document, session.scope, session.problems)
-        self.viewer.cancel_wire()
+        self.viewer.cancel_gesture()
         self.viewer.editable = session.linked is None
         unplaced = cards.keys() - self.boxes.keys() - self._guessed.keys() - self._stored().keys()
         self._update_items(cards, links)
+        self._update_annotations()
+        self.show_previewed(self.previewed)
         if self._probe:  # for the new items; while paused, no other comes
             self.show_probe(self._probe)
         self._show_selection()
@@ -66,9 +82,7 @@ class Drawing(QtCore.QObject):
             self.reveal(list(unplaced))
 
     def frame_all(self) -> None:
-        area = QtCore.QRectF()
-        for box in self.boxes.values():
-            area |= box.sceneBoundingRect()
+        area = area_of([*self.boxes.values(), *self.comments.values(), *self.dots.values()])
         if len(self.boxes) == 1:
             area.adjust(-2 * COLUMN, 0, 0, 0)  # room for the nodes to come
         self.viewer.frame(area)
@@ -79,16 +93,48 @@ class Drawing(QtCore.QObject):
         if not all(visible.contains(self.boxes[node].sceneBoundingRect()) for node in nodes if node in self.boxes):
             self.frame_all()
 
-    def store_places(self, moved: Mapping[str, Place]) -> None:
-        """Within an edit: write these places, and those that were only guessed, so that it reopens as it looks."""
-        document = self.session.document
-        body = document.body_path(self.session.scope)
-        layout = document.section(*body, "layout")
-        guessed = {
-            node: self._guessed[node] for node in self.boxes.keys() & self._guessed.keys() - self._stored().keys()
-        }
-        places = {node: [round(x), round(y)] for node, (x, y) in (dict(sorted(guessed.items())) | dict(moved)).items()}
-        self.session.graph._set((*body, "layout"), layout | places)
+    @property
+    def selected_comments(self) -> list[str]:
+        return [name for name, box in self.comments.items() if box.isSelected()]
+
+    def carried_names(self) -> tuple[list[str], list[str]]:
+        """The nodes and the comments that are selected, or held by a comment that is."""
+        items = set(self.viewer.carried())
+        nodes = [node for node, box in self.boxes.items() if box in items and node != OUTPUT]
+        return nodes, [name for name, box in self.comments.items() if box in items]
+
+    def select(self, nodes: Sequence[str], comments: Sequence[str] = ()) -> None:
+        self.viewer.scene().clearSelection()
+        for item in [
+            *(self.boxes[node] for node in nodes),
+            *(self.comments[n] for n in comments if n in self.comments),
+        ]:
+            item.setSelected(True)
+        self.viewer.selection_settled.emit()
+
+    def apply(self, edit: Callable[..., Document], *arguments: Any, **fields: Any) -> None:
+        """Within an edit: one that takes the document and the scope first."""
+        self.session.graph._apply("Arrange", edit(self.session.document, self.session.scope, *arguments, **fields))
+
+    def as_placed(self) -> Document:
+        """The document, with the places that were only guessed."""
+        unplaced = self.boxes.keys() & self._guessed.keys() - self._stored().keys()
+        nodes = self.session.document.section(*self.session.document.body_path(self.session.scope), "nodes")
+        places = {node: self._guessed[node] for node in sorted(unplaced) if node in nodes or node == OUTPUT}
+        return layout.place_nodes(self.session.document, self.session.scope, places)
+
+    def store_places(self, moved: Mapping[str, Place], guessed_too: bool = False) -> None:
+        """Within an edit. Once a node gets its first place the others do too, so that it reopens as it looks."""
+        if guessed_too or moved.keys() - self._stored().keys():
+            self.session.graph._apply("Arrange", self.as_placed())
+        self.apply(layout.place_nodes, moved)
+
+    def stored_areas(self, nodes: Sequence[str], comments: Sequence[str]) -> list[QtCore.QRectF]:
+        """Of those that have a place in the document as it is now."""
+        document, (cards, _), places = self.session.document, self.cards(), self._stored()
+        stored = layout.comments_in(document.at(document.body_path(self.session.scope)))
+        areas = [QtCore.QRectF(*places[node], WIDTH, cards[node].height) for node in nodes if node in places]
+        return areas + [QtCore.QRectF(*stored[name].at, *stored[name].size) for name in comments if name in stored]
 
     def place_new(self, nodes: Sequence[str], near: Place | None) -> None:
         """Within an edit: give nodes that were just added a free place, by default in a column of sources."""
@@ -102,23 +148,28 @@ class Drawing(QtCore.QObject):
         for node in nodes:
             places[node] = (nearest_place if pointed else free_place)(near, cards[node].height, taken)
             taken.append((places[node], cards[node].height))
-        self.store_places(places)
+        self.store_places(places, guessed_too=True)
 
-    def make_room(self, node: str) -> None:
-        """Within an edit: push down the nodes that this one has grown over, and those that they then cover."""
-        cards, _ = self.cards()
-        if node not in self.boxes:
-            return
-        top = self.boxes[node].y()
-        pushing = [((self.boxes[node].x(), top), float(cards[node].height))]
+    def make_room(self, *nodes: str) -> None:
+        """Within an edit: push down the nodes that these have grown over, and those that they then cover."""
+        (cards, _), places = self.cards(), self._guessed | self._stored()
+        pushing = [(places[node], float(cards[node].height)) for node in nodes if node in places]
+        others = sorted((places[node][1], node) for node in cards.keys() & places.keys() - set(nodes))
         moved = {}
-        for box in sorted((box for box in self.boxes.values() if box.y() > top), key=NodeBox.y):
-            place = free_place((box.x(), box.y()), box.height, pushing)
-            if place[1] > box.y() + 1:
-                moved[box.id] = place
-                pushing.append((place, box.height))
-        if moved:
-            self.store_places(moved)
+        for top, node in others:
+            place = free_place(places[node], cards[node].height, pushing)
+            # What merely stands close above them stays.
+            covered = any(abs(x - place[0]) < WIDTH and y < top + cards[node].height for (x, y), _ in pushing)
+            if place[1] > top + 1 and covered:
+                moved[node] = place
+                pushing.append((place, cards[node].height))
+        self.store_places(moved)
+
+    def show_previewed(self, address: str | None) -> None:
+        """Mark that node, or the one that holds it."""
+        self.previewed = address
+        for node, box in self.boxes.items():
+            box.show_previewed(address is not None and f"{address}/".startswith(f"{self.address(node)}/"))
 
     def show_probe(self, probe: Probe) -> None:
         self._probe = probe
@@ -165,10 +216,40 @@ class Drawing(QtCore.QObject):
             elif self.boxes[node].card != cards[node]:
                 self.boxes[node].show_card(cards[node])
             self.boxes[node].setPos(*place)
-            self.boxes[node].setFlag(NodeBox.GraphicsItemFlag.ItemIsMovable, self.viewer.editable)
         for link in links:
             if link not in self.wires:
                 self.wires[link] = self._draw_wire(link)
+
+    def _update_annotations(self) -> None:
+        document, scene = self.session.document, self.viewer.scene()
+        body = document.at(document.body_path(self.session.scope))
+        comments = layout.comments_in(body)
+        for name in self.comments.keys() - comments.keys():
+            scene.removeItem(self.comments.pop(name))
+        for name, comment in comments.items():
+            if name not in self.comments:
+                self.comments[name] = CommentBox(name)
+                scene.addItem(self.comments[name])
+            self.comments[name].show_comment(comment)
+
+        # By where they stand now, so that one which was dragged is kept, and stays selected.
+        old = {(dot.source, (round(dot.x()), round(dot.y()))): dot for dot in self.dots.values()}
+        before, self.dots = set(self.dots.values()), {}
+        for link, wire in self.wires.items():
+            path = ("output",) if link.target == OUTPUT else ("nodes", link.target, *link.field)
+            route = []
+            for place in layout.route_of(value_at(body, path)):
+                if (point := (link.source, place)) not in self.dots:
+                    dot = self.dots[point] = old.get((wire.output_port, place)) or Dot(wire.output_port)  # type: ignore[arg-type]
+                    dot.stored, dot.wires = point, []
+                    dot.setPos(*place)
+                route.append(self.dots[point])
+                route[-1].wires.append(wire)
+            if route or wire.route:
+                wire.route = route
+                wire.redraw()
+        for dot in before.symmetric_difference(self.dots.values()):
+            scene.removeItem(dot) if dot in before else scene.addItem(dot)
 
     def _draw_wire(self, link: Link) -> Wire:
         start = next(port for port in self.boxes[link.source].outputs if port.socket.label == link.port)
@@ -194,7 +275,7 @@ class Drawing(QtCore.QObject):
             if node != OUTPUT:  # the session can't hold it, so it stays as the mouse left it
                 box.setSelected(self.address(node) in chosen)
 
-    def _report_selection(self) -> None:
+    def report_selection(self) -> None:
         if not self.session.machine:
             boxes = self.viewer.selected_nodes()
             self.session.select(sorted(self.address(box.id) for box in boxes if box.id != OUTPUT))

@@ -9,19 +9,24 @@ from app.editor import theme
 from app.editor.offers import Offer
 from app.editor.widgets.plain import column, label, tip
 
+_MOST_LISTED = 300
+
 
 def matching(every: list[Offer], query: str) -> list[Offer]:
     """Those that hold each word of `query`: an exact name first, then those that start with it."""
     query = query.casefold().strip()
 
     def distance(offer: Offer) -> int:
-        names = offer.title.casefold(), offer.name.casefold()
+        names = offer.title.casefold(), offer.name.casefold(), offer.name.rpartition("/")[2].casefold()
         return 0 if query in names else 1 if any(name.startswith(query) for name in names) else 2
 
     def holds(offer: Offer) -> bool:
-        return all(word in f"{offer.title} {offer.type or ''} {offer.family}".casefold() for word in query.split())
+        return all(
+            word in f"{offer.title} {offer.type or ''} {offer.family} {offer.keywords}".casefold()
+            for word in query.split()
+        )
 
-    return sorted(filter(holds, every), key=distance)
+    return sorted(filter(holds, every), key=distance)[:_MOST_LISTED]
 
 
 class SearchPopup(QtWidgets.QFrame):
@@ -29,12 +34,12 @@ class SearchPopup(QtWidgets.QFrame):
 
     def __init__(self, canvas: QtWidgets.QWidget, prompt: str = "Add a node or a clip…") -> None:
         super().__init__(canvas)
-        self._canvas = canvas
+        self._canvas, self._prompt = canvas, prompt
         self._offers: list[Offer] = []
         self._listed: list[Offer] = []
         self._take: Callable[[Offer], None] | None = None
         self.setProperty("role", "popup")
-        self.line = QtWidgets.QLineEdit(placeholderText=prompt)
+        self.line = QtWidgets.QLineEdit()
         self.list = QtWidgets.QListWidget()
         self.list.setFocusProxy(self.line)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -48,12 +53,14 @@ class SearchPopup(QtWidgets.QFrame):
         self.list.currentRowChanged.connect(self._explain)
         self.hide()
 
-    def open(self, point: QtCore.QPoint, every: list[Offer], take: Callable[[Offer], None]) -> None:
+    def open(self, point: QtCore.QPoint, every: list[Offer], take: Callable[[Offer], None], prompt: str = "") -> None:
+        self.line.setPlaceholderText(prompt or self._prompt)
         self._offers, self._take = every, take
         self.line.clear()
         self._filter()
         room = self._canvas.size()
-        self.resize(260, min(290, room.height()))
+        self.list.setStyleSheet("QListView::item { padding: 0 4px; }")
+        self.resize(280, min(340, room.height()))
         self.move(
             max(0, min(point.x(), room.width() - self.width())), max(0, min(point.y(), room.height() - self.height()))
         )
@@ -82,7 +89,9 @@ class SearchPopup(QtWidgets.QFrame):
         self.list.clear()
         for offer in self._listed:
             swatch = theme.icon("square-rounded", QtGui.QColor(theme.family_color(offer.family)).lighter(140).name())
-            QtWidgets.QListWidgetItem(swatch, offer.title, self.list).setToolTip(tip(offer.help))
+            item = QtWidgets.QListWidgetItem(swatch, offer.title, self.list)
+            item.setToolTip(tip(offer.help))
+            item.setSizeHint(QtCore.QSize(0, 23))
         self.list.setCurrentRow(0)
         self._explain(0)
 

@@ -1,18 +1,26 @@
 """NodeGraphQt's viewer, reporting gestures and changing nothing itself."""
 
+from collections.abc import Callable
 from typing import Any
 
-from NodeGraphQt.constants import Z_VAL_NODE_WIDGET, ViewerEnum
+from NodeGraphQt.constants import ViewerEnum
 from NodeGraphQt.widgets.viewer import NodeViewer
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 
 from app.editor import theme
+from app.editor.canvas import gestures
+from app.editor.canvas.annotations import CommentBox, Dot
+from app.editor.canvas.dragging import Cargo, Dragged
+from app.editor.canvas.gestures import Gesture, Movable
 from app.editor.canvas.items import NodeBox, Port, Wire
+from graph_core.document.fields import Signal
 
 _LEAST_ZOOM, _MOST_ZOOM = 0.02, 2.5
 _PORT_REACH = 10  # pixels
+_EDGE_REACH = 6  # pixels
 CLICK_SLACK = 4  # pixels
+_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 Viewpoint = tuple[QPointF, float] | None  # the middle and the zoom; None while everything is framed
 
@@ -35,8 +43,14 @@ def paint_grid(painter: QtGui.QPainter, rect: QRectF, zoom: float) -> None:
 
 
 class Viewer(NodeViewer):
-    # The port that it was drawn from; the port, node or canvas point where it ended; the input it was lifted off.
-    wire_dropped: Any = QtCore.Signal(object, object, object)
+    # The port that it was drawn from; the port, node or canvas point where it ended; the input it was lifted off;
+    # and the reroute points that it runs through.
+    wire_dropped: Any = QtCore.Signal(object, object, object, object)
+    wires_cut: Any = QtCore.Signal(object)
+    items_moved: Any = QtCore.Signal(object, object)  # and the wire that they were dropped on, if any
+    thing_dropped: Any = QtCore.Signal(object, object)  # from a panel; and the port, node or canvas point
+    nudged = QtCore.Signal(QPointF)
+    double_clicked = QtCore.Signal(QPoint)
     menu_asked = QtCore.Signal(QPoint)
     selection_settled = QtCore.Signal()
     escaped = QtCore.Signal()
@@ -45,13 +59,17 @@ class Viewer(NodeViewer):
         super().__init__()
         self.hint, self.editable = "", True
         self._framed: QRectF | None = None  # kept in view through resizes, until the user pans or zooms
-        self._drawing: tuple[Port, Wire, Port | None] | None = None
-        self._right_press: QPoint | None = None
+        self.signal_of: Callable[[Dragged], Signal] = lambda thing: Signal.ANY
+        self.comments: dict[str, CommentBox] = {}
+        self.gesture: Gesture | None = None
+        self._pressed: QPoint | None = None  # until the pointer has left that place
+        self._pointer = QPoint()
+        self._faded: list[Port] = []
+        self._scrolling = QtCore.QTimer(self, interval=20)
+        self._scrolling.timeout.connect(self._scroll)
         self.setFrameShape(QtWidgets.QFrame.Shape.NoFrame)
         self.setViewportUpdateMode(QtWidgets.QGraphicsView.ViewportUpdateMode.SmartViewportUpdate)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.setAcceptDrops(False)  # files are the window's to open
-        self.viewport().setAcceptDrops(False)
         self.setMinimumSize(300, 160)
         self.scene().grid_mode = ViewerEnum.GRID_DISPLAY_NONE.value
         # Qt's index of items goes stale when Python overrides their bounds, and then crashes on a removed item.
@@ -81,6 +99,54 @@ class Viewer(NodeViewer):
         self._scene_range.moveCenter(centre)
         self._update_scene()
 
+    def pan(self, by: QPointF) -> None:
+        self.look_at(self._scene_range.center() + by, self.zoom)
+
+    def item_at(self, point: QPoint) -> Movable | Wire | None:
+        """A comment counts only by its title, so that a box can be dragged within it."""
+        spot = self.mapToScene(point)
+        for item in self.items(QtCore.QRect(point - QPoint(1, 1), QtCore.QSize(3, 3))):
+            if isinstance(item, NodeBox | Dot | Wire) or (
+                isinstance(item, CommentBox) and item.title_bar.contains(spot)
+            ):
+                return item
+        return None
+
+    def held_by(self, comment: CommentBox) -> list[Movable]:
+        """The nodes and points whose middles are in it, and the comments that are wholly so."""
+        area = comment.area
+        return [
+            item
+            for item in self.scene().items(area, Qt.ItemSelectionMode.IntersectsItemBoundingRect)
+            if (isinstance(item, NodeBox | Dot) and area.contains(item.sceneBoundingRect().center()))
+            or (isinstance(item, CommentBox) and item is not comment and area.contains(item.area))
+        ]
+
+    def carried(self) -> list[Movable]:
+        """The selection, what its comments hold, and the points of the wires that run within it."""
+        items = [item for item in self.scene().selectedItems() if isinstance(item, Movable)]
+        items += [held for item in items if isinstance(item, CommentBox) for held in self.held_by(item)]
+        boxes = {item for item in items if isinstance(item, NodeBox)}
+        wires = [wire for box in boxes for port in box.inputs for wire in port.connected_pipes]
+        return list(
+            dict.fromkeys(items + [dot for wire in wires if wire.output_port.node in boxes for dot in wire.route])
+        )
+
+    def row_at(self, point: QPoint, fitting: Port | None = None) -> Port | None:
+        """The input on whose line of a node the pointer is, provided that the output `fitting` can feed it."""
+        box, spot = self.node_at(point), self.mapToScene(point)
+        port = next((port for port in box.inputs if port.row.contains(spot)), None) if box else None
+        return port if port and (fitting is None or (not fitting.is_input and fitting.fits(port))) else None
+
+    def fade_ports(self, fits: Callable[[Port], bool] | None) -> None:
+        """Those in view that don't fit what is being dragged. None brings them back."""
+        for port in self._faded:
+            port.setOpacity(1)
+        near = self.scene().items(self.visible_area, Qt.ItemSelectionMode.IntersectsItemBoundingRect) if fits else []
+        self._faded = [item for item in near if isinstance(item, Port) and fits and not fits(item)]
+        for port in self._faded:
+            port.setOpacity(0.2)
+
     def node_at(self, point: QPoint) -> NodeBox | None:
         return next((item for item in self.items(point) if isinstance(item, NodeBox)), None)
 
@@ -91,74 +157,68 @@ class Viewer(NodeViewer):
         ports = [item for item in near if isinstance(item, Port)]
         return min(ports, key=lambda port: (port.centre - spot).manhattanLength(), default=None)
 
-    def cancel_wire(self) -> None:
-        if self._drawing:
-            _, wire, lifted = self._drawing
-            self._drawing = None
-            wire.delete()
-            for old in lifted.connected_pipes if lifted else ():
-                old.show()
+    def cancel_gesture(self) -> None:
+        if gesture := self._end_gesture():
+            gesture.cancel()
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
-        # The base class tracks these by key events, and misses a release that goes to a dialog.
-        keys, held = Qt.KeyboardModifier, event.modifiers()
-        self.ALT_state, self.SHIFT_state = bool(held & keys.AltModifier), bool(held & keys.ShiftModifier)
-        self.CTRL_state = False
-        point = self._origin_pos = self._previous_pos = event.position().toPoint()
-        self.cancel_wire()
-        if event.button() == Qt.MouseButton.RightButton:
-            self._right_press = point
-        elif event.button() == Qt.MouseButton.LeftButton:
-            port = None if self.ALT_state or not self.editable else self.port_at(point)
-            if port:
-                self._start_wire(port)
-            else:
-                super().mousePressEvent(event)
-                self._node_positions = {box: box.xy_pos for box in self.selected_nodes()}
+        if self.gesture:  # a second button calls the drag off
+            return self.cancel_gesture()
+        self._pressed = self._pointer = event.position().toPoint()
+        self.gesture = self._gesture_for(event)
 
     def mouseDoubleClickEvent(self, event: QtGui.QMouseEvent) -> None:
-        node = self.node_at(event.position().toPoint())
-        if node and event.button() == Qt.MouseButton.LeftButton and not self.port_at(event.position().toPoint()):
-            self.node_double_clicked.emit(node.id)
+        point = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and not (event.modifiers() or self.port_at(point)):
+            self.cancel_gesture()
+            self.double_clicked.emit(point)
         else:
             self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
-        point = event.position().toPoint()
-        if self._drawing:
-            start, wire, _ = self._drawing
-            port = self.port_at(point)
-            wire.draw_path(start, cursor_pos=port.centre if port else self.mapToScene(point))
-        elif event.buttons() & (Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton):
-            shift = self.mapToScene(self._previous_pos) - self.mapToScene(point)
-            self._set_viewer_pan(shift.x(), shift.y())
-        else:
-            super().mouseMoveEvent(event)
-        self._previous_pos = point
+        point = self._pointer = event.position().toPoint()
+        if self.gesture is None:
+            self.viewport().setCursor(gestures.cursor_for(self._comment_edges(point)[1]))
+            QtWidgets.QGraphicsView.mouseMoveEvent(self, event)
+        elif self._pressed is None or (point - self._pressed).manhattanLength() > CLICK_SLACK:
+            self._pressed = None
+            self.gesture.move(self.mapToScene(point))
+            if self.gesture.scrolls and not self._scrolling.isActive():
+                self._scrolling.start()
 
     def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
-        point = event.position().toPoint()
-        clicked = self._origin_pos is None or (point - self._origin_pos).manhattanLength() <= CLICK_SLACK
-        if self._drawing:
-            start, _, lifted = self._drawing
-            self.cancel_wire()
-            if not clicked:
-                self.wire_dropped.emit(
-                    start, self.port_at(point) or self.node_at(point) or self.mapToScene(point), lifted
-                )
-        elif event.button() == Qt.MouseButton.LeftButton:
-            if clicked:  # a shaky click is no move
-                for box, place in self._node_positions.items():
-                    box.xy_pos = place
-            # A move is an edit, which redraws the selection. A click may change it once more as it ends.
+        if self.gesture:
+            self.mouseMoveEvent(event)
+        gesture = self._end_gesture()
+        if gesture and self._pressed is None:
+            self.selection_settled.emit()  # first, as an edit redraws the selection
+            gesture.finish(self.mapToScene(self._pointer))
+        elif gesture:
+            gesture.click()
             self.selection_settled.emit()
-            super().mouseReleaseEvent(event)
-            self.selection_settled.emit()
-        elif event.button() == Qt.MouseButton.RightButton and clicked:
-            self.menu_asked.emit(point)
 
-    def sceneMousePressEvent(self, event: QtWidgets.QGraphicsSceneMouseEvent) -> None:
-        """Wires are drawn above; the base class would delete one before the document had agreed."""
+    def dragEnterEvent(self, event: QtGui.QDragEnterEvent) -> None:
+        """Files are the window's to open."""
+        cargo = event.mimeData()
+        event.setAccepted(isinstance(cargo, Cargo) and self.editable)
+        if isinstance(cargo, Cargo) and self.editable:
+            signal = self.signal_of(cargo.thing)
+            self.fade_ports(lambda port: port.is_input and signal.feeds(port.socket.signal))
+
+    def dragMoveEvent(self, event: QtGui.QDragMoveEvent) -> None:
+        event.setAccepted(isinstance(event.mimeData(), Cargo))
+
+    def dragLeaveEvent(self, event: QtGui.QDragLeaveEvent) -> None:
+        self.fade_ports(None)
+
+    def dropEvent(self, event: QtGui.QDropEvent) -> None:
+        self.fade_ports(None)
+        cargo, point = event.mimeData(), event.position().toPoint()
+        event.setAccepted(isinstance(cargo, Cargo))
+        if isinstance(cargo, Cargo):
+            self.setFocus()
+            target = self.port_at(point) or self.row_at(point) or self.node_at(point) or self.mapToScene(point)
+            self.thing_dropped.emit(cargo.thing, target)
 
     def wheelEvent(self, event: QtGui.QWheelEvent) -> None:
         zoom = held_zoom(self.zoom * 1.0012 ** event.angleDelta().y())
@@ -172,7 +232,13 @@ class Viewer(NodeViewer):
 
     def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.cancel_wire() if self._drawing else self.escaped.emit()
+            self.cancel_gesture() if self.gesture else self.escaped.emit()
+        elif event.key() in _ARROWS and self.editable and not self.gesture:
+            step = gestures.SNAP if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 4
+            self.nudged.emit(QPointF(*_ARROWS[Qt.Key(event.key())]) * step)
+        event.ignore()
+
+    def keyReleaseEvent(self, event: QtGui.QKeyEvent) -> None:
         event.ignore()
 
     def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
@@ -195,19 +261,41 @@ class Viewer(NodeViewer):
         self.setTransform(QtGui.QTransform.fromScale(zoom, zoom))
         self.centerOn(self._scene_range.center())
 
-    def _set_viewer_pan(self, pos_x: float, pos_y: float) -> None:
-        self._framed = None
-        super()._set_viewer_pan(pos_x, pos_y)
+    def _gesture_for(self, event: QtGui.QMouseEvent) -> Gesture | None:
+        point, keys, key = event.position().toPoint(), event.modifiers(), Qt.KeyboardModifier
+        spot, toggles = self.mapToScene(point), bool(keys & (key.ShiftModifier | key.ControlModifier))
+        if event.button() == Qt.MouseButton.RightButton:
+            return gestures.PanOrMenu(self, spot)
+        if event.button() != Qt.MouseButton.LeftButton or keys & key.AltModifier:
+            return (gestures.Slice if keys & key.ShiftModifier and self.editable else gestures.Pan)(self, spot)
+        item, (comment, edges) = self.item_at(point), self._comment_edges(point)
+        if self.editable and (port := self.port_at(point)):
+            return gestures.DrawWire(self, spot, port)
+        if self.editable and isinstance(item, Dot) and keys & key.ControlModifier:
+            route = item.wires[0].route
+            return gestures.DrawWire(self, spot, item.source, route[: route.index(item) + 1])
+        if comment and not isinstance(item, NodeBox | Dot):
+            return gestures.Resize(self, spot, comment, edges)
+        if isinstance(item, Movable):
+            return gestures.Move(self, spot, item, toggles)
+        return gestures.BoxSelect(self, spot, keys, item)
 
-    def _start_wire(self, port: Port) -> None:
-        """Pressing on a wired input picks up that end of its wire."""
-        lifted = port if port.is_input and port.connected_pipes else None
-        if lifted:
-            lifted.connected_pipes[0].hide()
-            port = lifted.connected_pipes[0].output_port
-        wire = Wire(port.socket.signal)
-        wire.show_flow(0.5, "")
-        wire.setZValue(Z_VAL_NODE_WIDGET)
-        self.scene().addItem(wire)
-        wire.draw_path(port, lifted)
-        self._drawing = port, wire, lifted
+    def _comment_edges(self, point: QPoint) -> tuple[CommentBox | None, Qt.Edge]:
+        spot = self.mapToScene(point)
+        for box in self.comments.values() if self.editable else ():
+            if edges := gestures.edges_near(box.area, spot, _EDGE_REACH / max(self.zoom, 0.4)):
+                return box, edges
+        return None, Qt.Edge(0)
+
+    def _end_gesture(self) -> Gesture | None:
+        gesture, self.gesture = self.gesture, None
+        self._scrolling.stop()
+        return gesture
+
+    def _scroll(self) -> None:
+        """Toward a pointer that has dragged something past the edge, and faster the further it is."""
+        x, y = self._pointer.x(), self._pointer.y()
+        beyond = QPointF(x - min(max(x, 3), self.width() - 3), y - min(max(y, 3), self.height() - 3))
+        if self.gesture and not beyond.isNull():
+            self.pan(beyond * min(0.5, 20 / beyond.manhattanLength()) / self.zoom)
+            self.gesture.move(self.mapToScene(self._pointer))

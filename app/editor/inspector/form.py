@@ -4,16 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6 import QtWidgets
+from PySide6 import QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor.inspector import inputs, joints, mask  # noqa: F401 (importing them registers their editors)
 from app.editor.inspector.settings import JsonEditor
 from app.editor.inspector.slot import EDITORS, Editor, Slot, edits
 from app.editor.list_entries import new_entry
+from app.editor.variables import promote_field
 from app.editor.widgets.plain import ShortLabel, column, discard, frame, label, row, set_role, tip, tool
+from graph_core.document.document import value_at
 from graph_core.document.fields import Field, Kind
 from graph_core.document.problems import Problem, field_label
+from graph_core.document.promotion import SETTINGS, promotable
 
 _LABEL_WIDTHS = 76, 100  # pixels; a form's longest name widens its labels
 _ONE_LINE_KINDS = {Kind.NUMBER, Kind.NUMBERS, Kind.TEXT, Kind.POSE}
@@ -69,13 +72,30 @@ class Row(QtWidgets.QWidget):
             layout.addWidget(self.editor)
         else:
             top.addWidget(self.editor, 1)
+        self.followed = ShortLabel()  # the constant that a setting follows
+        top.addWidget(self.followed, 1)
+        self.followed.hide()
         top.addWidget(self.reset, 0, Qt.AlignmentFlag.AlignTop)
         layout.addWidget(self.faults)
 
     def refresh(self) -> None:
         field, value = self.editor.field, self.editor.slot.value
         self.editor.refresh()
+        if field.kind in SETTINGS:
+            constant = value_at(value, ("var",))
+            self.followed.setText(f"← {constant}")
+            self.followed.setVisible(constant is not None)
+            self.editor.setVisible(constant is None)
         self.reset.setVisible(value not in (None, field.default) and (not field.required or field.kind is Kind.POSE))
+
+    def contextMenuEvent(self, event: QtGui.QContextMenuEvent) -> None:
+        slot = self.editor.slot
+        if slot.subject != "node" or slot.path not in promotable(slot.session.document, slot.owner):
+            return event.ignore()
+        menu = QtWidgets.QMenu(self.window())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Promote to a variable", lambda: promote_field(slot.session, slot.owner, slot.path))
+        menu.popup(event.globalPos())
 
 
 class Form(QtWidgets.QWidget):

@@ -33,7 +33,7 @@ class NodePage(QtWidgets.QWidget):
         self.view = VIEWS.get(node_type.type_name() if node_type else "", NodeView)(slot, playback)
         if node_type:
             fields = [field for field in fields_of(node_type) if field.name not in self.view.covers]
-            self.form = Form(slot, fields, hidden=["type", *self.view.covers])
+            self.form = Form(slot, fields, hidden=["type", "muted", *self.view.covers])
             summary = label(" ".join(node_type.help().partition("\n\n")[0].split()), "hint", wrap=True)
             summary.setToolTip(tip(node_type.help()))
         else:

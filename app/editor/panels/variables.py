@@ -7,6 +7,8 @@ import numpy as np
 from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import Qt
 
+from app.editor import theme
+from app.editor.canvas.dragging import Grip
 from app.editor.inspector.form import Faults, Form
 from app.editor.inspector.slot import Slot
 from app.editor.live import storage_of, value_of
@@ -24,8 +26,8 @@ from graph_core.document.fields import fields_of
 # The fields that mean nothing for a type. They show only where a file has set them.
 _IDLE_FIELDS: dict[VariableType | None, tuple[str, ...]] = {
     VariableType.BOOL: ("min", "max", "rate"),
-    VariableType.TRIGGER: ("default", "min", "max", "rate", "fall_back"),
-    VariableType.PHASE: ("min", "max", "fall_back"),
+    VariableType.TRIGGER: ("default", "min", "max", "rate", "fall_back", "constant"),
+    VariableType.PHASE: ("min", "max", "fall_back", "constant"),
 }
 
 
@@ -48,6 +50,9 @@ class VariableRow(QtWidgets.QWidget):
         self.control = CONTROLS[self.type]()
         self.control.driven.connect(self._drive)
         self.control.refused.connect(session.refused)
+        self._drag = object()  # a constant's slider edits the graph, one step a drag
+        for slider in self.control.findChildren(QtWidgets.QSlider):
+            slider.sliderReleased.connect(lambda: setattr(self, "_drag", object()))
         self.glide = tool("chart-bell-curve-cumulative", "Jump to the slider's value, or glide there at the rate")
         self.glide.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         self.glide.setCheckable(True)
@@ -61,7 +66,9 @@ class VariableRow(QtWidgets.QWidget):
         self.faults = Faults()
         self.form: Form | None = None  # built when first unfolded
 
+        self.grip = Grip(self._source["var"], theme.SIGNAL_COLORS[self.type.signal] if self.type else theme.MUTED)
         top = row()
+        top.addWidget(self.grip, 0, Qt.AlignmentFlag.AlignTop)
         for widget in (self.title, self.control, self.glide, self.unfold, self.remove):
             top.addWidget(widget, widget is self.control, Qt.AlignmentFlag.AlignTop)
         self.control.setMinimumHeight(22)
@@ -75,8 +82,9 @@ class VariableRow(QtWidgets.QWidget):
         session = self.slot.session
         self._storage = storage_of(session, self._scope, self._source)
         elsewhere = f'It follows "{self._storage}".' if self._storage else "Its sub-graph node gives it its value."
-        self.control.setToolTip(tip("" if self._storage == self.name else elsewhere))
-        self.glide.setEnabled(self._storage is not None)
+        elsewhere = "A constant: this changes the graph." if self._is_constant else elsewhere
+        self.control.setToolTip(tip("" if self._storage == self.name and not self._is_constant else elsewhere))
+        self.glide.setEnabled(self._storage is not None and not self._is_constant)
         self.title.setReadOnly(session.linked is not None)
         self.remove.setEnabled(session.linked is None)
         self.control.declare(raw)
@@ -99,13 +107,25 @@ class VariableRow(QtWidgets.QWidget):
 
     def show_value(self) -> None:
         value = value_of(self.playback, self._scope, self._source)
+        if self._is_constant and not self.slot.session.problems_of("variable", self.name):
+            value = value_at(self.slot.entry, ("default",)) or 0
         # The preview takes up a change of type a moment before this row is replaced.
         is_live = value is not None and np.ndim(value) == (self.type is VariableType.VECTOR)
         self.control.setEnabled(is_live and self._storage is not None)
         if is_live:
             self.control.display(value)
 
+    @property
+    def _is_constant(self) -> bool:
+        return self._storage == self.name and value_at(self.slot.entry, ("constant",)) is True
+
     def _drive(self, value: Any) -> None:
+        if self._is_constant:
+            is_dragged = any(slider.isSliderDown() for slider in self.control.findChildren(QtWidgets.QSlider))
+            self.slot.inner("default").set(
+                np.round(value, 5) if self.type is not VariableType.BOOL else value, self._drag if is_dragged else None
+            )
+            return
         self.playback.drive(self._storage or self.name, value, self.glide.isChecked())
         self.show_value()
 

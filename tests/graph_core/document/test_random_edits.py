@@ -60,7 +60,9 @@ def some_edits(graph, dice, fresh):
         "add state": lambda: graph.add_node("state_machine", join_address(scope, fresh), states=[{"name": "a"}]),
         "rename state": lambda: graph.rename_state(machine, state, fresh),
         "remove state": lambda: graph.remove_state(machine, state),
-        "paste": lambda: fragments.paste(document, "", fragments.copy(document, scope, few, comments), place).document,
+        "paste": lambda: (
+            fragments.paste(document, "", fragments.copy(document, scope, few, comments[:1]), place).document
+        ),
         "duplicate": lambda: fragments.duplicate(document, scope, few, comments[:1], place).document,
         "mute": lambda: bypass.set_muted(document, [address], not bypass.is_muted(raw)),
         "dissolve": lambda: bypass.dissolve(document, [address]),

@@ -23,7 +23,7 @@ def stairs(rise: float = 0.15, tread: float = 0.35, steps: int = 12) -> Ground:
 
 
 def hills() -> Ground:
-    """Rolling ground, nowhere steeper than 25°."""
+    """Rolling ground, at up to about 20°."""
 
     def heights(points: Floats) -> Floats:
         x, z = np.moveaxis(np.asarray(points, float), -1, 0)

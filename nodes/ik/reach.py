@@ -25,7 +25,7 @@ _QUICKEST = 60.0  # arm lengths a second squared, with which its aim moves
 _FASTEST = 2.5  # arm lengths a second, beyond the character's own speed
 _RETURN = 1.5  # times as long as it took to get there
 _LAG = 0.07  # seconds by which that aim follows the target, and so how far ahead it looks
-_INTEREST = 0.15  # seconds: the half-life in which it gives up a target that is behind it
+_INTEREST = 0.24  # seconds: the half-life in which it gives up a target that is behind it
 
 
 class Reach(StageNode, tag="reach", frozen=True, kw_only=True):

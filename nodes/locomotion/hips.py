@@ -129,7 +129,7 @@ def _bend(s: Call, index: int, rise: float, size: float, dt: float) -> None:
         knee = model_position(s, leg.knee)
 
     # Heights are from the ground that the hips ride over, since the character's own jumps on stairs.
-    level, lowest = (0.0, rise, 0.0), -max(aim.clearance / 2 + raised, 0.0) - aim.slack / 8
+    level, lowest = (0.0, rise, 0.0), -max(aim.clearance / 2 + raised, 0.0) - min(aim.slack / 8, 0.008 * size)
     knee_lag = lag_behind(track_of(s, index, KNEE), minus(knee, level), -size, size, dt)
     lag = lag_behind(track_of(s, index, ANKLE), minus(target, level), lowest, size, dt)
     if leg.end == leg.knee or length(knee_lag) + length(lag) > 0:

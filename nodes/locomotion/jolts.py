@@ -8,10 +8,11 @@ from graph_core.runtime.kit.vectors import ORIGIN, Vector, length, minus, plus, 
 from graph_core.runtime.records import InRow
 
 _USUAL = 80.0  # leg lengths a second squared, which any joint may have
-_FURTHEST = 0.12  # leg lengths by which it may lag
+_LEEWAY = 1.2  # times what the pose has
+_FURTHEST = 0.08  # leg lengths by which it may lag
 # Half-lives, in seconds.
-_CATCHING_UP = 0.04
-_MEMORY = 0.4
+_CATCHING_UP = 0.03
+_MEMORY = 1.0
 
 
 class Track(InRow):
@@ -61,7 +62,10 @@ def lag_behind(track: Track, place: Vector, lowest: float, size: float, dt: floa
     last, rate = (track.x, track.y, track.z), (track.x_rate, track.y_rate, track.z_rate)
     if track.known > 1:
         coasting = minus(plus(last, times(rate, dt)), place)
-        push, most = minus(times(lag, 0.5 ** (dt / _CATCHING_UP)), coasting), max(track.hardest, _USUAL * size)
+        push, most = (
+            minus(times(lag, 0.5 ** (dt / _CATCHING_UP)), coasting),
+            max(_LEEWAY * track.hardest, _USUAL * size),
+        )
         lag = plus(coasting, times(push, min(most * dt * dt / max(length(push), 1e-30), 1.0)))
         x, y, z = times(lag, min(_FURTHEST * size / max(length(lag), 1e-30), 1.0))
         lag = (x, max(y, lowest), z) if length(lag) > 1e-7 * size else ORIGIN

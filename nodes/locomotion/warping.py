@@ -205,15 +205,8 @@ def warp_pose(s: Call) -> None:
             _advance(s, math.hypot(body_of(s).velocity_x, body_of(s).velocity_z), 0.0)
     elif dt > 0:
         warp.lying, warp.lying_rate = chase(warp.lying, warp.lying_rate, lying(s), _SETTLING, dt)
-    if (
-        abs(warp.stride - 1)
-        + abs(warp.steepness)
-        + abs(warp.direction)
-        + abs(warp.hips)
-        + abs(warp.drop)
-        + warp.straddle
-        < 1e-6
-    ):
+    asked = abs(warp.stride - 1) + abs(warp.steepness) + abs(warp.direction)
+    if asked + abs(warp.hips) + abs(warp.drop) + abs(warp.straddle) < 1e-6:
         forget_legs(s)
         return
 

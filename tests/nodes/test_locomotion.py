@@ -106,7 +106,7 @@ def test_a_standing_character_that_is_pushed_keeps_its_feet_and_then_steps():
         if tick == 15:
             assert at(character, "left_foot") == pytest.approx(start, abs=0.005)
     assert max(heights) > start[1] + 0.03
-    assert at(character, "left_foot") == pytest.approx(start + [0.15, 0, 0], abs=0.03)
+    assert at(character, "left_foot") == pytest.approx(np.add(start, [0.15, 0, 0]), abs=0.03)
 
 
 def test_on_a_treadmill_the_feet_are_not_held():

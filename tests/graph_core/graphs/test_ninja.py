@@ -215,7 +215,7 @@ def test_it_runs_and_fights_as_another_humanoid(data):
     knight.play("run")
     knight.set("direction", 45)
     knight.step(4)
-    knight.set("target", knight.position + [0, 1, 5])
+    knight.set("target", np.add(knight.position, [0, 1, 5]))
     knight.set("attack", True)
     knight.step(0.6)
     assert knight.velocity[0] == pytest.approx(knight.velocity[2], rel=0.02)

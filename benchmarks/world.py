@@ -7,6 +7,7 @@ times a second at 128 x 128, remembers, and evaluates three rules. The larger wo
 sight, and the run checks that everyone ends up in the same place in both. Times are CPU time on one core.
 """
 
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +21,7 @@ from graph_core.world.sight import things as t
 from graph_core.world.sight.camera import Camera, Picture
 from graph_core.world.sight.forms import Form, FormBank, sphere
 from graph_core.world.world import World
+from viewport import headless
 
 TICK = 1 / 60
 SECONDS = 20
@@ -82,11 +84,41 @@ def race(worlds: list[World]) -> list[float]:
     return (spent / SECONDS).tolist()
 
 
+def against_opengl(camera: Camera, rows: np.ndarray, bank: FormBank) -> tuple[list[float], str]:
+    """CPU seconds for an id image from our rasteriser, from software OpenGL, and from that with one row; its name.
+
+    The third bounds what Python and the calls themselves add to the second.
+    """
+    # With no threads of its own, the driver wastes no time on handing work over.
+    os.environ.update(LIBGL_ALWAYS_SOFTWARE="1", LP_NUM_THREADS="0")
+    with headless.context():
+        from OpenGL import GL
+
+        from viewport.scene.ids import Silhouettes
+
+        flat = Silhouettes()
+
+        def ours() -> np.ndarray:
+            picture = Picture.blank(camera)
+            picture.draw(rows, bank)
+            return picture.image
+
+        def theirs() -> np.ndarray:
+            return flat.image(camera, [(rows, bank)])
+
+        assert (ours() == theirs()).mean() > 0.99, "the two draw different images"
+        jobs = ours, theirs, lambda: flat.image(camera, [(rows[:1], bank)])
+        spent = [[timed(lambda job=job: [job() for _ in range(20)]) / 20 for job in jobs] for _ in range(20)]
+        return np.min(spent, axis=0).tolist(), GL.glGetString(GL.GL_RENDERER).decode()
+
+
 def main() -> None:
     camera, rows, bank = view()
     triangles = len(rows) * len(bank.forms[0].levels[0].triangles)
-    best = min(timed(lambda: [Picture.blank(camera).draw(rows, bank) for _ in range(20)]) for _ in range(20)) / 20
-    print(f"A 128 x 128 view of {triangles:,} triangles: {best * 1e3:.3f} ms")
+    (ours, theirs, calls), driver = against_opengl(camera, rows, bank)
+    print(f"A 128 x 128 view of {triangles:,} triangles: {ours * 1e3:.3f} ms")
+    print(f"Drawn and read back through {driver}: {theirs * 1e3:.3f} ms, {theirs / ours:.1f} times as long")
+    print(f"Less the cost of an almost empty picture: {(theirs - calls) / ours:.1f} times as long")
     town(8, 0).step(5)  # loads the kernels
     print("characters  objects  CPU seconds a simulated second")
     for characters in (50, 1):

@@ -16,10 +16,15 @@ Picture = NDArray[np.uint8]  # (height, width, 3) sRGB, top row first
 _LINES_PER_PIXEL = 1 / 600  # of the shorter side; lines thicken in pictures larger than that
 
 
+def pixel_ratio(width: int, height: int) -> float:
+    """How many times as large lines and text are in a picture of that size."""
+    return max(min(width, height) * _LINES_PER_PIXEL, 1)
+
+
 @contextmanager
 def photographer(width: int, height: int) -> Iterator[Callable[[View], Picture]]:
     """Yield a function that takes pictures of that size, in an OpenGL context of its own."""
-    with _context():
+    with context():
         from OpenGL import GL
 
         from viewport.gpu import Target
@@ -29,7 +34,7 @@ def photographer(width: int, height: int) -> Iterator[Callable[[View], Picture]]
 
         def photograph(view: View) -> Picture:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, film.id)
-            renderer.draw(view, width, height, max(min(width, height) * _LINES_PER_PIXEL, 1))
+            renderer.draw(view, width, height, pixel_ratio(width, height))
             pixels = np.empty((height, width, 3), dtype=np.uint8)
             GL.glPixelStorei(GL.GL_PACK_ALIGNMENT, 1)
             GL.glReadPixels(0, 0, width, height, GL.GL_RGB, GL.GL_UNSIGNED_BYTE, pixels)
@@ -39,7 +44,8 @@ def photographer(width: int, height: int) -> Iterator[Callable[[View], Picture]]
 
 
 @contextmanager
-def _context() -> Iterator[None]:
+def context() -> Iterator[None]:
+    """Make an OpenGL context of its own current."""
     # EGL and PyOpenGL read these as they load, which is why OpenGL is imported no sooner.
     os.environ["EGL_PLATFORM"] = "surfaceless"
     os.environ["PYOPENGL_PLATFORM"] = "egl"

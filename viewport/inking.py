@@ -1,31 +1,19 @@
 """Draws overlays with OpenGL."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 from OpenGL import GL
-from PIL import Image, ImageDraw, ImageFont
 
 from viewport import colors
 from viewport.gpu import Geometry, Program, Stencil
 from viewport.lens import Lens
+from viewport.lettering import Lettering
 from viewport.overlay import Label, Overlay
-
-# From text and its size in pixels to (height, width) coverage, with a margin.
-Lettering = Callable[[str, int], NDArray[np.uint8]]
 
 _TEXT_SIZE = 11  # pixels
 _LONGEST_LABEL = 80
 _LABELS_KEPT = 512
-
-
-def plain_lettering(text: str, size: int) -> NDArray[np.uint8]:
-    """In Pillow's own font, which needs no display but has only Latin letters."""
-    font = ImageFont.load_default(size)
-    picture = Image.new("L", (round(font.getlength(text) + 0.7 * size), round(1.5 * size)))
-    ImageDraw.Draw(picture).text((picture.width / 2, picture.height / 2), text, 255, font, "mm")
-    return np.asarray(picture)
 
 
 class Inker:

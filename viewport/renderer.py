@@ -19,8 +19,9 @@ from viewport.body import Body, Bounds
 from viewport.camera import Camera
 from viewport.floor import Floor
 from viewport.gpu import Geometry, Program, Target
-from viewport.inking import Inker, Lettering, plain_lettering
+from viewport.inking import Inker
 from viewport.lens import Lens
+from viewport.lettering import Lettering, plain_lettering
 from viewport.light import SHADOW_MAP_SIZE, Light, key_axes
 from viewport.overlay import Overlay
 from viewport.skin import FIRST_FREE_UNIT, Shading, Skin
@@ -77,8 +78,8 @@ class Renderer:
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         GL.glDepthFunc(GL.GL_LEQUAL)
         if view.scene:
-            marks = self._scene_renderer().draw(view, view.scene, lens, (width, height))
-            self._inker.draw([marks], lens, pixel_ratio)
+            for marks in self._scene_renderer().draw(view, view.scene, lens, (width, height)):
+                self._inker.draw([marks], lens, pixel_ratio)
         else:
             self._floor.draw(view, width / height, pixel_ratio)
         GL.glEnable(GL.GL_BLEND)

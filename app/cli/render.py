@@ -10,6 +10,7 @@ import typer
 
 import graph_core as kt
 from app.cli.options import GroundName, GroundOption, SetOption, apply_settings
+from app.cli.staging import CharacterOption, FocusOption, HeatmapOption, ShowOption, Staging
 from graph_core.storage import replacing
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ _PALETTE_SAMPLES = 6
 
 
 def render(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A graph, a motion file or builtin:NAME.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A graph, a scene, a motion file or builtin:NAME.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A .png, .gif or .mp4 file.")],
     seconds: Annotated[
         float | None,
@@ -36,6 +37,16 @@ def render(
     fps: Annotated[
         int | None, typer.Option(metavar="F", min=1, max=240, help="Frames a second (.gif 25, .mp4 30).")
     ] = None,
+    start: Annotated[float, typer.Option(metavar="S", min=0, max=_LONGEST, help="Seconds to play first, unseen.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed always gives the same run.")] = 0,
+    angle: Annotated[
+        str | None, typer.Option(metavar="YAW,PITCH", help="Degrees round from +Z toward +X, and above the horizon.")
+    ] = None,
+    zoom: Annotated[float, typer.Option(metavar="F", min=0.05, max=30, help="How many times closer to come.")] = 1,
+    character: CharacterOption = None,
+    show: ShowOption = None,
+    heatmap: HeatmapOption = None,
+    focus: FocusOption = None,
 ) -> None:
     """Write the viewport as a picture or a film. Needs no display."""
     kind = output.suffix.lower()
@@ -43,28 +54,48 @@ def render(
         raise typer.BadParameter(f'"{output}" should end in .png, .gif or .mp4', param_hint="--output")
     if seconds is None:
         seconds = 0 if kind == ".png" else _FILM_SECONDS
-    if math.isnan(seconds):
-        raise typer.BadParameter("it should be a number", param_hint="--seconds")
+    for option, number in (("--seconds", seconds), ("--start", start), ("--zoom", zoom)):
+        if math.isnan(number):
+            raise typer.BadParameter("it should be a number", param_hint=option)
     fps = fps or _DEFAULT_FPS[kind]
     if kind == ".gif" and fps > _FASTEST_GIF:
         raise typer.BadParameter(f"a GIF plays at most {_FASTEST_GIF} frames a second", param_hint="--fps")
     width, height = _dimensions(size, even=kind == ".mp4")
+    direction, staging = None if angle is None else _direction(angle), Staging(character, show, heatmap, focus)
 
     from rich.console import Console
     from rich.progress import track
 
+    from graph_core.world.scene.files import is_scene
     from viewport import film
-    from viewport.headless import photographer
+    from viewport.headless import photographer, pixel_ratio
+    from viewport.view import View
 
-    graph = kt.load(file)
+    graph = None if is_scene(file) else kt.load(file)
+    if graph is not None:
+        staging.refuse(file)
+    elif ground is not GroundName.FLAT:
+        raise typer.BadParameter('a scene has a ground of its own: its "terrain"', param_hint="--ground")
     # A film's last frame lasts until its end, while a picture is of the end itself.
     steps = math.ceil(seconds * fps) if kind == ".png" else max(round(seconds * fps), 1) - 1
     dt = seconds / max(steps, 1) if kind == ".png" else 1 / fps
 
     def play() -> Iterator["View"]:
-        character = kt.Character(graph)
-        apply_settings(character, settings, ground)
-        return _views(character, steps, dt)
+        view, ratio = View(), pixel_ratio(width, height)
+        if graph is None:
+            view.scene = staging.scene(kt.load_scene(file, seed), settings)
+            view.scene.world.step(start)
+            view.scene.aim(view.camera, *direction or ())
+            return staging.views(view, (width / ratio, height / ratio), zoom, steps, dt)
+        player = kt.Character(graph, seed)
+        apply_settings(player, settings, ground)
+        if start:
+            player.step(start)
+        if direction:
+            view.camera.yaw, view.camera.pitch = direction
+        elif player.ground is not None:
+            view.camera.look_over_slopes()
+        return _views(view, player, zoom, steps, dt)
 
     console = Console(stderr=True)
     views = track(play(), "Rendering", steps + 1, console=console, transient=True, disable=not console.is_terminal)
@@ -92,15 +123,22 @@ def _dimensions(size: str, even: bool) -> tuple[int, int]:
     return width, height
 
 
-def _views(character: Any, steps: int, dt: float) -> Iterator["View"]:
-    """One View of the character, yielded now and after each step."""
-    from viewport.figure import Figure
-    from viewport.view import View
+def _direction(angle: str) -> tuple[float, float]:
+    try:
+        yaw, pitch = map(float, angle.replace("\N{MINUS SIGN}", "-").split(","))
+    except ValueError:
+        yaw = pitch = math.nan
+    if not (math.isfinite(yaw) and abs(pitch) <= 90):
+        raise typer.BadParameter(f'"{angle}" should be like 30,45, with a pitch from -90 to 90', param_hint="--angle")
+    return yaw, pitch
 
-    view = View()
-    if character.ground is not None:
-        view.camera.look_over_slopes()
+
+def _views(view: "View", character: Any, zoom: float, steps: int, dt: float) -> Iterator["View"]:
+    """`view`, showing the character now and after each step."""
+    from viewport.figure import Figure
+
     view.show(Figure.of(character), 0)
+    view.camera.zoom(zoom)
     yield view
     for _ in range(steps):
         character.step(dt)

@@ -12,13 +12,15 @@ from graph_core.world.navigation.search import CELL
 from graph_core.world.sight import forms
 from graph_core.world.sight import things as t
 from graph_core.world.stage import Stage
-from viewport import colors
 from viewport.scene import extent, palette
 
 _SHELTER_SIDE = 384  # pixels
 _SHELTER_REACH = 0.22  # metres
 _TURNS = np.arange(12) * np.pi / 6
 _RING = np.column_stack([np.sin(_TURNS), 0 * _TURNS, np.cos(_TURNS)]) / 2
+_SIGHT_SIDE = 256  # pixels
+_SIGHT_ALPHA = 92
+_FARTHEST = 40.0  # metres to which the ground in view is shown
 _FAINT = 0.06  # the membership under which a heatmap lets the ground show
 
 
@@ -33,13 +35,39 @@ def heat_chart(grid: vague.Grid) -> Chart:
 
 
 def map_chart(agent: Agent) -> Chart:
-    """The cells that its planner takes to be blocked, with a stronger edge."""
+    """The cells that its planner takes to be blocked."""
     blocked, origin = insight.occupancy(agent)
-    padded = np.pad(blocked.T, 1, "edge")
-    inner = padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:]
-    picture = Image.new("RGBA", blocked.shape, tuple(np.rint(255 * colors.srgb(palette.BLOCKED)).astype(int)))
-    picture.putalpha(Image.fromarray((blocked.T * np.where(inner, 120, 200)).astype(np.uint8)))
+    picture = Image.new("RGBA", blocked.shape, palette.BLOCKED)
+    picture.putalpha(Image.fromarray(np.uint8(130) * blocked.T))
     return Chart(picture, origin + (np.array([[0, 0], blocked.shape]) - 0.5) * CELL)
+
+
+def sight_chart(agent: Agent) -> Chart:
+    """The ground that lay in its last view, with no object or hill in the way."""
+    stage, camera = agent._stage, insight.camera(agent)
+    scale = _SIGHT_SIDE / max(camera.width, camera.height)
+    camera = camera._replace(width=max(round(camera.width * scale), 1), height=max(round(camera.height * scale), 1))
+    picture = stage.backdrop(camera)
+    picture.draw(stage.rows[stage.rows[:, t.ROLE] == t.Role.OBJECT], stage.catalogue.bank)
+    reach = np.vstack([camera.eye, camera.frustum()])[:, ::2]
+    window = np.clip([reach.min(axis=0), reach.max(axis=0)], camera.eye[::2] - _FARTHEST, camera.eye[::2] + _FARTHEST)
+    if stage.bounds is not None:
+        window = np.clip(window, *stage.bounds)
+    window[1] = np.maximum(window[1], window[0] + CELL)
+    xs, zs = np.meshgrid(
+        *(window[0] + (np.arange(_SIGHT_SIDE)[:, None] + 0.5) / _SIGHT_SIDE * np.ptp(window, axis=0)).T
+    )
+    x, y, depth = camera.axes @ (extent.on_ground(stage, np.column_stack([xs.ravel(), zs.ravel()])) - camera.eye).T
+    focal = camera.focal / np.maximum(depth, 1e-6)
+    columns, rows = camera.width / 2 + x * focal, camera.height / 2 - y * focal
+    seen = (depth > 0) & (depth < camera.range) & (columns >= 0) & (columns < camera.width)
+    seen &= (rows >= 0) & (rows < camera.height)
+    pixels = rows[seen].astype(int), columns[seen].astype(int)
+    # One pixel holds a long stretch of distant ground, so the ground itself must be much nearer to hide a point.
+    seen[seen] = picture.depths[pixels] * depth[seen] < np.where(picture.image[pixels] == 0, 1.25, 1.01)
+    lit = Image.new("RGBA", xs.shape, palette.SIGHT)
+    lit.putalpha(Image.fromarray(np.uint8(_SIGHT_ALPHA) * seen.reshape(xs.shape)).filter(ImageFilter.BoxBlur(1)))
+    return Chart(lit, window)
 
 
 def shelter(stage: Stage) -> Chart:

@@ -14,12 +14,12 @@ from viewport.camera import Camera, axes_from
 from viewport.lens import Lens
 
 UNIT_BOX = np.array(list(itertools.product((-0.5, 0.5), (0.0, 1.0), (-0.5, 0.5))))
-YAW, PITCH = 32.0, 36.0  # degrees, of a first look at a scene
+YAW, PITCH = 24.0, 34.0  # degrees, of a first look at a scene
 
 _FILL = 0.95
 _CROWDED = 12  # objects
-_MOST_HIDDEN = 0.8  # of the ground, counting twice what two things hide
-_STEEPEST = 58.0
+_DEGREES_A_SHARE = 52.0  # of pitch, where the sides of the objects add up to the area that they stand in
+_STEEPEST = 62.0
 _LEAST_RADIUS = 1.6  # metres; closer than this, a small thing is seen without its surroundings
 
 
@@ -92,7 +92,7 @@ def clear_pitch(world: World, yaw: float) -> float:
     points = placed(rows, UNIT_BOX)
     across = np.ptp(points @ axes_from(yaw, 0)[0], axis=1)
     hidden = (across * rows[:, t.SIZE_Y]).sum() / np.ptp(points[..., ::2].reshape(-1, 2), axis=0).prod()
-    return float(np.clip(np.degrees(np.arctan(hidden / _MOST_HIDDEN)), PITCH, _STEEPEST))
+    return float(np.clip(_DEGREES_A_SHARE * hidden, PITCH, _STEEPEST))
 
 
 def screen_box(points: Floats, lens: Lens) -> Floats:

@@ -21,6 +21,7 @@ from viewport.scene.shot import Shot
 from viewport.scene.sun import SHADOW_UNIT
 
 _SHELTER_UNIT, _CHART_UNIT = SHADOW_UNIT + 1, SHADOW_UNIT + 2
+_CHARTS = 3
 _TILE = 1.0  # metres, roughly
 
 
@@ -29,8 +30,8 @@ class Land:
         self._bare, self._region, self._chart = (
             Program("sunlight", "land", f"land_{name}") for name in ("bare", "region", "chart")
         )
-        self._shelter, self._sprites = Sprite(), [Sprite(), Sprite()]
-        self._charts: list[Chart | None] = [None, None]
+        self._shelter, self._sprites = Sprite(), [Sprite() for _ in range(_CHARTS)]
+        self._charts: list[Chart | None] = [None] * _CHARTS
         self._stage: Stage | None = None
         self._patches: dict[tuple[object, ...], tuple[Geometry, Floats]] = {}
         self._idle: set[tuple[object, ...]] = set()

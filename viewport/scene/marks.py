@@ -19,7 +19,7 @@ from viewport.scene.recall import Recall, vividness
 from viewport.scene.view import Insight, SceneView
 
 _CROWD = 12  # with more characters than this, only the chosen and the selected have names and goals
-_FRUSTUM_DEPTH = 1.6  # metres; the whole range would reach far out of most pictures
+_FRUSTUM_EDGE = 1.2  # metres; the ground that it sees shows the rest, which would reach out of most pictures
 _TURNS = np.linspace(0, 2 * np.pi, 33)
 _CIRCLE = np.column_stack([np.sin(_TURNS), np.cos(_TURNS)])
 _EDGES = [pair for pair in itertools.combinations(range(8), 2) if (pair[0] ^ pair[1]).bit_count() == 1]
@@ -27,8 +27,9 @@ _DASH = 0.16  # metres
 _MOST_STOPS = 400  # along one stretch of a line on the ground
 
 
-def marks(scene: SceneView, lens: Lens, remembered: Recall | None) -> Overlay:
-    overlay, world, chosen = Overlay(), scene.world, scene.agent
+def marks(scene: SceneView, lens: Lens, remembered: Recall | None) -> list[Overlay]:
+    """In the order of drawing, so that no name hides a heatmap's points."""
+    overlay, topmost, world, chosen = Overlay(), Overlay(), scene.world, scene.agent
     stage = world._stage
     _regions(overlay, stage, scene)
     for agent in world._agents.values():
@@ -44,15 +45,27 @@ def marks(scene: SceneView, lens: Lens, remembered: Recall | None) -> Overlay:
     if chosen and Insight.FRUSTUM in scene.shown:
         _frustum(overlay, chosen)
     if chosen and Insight.PATH in scene.shown and len(way := insight.path(chosen)) > 1:
-        line = _draped(stage, way)
-        overlay.path(line, colors.BACKGROUND, 5, 0.55)
-        overlay.path(line, palette.PATH, 2.5)
-        overlay.dots(extent.on_ground(stage, way[1:]), palette.PATH, 6)
+        # Its ribbon is on the ground. These dots show where that is hidden.
+        overlay.dots(_draped(stage, way, 9 * lens.pixel_size(chosen.position)), "#dbe8ff", 2.2, 0.9)
     if heat := scene.heat:
-        _heat_points(overlay, stage, heat)
+        _heat_points(topmost, stage, heat)
         if scene.pointer is not None and (value := scene.heat_at(lens, scene.pointer)) is not None:
-            overlay.label(lens.eye + lens.ray(scene.pointer) * 50 * lens.near, f"{value:.2f}", offset=(12, -12))
-    return overlay
+            topmost.label(lens.eye + lens.ray(scene.pointer) * 50 * lens.near, f"{value:.2f}", offset=(12, -12))
+    return [overlay, topmost]
+
+
+def ribbon(agent: Agent, width: float) -> Floats:
+    """(3n, 5) triangles along its path, on the ground: a world point, its side from -1 to 1, and its opacity."""
+    if len(way := insight.path(agent)) < 2:
+        return np.zeros((0, 5))
+    line = _draped(agent._stage, way)[:, ::2]
+    along = np.diff(line, axis=0)
+    along *= width / np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-9)
+    ends, sides = np.array([0, 0, 1, 1, 0, 1]), np.array([-1.0, 1, -1, -1, 1, 1])
+    # The ink takes the middle half of the width, and each piece runs on a little to close the bends.
+    spots = np.stack([line[:-1] - along / 4, line[1:] + along / 4], axis=1)[:, ends]
+    points = extent.on_ground(agent._stage, spots + sides[:, None] * (along[:, None, ::-1] * [-1, 1]))
+    return np.column_stack([points + np.array([0, width / 4, 0]), np.resize(sides, len(points)), np.ones(len(points))])
 
 
 def _draped(stage: Stage, points: Floats, step: float | None = None) -> Floats:
@@ -115,9 +128,9 @@ def _ghosts(overlay: Overlay, stage: Stage, remembered: Recall) -> None:
 def _frustum(overlay: Overlay, agent: Agent) -> None:
     # The image is up to a tenth of a second old, but a frustum that trailed the head would look loose.
     camera = agent._camera()
-    rim = camera.frustum(min(camera.range, _FRUSTUM_DEPTH * np.cos(np.radians(camera.fov / 2)) ** 0.8 * 1.3))
-    rim = rim[[0, 1, 2, 3, 0]]
-    overlay.fan(camera.eye, rim, palette.SIGHT, 0.07)
+    depth = _FRUSTUM_EDGE / float(np.linalg.norm(camera.frustum(1.0)[0] - camera.eye))
+    rim = camera.frustum(min(camera.range, depth))[[0, 1, 2, 3, 0]]
+    overlay.fan(camera.eye, rim, palette.SIGHT, 0.1)
     overlay.path(rim, palette.SIGHT, 1.3, 0.9)
     overlay.lines(np.stack(np.broadcast_arrays(camera.eye, rim[:4]), axis=1), palette.SIGHT, 1.1, 0.7)
 
@@ -127,8 +140,8 @@ def _heat_points(overlay: Overlay, stage: Stage, heat: Heat) -> None:
         return
     points = extent.on_ground(stage, np.array([heat.grid.centroid, *([heat.target] if heat.target else [])]))
     if heat.repaired:
-        overlay.path(points, palette.PATH, 1.2, 0.8)
-    for color, width in ((colors.BACKGROUND, 15), (palette.PATH, 12), (colors.BACKGROUND, 7)):
+        overlay.path(points, palette.CENTROID, 1.2, 0.8)
+    for color, width in ((colors.BACKGROUND, 15), (palette.CENTROID, 12), (colors.BACKGROUND, 7)):
         overlay.dots(points[0], color, width)
     if heat.target:
         overlay.dots(points[1], colors.BACKGROUND, 12 if heat.repaired else 7)

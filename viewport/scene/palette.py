@@ -9,13 +9,14 @@ from graph_core.motion.arrays import Floats
 from viewport import colors
 
 OBJECT = "#b4b8c0"  # of one that has no colour of its own
-FLOOR = "#3d414b"
+FLOOR = "#383c46"
 TERRAIN = "#6f7f68"
 GHOST = "#7fe3ff"
-UNKNOWN = "#474b55"
+UNKNOWN = "#737a8a"
 BLOCKED = "#e2445c"
-PATH = "#ffffff"
-SIGHT = "#ffe9a8"
+PATH = "#1f6fff"
+CENTROID = "#ffffff"
+SIGHT = "#fff3c4"
 TARGET = "#ff5d8f"
 SELECTED = colors.ACCENT
 

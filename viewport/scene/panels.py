@@ -3,19 +3,16 @@
 import functools
 import textwrap
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from graph_core.motion.arrays import Indices
 from viewport import colors
+from viewport.lettering import Lettering
 from viewport.scene import palette
 from viewport.scene.heat import Heat
 from viewport.scene.insights import Insight
-
-if TYPE_CHECKING:
-    from viewport.inking import Lettering
 
 MARGIN = 8  # pixels from the picture's edge; like all sizes here, before they are scaled by the pixel ratio
 LEGEND_HEIGHT = 88
@@ -30,7 +27,7 @@ _INSETS = (Insight.VISION, Insight.EXPECTED)
 class Sheet:
     """A plate to draw on. Its picture has straight alpha."""
 
-    def __init__(self, width: float, height: float, ratio: float, lettering: "Lettering") -> None:
+    def __init__(self, width: float, height: float, ratio: float, lettering: Lettering) -> None:
         self._ratio, self._lettering = ratio, lettering
         self.picture = Image.new("RGBA", self._pixels(width, height))
         self._pen = ImageDraw.Draw(self.picture)
@@ -58,7 +55,7 @@ class Sheet:
 
 
 @functools.lru_cache(maxsize=1024)
-def _fitted(lettering: "Lettering", text: str, size: int, room: int) -> Image.Image:
+def _fitted(lettering: Lettering, text: str, size: int, room: int) -> Image.Image:
     ink, kept = lettering(text, size), len(text)
     while kept and ink.shape[1] > room + 0.7 * size:
         kept = min(kept - 1, int(kept * (room + 0.7 * size) / ink.shape[1]))
@@ -82,7 +79,7 @@ def insets(
     names: list[str],
     size: tuple[float, float],
     ratio: float,
-    lettering: "Lettering",
+    lettering: Lettering,
 ) -> Image.Image:
     """A character's (height, width) id images side by side, over each thing's pixels in each. `names` is by id."""
     width, first = width_taken(images, size) - MARGIN, next(iter(images.values()))
@@ -117,7 +114,7 @@ def insets(
     return sheet.picture
 
 
-def legend(heat: Heat, width: float, ratio: float, lettering: "Lettering") -> Image.Image:
+def legend(heat: Heat, width: float, ratio: float, lettering: Lettering) -> Image.Image:
     """`width` is that of the insets above it, if there are any."""
     width = max(width - MARGIN, _LEGEND_WIDTH)
     sheet, room = Sheet(width, LEGEND_HEIGHT, ratio, lettering), width - 2 * _PAD
@@ -133,7 +130,7 @@ def legend(heat: Heat, width: float, ratio: float, lettering: "Lettering") -> Im
     if heat.grid is None:
         sheet.text(_PAD, 67, "0 everywhere", room, colors.MUTED)
         return sheet.picture
-    sheet.swatch(_PAD, 67, palette.PATH, corner=5, hollow=True)
+    sheet.swatch(_PAD, 67, palette.CENTROID, corner=5, hollow=True)
     sheet.text(_PAD + 15, 67, "centroid", room)
     if heat.target:
         sheet.swatch(_PAD + 78, 67, palette.TARGET, corner=5)

@@ -8,8 +8,8 @@ from PIL import Image
 from graph_core.motion.caching import Same
 from graph_core.world import insight
 from viewport.gpu import Geometry, Program
-from viewport.inking import Lettering
 from viewport.lens import Lens
+from viewport.lettering import Lettering
 from viewport.scene import panels
 from viewport.scene.gpu import Sprite
 from viewport.scene.latest import Latest

@@ -12,15 +12,16 @@ from graph_core.world.sight import things as t
 from graph_core.world.stage import Stage
 from viewport import colors
 from viewport.gpu import Geometry, Program, Target
-from viewport.inking import Lettering
 from viewport.lens import Lens
+from viewport.lettering import Lettering
 from viewport.overlay import Overlay
 from viewport.scene import charts, extent, palette
 from viewport.scene.actors import Actor, actors_of
 from viewport.scene.ids import Silhouettes
 from viewport.scene.land import Land
 from viewport.scene.latest import Latest
-from viewport.scene.marks import marks
+from viewport.scene.marks import marks, ribbon
+from viewport.scene.models import textured_models
 from viewport.scene.plates import Plates
 from viewport.scene.recall import Recall, recall, vividness
 from viewport.scene.shot import Shot
@@ -30,7 +31,7 @@ from viewport.skin import Shading
 from viewport.view import View
 
 _COARSEST = 0.3  # pixels by which a level of detail may move an outline
-_OUTLINE = 2.0  # pixels
+_OUTLINE, _PATH_WIDTH = 2.0, 6.0  # pixels
 
 
 class SceneRenderer:
@@ -44,16 +45,19 @@ class SceneRenderer:
         self._resolve, self._smooth = Program("screen", "overlay"), Program("screen", "smoothing")
         self._outline = Program("screen", "outline")
         self._layer = Target(1, 1, color=True, depth=True)
-        self._tints, self._heat, self._map = Latest[Floats](), Latest[charts.Chart](), Latest[charts.Chart]()
+        self._ribbon, self._path = Program("trail"), Geometry((3, 2))
+        self._tints, self._models = Latest[Floats](), Latest[dict[int, Actor]]()
+        self._sight, self._heat, self._map = (Latest[charts.Chart]() for _ in range(3))
 
-    def draw(self, view: View, scene: SceneView, lens: Lens, size: tuple[int, int]) -> Overlay:
+    def draw(self, view: View, scene: SceneView, lens: Lens, size: tuple[int, int]) -> list[Overlay]:
         """Fill `size` pixels, and return the marks that belong over them. It leaves blending on."""
         output, camera, stage = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING), view.camera, scene.world._stage
         bank, agent = stage.catalogue.bank, scene.agent
         remembered = recall(agent) if agent and Insight.GHOSTS in scene.shown else None
         objects, actors = stage.rows[stage.rows[:, t.ROLE] == t.Role.OBJECT], actors_of(scene.world._agents.values())
         self._flat.solids.keep_only(bank)
-        self._flat.actors.keep_only(actors)
+        models = self._models.of(stage, lambda: textured_models(stage))
+        self._flat.actors.keep_only([*actors, *models.values()])
         GL.glEnable(GL.GL_DEPTH_TEST)
         light = self._sun.cast(
             stage,
@@ -66,13 +70,20 @@ class SceneRenderer:
         light["taps"] = 4 if scene.fine else 1
         shot = Shot(camera.target, camera.matrix(size[0] / size[1]), size[1] * scale, _COARSEST)
         self._clear_layer((size[0] * scale, size[1] * scale), (*colors.srgb(colors.BACKGROUND), 1))
-        self._draw_actors(actors, shot, camera.eye, light)
+        tints, plain = self._tinted(stage, objects, remembered), ~np.isin(objects[:, t.ID], list(models))
+        dyes = {int(number): tint for number, tint in zip(objects[~plain, t.ID], tints[~plain], strict=True)}
         self._solid.use(camera=shot.matrix, eye=camera.eye, **light)
-        self._flat.solids.draw(objects, self._tinted(stage, objects, remembered), bank, shot, self._solid)
+        self._flat.solids.draw(objects[plain], tints[plain], bank, shot, self._solid)
         self._land.draw(stage, shot, camera, light, self._charts(scene), view.show_grid)
+        self._draw_actors([*actors, *models.values()], dyes, shot, eye=camera.eye, **light)
+        if agent and Insight.PATH in scene.shown:
+            self._path.fill(
+                ribbon(agent, _PATH_WIDTH * lens.pixel_size(camera.target)) - np.append(shot.origin, [0, 0])
+            )
+            self._ribbon.use(camera=shot.matrix, color=colors.srgb(palette.PATH))
+            self._path.draw()
         if remembered:
             self._draw_ghosts(stage, remembered, shot, camera.eye)
-        GL.glDepthMask(True)
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glDisable(GL.GL_BLEND)
         self._show_layer(self._resolve if scale > 1 else self._smooth, output, size)
@@ -93,6 +104,7 @@ class SceneRenderer:
         for owned in vars(self).values():
             if isinstance(owned, Program | Shading | Target | Silhouettes | Sun | Land | Plates):
                 owned.release()
+        self._path.release()
 
     def _clear_layer(self, size: tuple[int, int], color: tuple[float, ...]) -> None:
         if self._layer.size != size:
@@ -120,24 +132,30 @@ class SceneRenderer:
 
     def _charts(self, scene: SceneView) -> list[charts.Chart | None]:
         agent, heat = scene.agent, scene.heat
-        shown: list[charts.Chart | None] = [None, None]
+        shown: list[charts.Chart | None] = [None] * 3
+        if agent and Insight.FRUSTUM in scene.shown:
+            shown[0] = self._sight.of((Same(agent._mind.senses.image), agent._stage), lambda: charts.sight_chart(agent))
         if heat and (grid := heat.grid):
-            shown[0] = self._heat.of(heat, lambda: charts.heat_chart(grid))
+            shown[1] = self._heat.of(heat, lambda: charts.heat_chart(grid))
         if agent and Insight.MAP in scene.shown:
-            shown[1] = self._map.of((Same(agent._mind.senses.memory), agent._stage), lambda: charts.map_chart(agent))
+            shown[2] = self._map.of((Same(agent._mind.senses.memory), agent._stage), lambda: charts.map_chart(agent))
         return shown
 
-    def _draw_actors(self, actors: Sequence[Actor], shot: Shot, eye: Floats, light: dict[str, ArrayLike]) -> None:
-        def dye(actor: Actor) -> None:
-            self._actor.set(dye=[*colors.linear(actor.color), 1] if actor.color else np.zeros(4))
+    def _draw_actors(self, actors: Sequence[Actor], dyes: dict[int, Floats], shot: Shot, **light: ArrayLike) -> None:
+        """After the ground, which shows through what is clear. `dyes` are by id, for those with no colour."""
 
-        self._actor.set(camera=shot.matrix, eye=eye, **light)
+        def dye(actor: Actor) -> None:
+            self._actor.set(dye=[*colors.linear(actor.color), 1] if actor.color else dyes.get(actor.id, np.zeros(4)))
+
+        GL.glDepthMask(True)
+        GL.glDisable(GL.GL_BLEND)
+        self._actor.set(camera=shot.matrix, **light)
         self._flat.actors.draw(actors, self._actor, shot, dye, lit=True)
+        GL.glEnable(GL.GL_BLEND)
 
     def _draw_ghosts(self, stage: Stage, remembered: Recall, shot: Shot, eye: Floats) -> None:
         # Only the nearest surface is shaded, or a model's folds would pile up.
         rows, bank = remembered.ghosts, stage.catalogue.bank
-        GL.glDepthMask(True)
         GL.glColorMask(False, False, False, False)
         self._flat.draw(shot, rows, bank)
         GL.glColorMask(True, True, True, True)

@@ -61,6 +61,7 @@ class Sun:
         self._trodden = areas[(areas[:, 2:] > areas[:, :2]).all(axis=1)].tolist()
         moving(shot._replace(coarsest=2.0))
         self._live.bind(SHADOW_UNIT)
+        GL.glActiveTexture(GL.GL_TEXTURE0)  # or the next texture to be made would take its place
         light = matrix.copy()
         light[:3, 3] = matrix[:3, :3] @ (camera.target - shot.origin)
         return {"light": light, "sun": _AXES[2], "texel": 2 * half[:2].max() / _SIDE, "shadow_map": SHADOW_UNIT}

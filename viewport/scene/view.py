@@ -74,7 +74,16 @@ class SceneView:
         if not self._aimed:
             self.aim(camera)
         points = extent.corners(self.world, self.selected if names is None else names)
-        extent.fit(camera, points, size, panels.width_taken(self.shown, size) if self.agent else 0)
+        extent.fit(camera, points, size, self._taken(size))
+
+    def centre(self, camera: Camera, size: tuple[float, float], name: str, share: float = 1.0) -> None:
+        """Move the camera that share of the way to where a thing is in the middle of what the insets leave."""
+        aside = self._taken(size) / 2 * Lens(camera, *size).pixel_size(camera.target)
+        goal = extent.corners(self.world, [name]).mean(axis=0) - aside * camera.axes[0]
+        camera.look_at(camera.target + share * (goal - camera.target), camera.radius)
+
+    def _taken(self, size: tuple[float, float]) -> float:
+        return panels.width_taken(self.shown, size) if self.agent else 0
 
     def _window(self) -> Window:
         if (bounds := self.world._stage.bounds) is None:

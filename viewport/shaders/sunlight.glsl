@@ -13,10 +13,10 @@ vec3 shown(vec3 linear) {
 }
 
 void shine(vec3 place, vec3 normal, vec3 albedo) {
-    vec3 sky = mix(vec3(0.17, 0.155, 0.14), vec3(0.27, 0.30, 0.37), normal.y * 0.5 + 0.5)
+    vec3 sky = mix(vec3(0.30, 0.255, 0.20), vec3(0.36, 0.38, 0.45), normal.y * 0.5 + 0.5)
         + max(dot(normal, vec3(0.86, 0.1, 0.5)), 0.0) * vec3(0.15, 0.15, 0.16);
     in_shade = shown(albedo * sky);
-    in_sun = shown(albedo * (sky + max(dot(normal, sun), 0.0) * vec3(0.92, 0.84, 0.70)));
+    in_sun = shown(albedo * (sky + max(dot(normal, sun), 0.0) * vec3(0.86, 0.79, 0.66)));
     // Looking up from a little off the surface keeps it from shadowing itself.
     in_map = (light * vec4(place + (2.2 * normal + sun) * texel, 1.0)).xyz * 0.5 + 0.5;
 }

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from graph_core.runtime.program import InPython, Program
 from graph_core.runtime.warming import MESSAGE, cache_folder, is_warm
+from graph_core.world.scene.setup import Setup
+from graph_core.world.warming import world_is_warm
 
 _Hook = Callable[..., None]
 
@@ -19,6 +21,7 @@ node_types()  # which loads the modules that the hooks are in
 for name in sys.argv[1:]:
     kernels.address_of(pkgutil.resolve_name(name))
 """
+_WORLD_SCRIPT = "from graph_core.world.warming import warm_world; warm_world()"
 
 
 class Compiler:
@@ -26,6 +29,7 @@ class Compiler:
         self.message = ""  # what is being waited for; empty if nothing is
         self._process: subprocess.Popen[bytes] | None = None
         self._seen: set[_Hook] = set()  # each gets one try, as the cache may be impossible to write
+        self._world_tried = False
         if not is_warm():
             self._start(MESSAGE, [])
 
@@ -41,6 +45,17 @@ class Compiler:
         if cold := [hook for hook in hooks if not _is_cached(hook)]:
             nodes = ", ".join(sorted({f'"{hooks[hook]}"' for hook in cold}))
             self._start(f"Compiling {nodes:.100}. A type of node takes some seconds, the first time only.", cold)
+
+    def prepare_scene(self, setup: Setup) -> None:
+        """The same for its characters' graphs, after the kernels by which they see, reason and walk."""
+        if not self._world_tried:
+            self._world_tried = True
+            if not world_is_warm():
+                self._process = subprocess.Popen([sys.executable, "-P", "-c", _WORLD_SCRIPT])
+                self.message = "Compiling sight, rules and planning. This takes up to a minute, the first time only."
+        for compilation in dict.fromkeys(part.compilation for part in setup.characters.values()):
+            if not self.message:
+                self.prepare(compilation.program)
 
     def has_just_finished(self) -> bool:
         finished = self._process is not None and self._process.poll() is not None

@@ -16,10 +16,10 @@ from graph_core.world.scene.files import builtin_scenes
 _PROJECT = Path(__file__).parents[2]
 
 
-def example_files() -> list[Path]:
+def example_files(folder: str = "") -> list[Path]:
     """Those of a checkout, or else those that a wheel installed."""
     root = _PROJECT if (_PROJECT / "pyproject.toml").exists() else Path(sysconfig.get_path("data"), "share/kinetree")
-    return sorted((root / "examples").glob("*.json"))
+    return sorted((root / "examples" / folder).glob("*.json"))
 
 
 def fill_examples(menu: QtWidgets.QMenu, open_copy: Callable[[str], object]) -> None:
@@ -28,6 +28,9 @@ def fill_examples(menu: QtWidgets.QMenu, open_copy: Callable[[str], object]) -> 
         menu.addAction(caption(_words(file.removeprefix(BUILTIN)).capitalize()), partial(open_copy, file))
     for file in builtin_scenes():
         menu.addAction(caption(_words(file.removeprefix(BUILTIN)).capitalize() + " scene"), partial(open_copy, file))
+    scenes = menu.addMenu("More scenes")
+    for path in example_files("scenes"):
+        scenes.addAction(caption(_words(path.stem).capitalize()), partial(open_copy, str(path)))
     menu.addSeparator()
     types = node_types()
     families = {family: QtWidgets.QMenu(family, menu) for family in dict.fromkeys(t.family for t in types.values())}

@@ -1,4 +1,4 @@
-"""Running the open graph against the wall clock."""
+"""Running the open graph or scene against the wall clock."""
 
 import dataclasses
 import time
@@ -18,11 +18,14 @@ from graph_core.document.problems import Problem
 from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
 from graph_core.motion.ground import Ground
+from graph_core.world.scene.setup import Setup
+from graph_core.world.world import World
 
 FRAME = 1 / 60
 _LONGEST_STEP = 0.1  # seconds; after a stall the motion resumes, and doesn't leap
 _SAMPLE_INTERVAL = 0.05  # seconds between updates of wires, sliders and traces
 _FAULT_LINGERS = 0.5  # simulated seconds, so that one that comes and goes can be read
+_SILENCE = Probe(*({} for _ in dataclasses.fields(Probe)))
 
 
 class Playback(QtCore.QObject):
@@ -34,8 +37,10 @@ class Playback(QtCore.QObject):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.preview: Preview | None = None  # until the kernels are compiled
-        self.probe = Probe(*({} for _ in dataclasses.fields(Probe)))
+        self.preview: Preview | None = None  # the character whose graph is on show, once the kernels are compiled
+        self.world: World | None = None  # a scene's; None while one of its clips plays alone
+        self._waiting: World | None = None  # the same, meanwhile
+        self.probe = _SILENCE
         self.playing = True
         self.speed = 1.0
         self.time = 0.0
@@ -52,6 +57,7 @@ class Playback(QtCore.QObject):
         self._timer.setTimerType(QtCore.Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
+        session.replaced.connect(self._drop_world)
         session.opened.connect(self._drop_preview)
         session.changed.connect(self._take_up)
         session.selected.connect(self._follow_selection)
@@ -60,6 +66,11 @@ class Playback(QtCore.QObject):
     @property
     def warming(self) -> bool:
         return bool(self.compiler.message)
+
+    @property
+    def running(self) -> World | Preview | None:
+        """What time moves on. Both kinds have `step`, `snapshot` and `restore`."""
+        return self.world or self.preview
 
     def stop(self) -> None:
         self._timer.stop()
@@ -76,7 +87,10 @@ class Playback(QtCore.QObject):
         self.advance(FRAME)
 
     def restart(self) -> None:
-        if self.preview:
+        if self.world:
+            self._drop_world()
+            self._take_up()
+        elif self.preview:
             self.preview.reset()
             self.time = 0.0
             self.restarted.emit()
@@ -84,7 +98,7 @@ class Playback(QtCore.QObject):
 
     def set_ground(self, ground: Ground | None) -> None:
         self.ground = ground
-        if self.preview:
+        if self.preview and not self.world:
             self.preview.ground = ground
             self.advance(0)
 
@@ -134,16 +148,16 @@ class Playback(QtCore.QObject):
         self.advance(0)
 
     def advance(self, dt: float) -> None:
-        if self.preview is None:
+        if self.running is None:
             return
-        self.preview.step(dt)
+        self.running.step(dt)
         self.time += dt
         self.stepped.emit(dt)
-        self._note_faults(self.preview.faults(), dt)
+        self._note_faults(self.preview.faults() if self.preview else [], dt)
         now = time.perf_counter()
         if not self.playing or dt == 0 or now - self._last_sample >= _SAMPLE_INTERVAL:
             self._last_sample = now
-            self.probe = self.preview.probe()
+            self.probe = self.preview.probe() if self.preview else _SILENCE
             self.sampled.emit()
 
     def _note_faults(self, raised: list[Problem], dt: float) -> None:
@@ -163,6 +177,9 @@ class Playback(QtCore.QObject):
         elif self.playing and not self._held:
             self.advance(min(elapsed, _LONGEST_STEP) * self.speed)
 
+    def _drop_world(self) -> None:
+        self.world = self._waiting = None
+
     def _drop_preview(self) -> None:
         self.preview = self.session.posed = self.solo = self._held = None
         self._faults, self.session.faults = {}, []
@@ -172,21 +189,39 @@ class Playback(QtCore.QObject):
             return
         self._follow_selection()
         graph = self._graph_on_show()
+        scene = self.session.scene if graph is self.session.graph else None
         if self._timer.isActive():  # or nothing would see the compiler finish
-            self.compiler.prepare(graph._compilation().program)
+            self.compiler.prepare_scene(scene.setup) if scene else self.compiler.prepare(graph._compilation().program)
         if self.warming:
             self.switched.emit()  # what was playing plays on meanwhile
             return
-        if self.preview:
-            self.preview.use(graph)
-        else:
-            self.session.posed = self.preview = Preview(graph)
-            self.preview.ground, self.time = self.ground, 0.0
+        before = self.running
+        self._play_scene(scene.setup) if scene else self._play_alone(graph)
+        self.session.posed = self.preview
+        if self.running is not before:
+            self.time = self.world.time if self.world else 0.0
             self.restarted.emit()
             self.switched.emit()
         while self._carried:
             self.drive(*self._carried.popitem())
         self.advance(0)
+
+    def _play_scene(self, setup: Setup) -> None:
+        world = self.world = self.world or self._waiting or World(setup)
+        if setup is not world._stage.setup:
+            world._use(setup)
+            if not self.playing:
+                world._refresh()
+        self.preview, self._waiting = world.characters.get(self.session.character or ""), None
+
+    def _play_alone(self, graph: Graph) -> None:
+        if self.world:
+            self._waiting, self.world, self.preview = self.world, None, None
+        if self.preview:
+            self.preview.use(graph)
+        else:
+            self.preview = Preview(graph)
+            self.preview.ground = self.ground
 
     def _graph_on_show(self) -> Graph:
         if node := self._auditioned:

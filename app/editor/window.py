@@ -20,7 +20,11 @@ from app.editor.panels.traces import TracesPanel
 from app.editor.panels.variables import VariablesPanel
 from app.editor.playback import Playback
 from app.editor.recording.recorder import Recorder
+from app.editor.scene.ownership import Ownership
+from app.editor.scene.pages import is_model
+from app.editor.scene.panels import ScenePanels
 from app.editor.session import Session
+from app.editor.timeline.dock import TimelineDock
 from app.editor.widgets.plain import action_button, bar, column, label
 from app.editor.widgets.toast import Toast
 from app.editor.workspace import Workspace
@@ -29,6 +33,9 @@ from graph_core.document.problems import Problem
 from graph_core.errors import KinetreeError
 
 _SIZE = QtCore.QSize(1600, 900)
+# Of the room: across the columns, then down each.
+_GRAPH_SHARES = (650, 406, 310), (0, 530, 210), (530, 210), (610, 130)
+_SCENE_SHARES = (390, 666, 310), (270, 470), (540, 200), (640, 100)
 
 
 class EditorWindow(QtWidgets.QMainWindow):
@@ -42,34 +49,42 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.stage = Stage(self.playback)
         self.inspector = Inspector(session, self.playback, self.files.choose_and_import)
         self.assets = AssetsPanel(session, self.playback, self.files)
-        self.sidebar = Sidebar(self.inspector, self.assets)
+        self.scene = ScenePanels(self, self.stage, self.inspector, self.files.jobs)
+        self.ownership = Ownership(session)
+        self.sidebar = Sidebar(self.scene.inspectors, self.assets)
         self.recorder = Recorder(self.stage.viewport, self.playback, self.files, self.stage.record)
         self.variables = VariablesPanel(session, self.playback)
         self.traces = TracesPanel(self.playback)
         self.problems = ProblemsPanel(session)
         self.commands = Commands(self, session, self.workspace, self.files, self.stage)
         self.commands.file_menu.insertAction(self.commands.after_exports, self.recorder.export)
+        self.menuBar().insertMenu(self.commands.examples.menuAction(), self.scene.commands.menu)
         self.commands.assets.triggered.connect(self.sidebar.toggle)
         self.audit = AuditDock(self, session, self.playback)
         self.commands.view_menu.addAction(self.audit.switch)
+        self.timeline = TimelineDock(self, self.playback, self.stage.viewport)
+        self.commands.view_menu.addAction(self.timeline.switch)
+        self.workspace.clip_opened.connect(lambda: self.timeline.switch.setChecked(True))
         self.toast = Toast(self)
         self.failure: QtWidgets.QMessageBox | None = None
 
-        down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
-        self.setCentralWidget(
-            _split(
-                across,
-                (_split(down, (self._canvas_panel(), 530), (self.traces, 210)), 650),
-                (_split(down, (self.stage, 530), (self.variables, 210)), 406),
-                (_split(down, (self.sidebar, 610), (self.problems, 130)), 310),
-            )
-        )
-        self.audit.covers = self.traces.parentWidget()
+        down = Qt.Orientation.Vertical
+        self.scene.mind.holders["Variables"].addWidget(self.variables)
+        self._left = _split(down, self.scene.contents, self._canvas_panel(), self.traces)
+        self._middle = _split(down, self.stage, self.scene.mind)
+        self._right = _split(down, self.sidebar, self.problems)
+        self._columns = _split(Qt.Orientation.Horizontal, self._left, self._middle, self._right)
+        self.setCentralWidget(self._columns)
+        self._arranged: bool | None = None  # whether for a scene
+        self._arrange()
+        self.audit.covers = self._left
         self.setAcceptDrops(True)
         self.setWindowIcon(theme.icon("run", theme.ACCENT).pixmap(64))
         self.resize(_SIZE.boundedTo(self.screen().availableSize()))
         self.canvas.viewer.setFocus()
 
+        session.replaced.connect(self._arrange)
+        session.selected.connect(self._follow_selection)
         session.changed.connect(self._show_title)
         session.refused.connect(self.toast.refuse)
         session.noted.connect(self.toast.note)
@@ -80,7 +95,7 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.workspace.rename_asked.connect(self.inspector.start_renaming)
         self.workspace.breadcrumbs.open_file.clicked.connect(lambda: self.files.open(session.linked or ""))
         self.problems.picked.connect(self._go_to_problem)
-        self.problems.picked.connect(self.sidebar.go_to_problem)
+        self.scene.commands.rename_asked.connect(self.sidebar.inspector_tab.click)
         session.changed.emit()
 
     def report(self, error: BaseException) -> None:
@@ -122,7 +137,34 @@ class EditorWindow(QtWidgets.QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         # Later, so that a question doesn't hold up the program that the files were dragged from.
-        QtCore.QTimer.singleShot(0, self, lambda: self.files.take_drop(paths, near))
+        viewport = self.stage.viewport
+        pixel = viewport.mapFrom(self, event.position().toPoint())
+        if self.session.scene and viewport.rect().contains(pixel) and all(map(is_model, paths)):
+            QtCore.QTimer.singleShot(0, self, lambda: [self.scene.commands.add_mesh(path, pixel) for path in paths])
+        else:
+            QtCore.QTimer.singleShot(0, self, lambda: self.files.take_drop(paths, near))
+
+    def _arrange(self) -> None:
+        """A scene gives the viewport the most room, and a graph the canvas."""
+        is_scene = self.session.scene is not None
+        if is_scene == self._arranged:
+            return
+        self._arranged = is_scene
+        self.scene.set_shown(is_scene)
+        styles = Qt.ToolButtonStyle
+        for button in self._worded:
+            button.setToolButtonStyle(styles.ToolButtonIconOnly if is_scene else styles.ToolButtonTextBesideIcon)
+        self.scene.mind.holders["Traces"].addWidget(self.traces) if is_scene else self._left.addWidget(self.traces)
+        for panel in (self._worded[0].parentWidget(), self._left.widget(1), self.stage):
+            if panel and (layout := panel.layout()):
+                layout.activate()  # or its least size would still be that of the other arrangement
+        splitters = self._columns, self._left, self._middle, self._right
+        for splitter, shares in zip(splitters, _SCENE_SHARES if is_scene else _GRAPH_SHARES, strict=True):
+            splitter.setSizes([10 * share for share in shares])
+
+    def _follow_selection(self) -> None:
+        if self.session.items and self.session.inspects_scene:
+            self.sidebar.inspector_tab.setChecked(True)
 
     def _canvas_panel(self) -> QtWidgets.QWidget:
         commands, panel = self.commands, QtWidgets.QWidget()
@@ -131,8 +173,10 @@ class EditorWindow(QtWidgets.QMainWindow):
         audit = action_button(self.audit.switch, with_text=True)
         history = map(action_button, (commands.new, commands.open, commands.save, commands.undo, commands.redo))
         arranging = map(action_button, (commands.tidy, commands.frame))
+        self._worded = add, importer, audit
         layout = column(panel, spacing=0)
         layout.addWidget(bar(label("Graph  ", "heading"), add, importer, audit, None, *history, *arranging))
+        layout.addWidget(self.ownership)
         layout.addWidget(self.workspace, 1)
         return panel
 
@@ -145,6 +189,10 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.canvas.drawing.show_probe(self.playback.probe)
 
     def _go_to_problem(self, problem: Problem) -> None:
+        if self.scene.go_to_problem(problem):
+            self.sidebar.inspector_tab.setChecked(True)
+            return
+        self.sidebar.go_to_problem(problem)
         if problem.node is not None:
             self.workspace.go_to_problem(problem)
             return
@@ -156,10 +204,8 @@ class EditorWindow(QtWidgets.QMainWindow):
             self.session.select([])
 
 
-def _split(direction: Qt.Orientation, *parts: tuple[QtWidgets.QWidget, int]) -> QtWidgets.QSplitter:
-    """Each part comes with its share of the room."""
+def _split(direction: Qt.Orientation, *parts: QtWidgets.QWidget) -> QtWidgets.QSplitter:
     splitter = QtWidgets.QSplitter(direction, handleWidth=3)
-    for widget, _ in parts:
+    for widget in parts:
         splitter.addWidget(widget)
-    splitter.setSizes([10 * share for _, share in parts])
     return splitter

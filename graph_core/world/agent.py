@@ -53,6 +53,7 @@ class Agent(Preview):
     def __init__(self, world: "World", name: str, part: Part, seed: int) -> None:
         self._world, self._name = world, name
         self._untold: list[str] = []  # names and tags that it is yet to be told of
+        self._held = False  # whether its errands wait, and leave `speed` and `turn` to the program
         super().__init__(part.graph, seed)
         self._begin(part)
 
@@ -260,7 +261,9 @@ class Agent(Preview):
 
     def _drive(self, pose: Pose, now: float, dt: float) -> list[Event]:
         mind, follower = self._mind, self._mind.follower
-        if self._limits is None or not (follower.driving or mind.navigator.errand or mind.facing is not None):
+        if self._held or self._limits is None:
+            return []
+        if not (follower.driving or mind.navigator.errand or mind.facing is not None):
             return []
         self._take_over()
         notices = mind.drive(pose, self._limits, now, dt)
@@ -268,6 +271,13 @@ class Agent(Preview):
             self.set("speed", follower.speed)
             self.set("turn", follower.turn)
         return self._act_on(notices, now) if notices else []
+
+    def _hold(self, held: bool) -> None:
+        """Stand still, though seeing and deciding as ever; or carry on."""
+        self._held, self._mind.follower.driving = held, False
+        if self._limits:
+            self.set("speed", 0.0)
+            self.set("turn", 0.0)
 
     def _take_over(self) -> None:
         """Start from the speed and turn that a program left."""

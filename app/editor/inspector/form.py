@@ -65,7 +65,7 @@ class Row(QtWidgets.QWidget):
         layout, top = column(self, spacing=2), row()
         layout.addLayout(top)
         top.addWidget(name, 0, Qt.AlignmentFlag.AlignTop)
-        if isinstance(self.editor, ListEditor):
+        if self.editor.add:
             top.addWidget(self.editor.add)
         if self.editor.wide:
             top.addStretch()
@@ -149,7 +149,7 @@ class Form(QtWidgets.QWidget):
 class ListEntry(QtWidgets.QFrame):
     """A short entry takes one line, and a longer one a form."""
 
-    def __init__(self, owner: "ListEditor", index: int) -> None:
+    def __init__(self, owner: "ListEditor", index: int, as_card: bool = False) -> None:
         super().__init__()
         slot, items = owner.slot.inner(index), owner.field.items
         if owner.field.default:
@@ -162,7 +162,7 @@ class ListEntry(QtWidgets.QFrame):
         buttons = row(*(self.up, self.down) * has_order, self.remove)
         buttons.setSpacing(0)
         self.parts: Sequence[Editor | Form]
-        if len(items) <= 3 and all(item.kind in _ONE_LINE_KINDS for item in items):
+        if not as_card and len(items) <= 3 and all(item.kind in _ONE_LINE_KINDS for item in items):
             self.parts = [EDITORS[item.kind](slot.inner(item.name), item) for item in items]
             line = row(on=self)
             line.setContentsMargins(8, 0, 0, 0)

@@ -83,6 +83,7 @@ class Editor(QtWidgets.QWidget):
     """Edits one kind of field. It is built once, and `display` then changes it in place, so it keeps the focus."""
 
     wide = False  # needs the panel's whole width, under its label
+    add: QtWidgets.QToolButton | None = None  # stands beside the label
 
     def __init__(self, slot: Slot, field: Field) -> None:
         super().__init__()

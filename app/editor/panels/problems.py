@@ -1,4 +1,4 @@
-"""The list of all that is wrong with the graph."""
+"""The list of all that is wrong with the graph, or with a scene and its graphs."""
 
 from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import Qt
@@ -36,14 +36,18 @@ class ProblemsPanel(QtWidgets.QWidget):
         session.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        self._hint.setText("The graph is empty." if self.session.is_blank else "Nothing is wrong with this graph.")
-        problems = sorted(self.session.problems, key=lambda problem: problem.severity)
+        session = self.session
+        kind = "scene" if session.scene else "graph"
+        is_empty = session.is_blank and not session.scene
+        self._hint.setText("The graph is empty." if is_empty else f"Nothing is wrong with this {kind}.")
+        problems = sorted(session.all_problems, key=lambda problem: problem.severity)
         if problems == self.problems:
             return
         self.problems = problems
         self.list.clear()
         for problem in problems[:_MOST_LISTED]:
-            text = ": ".join(filter(None, [problem.place, problem.cause]))
+            player = session.player_of(problem)
+            text = ": ".join(filter(None, [player and f"{player}'s graph", problem.place, problem.cause]))
             mark = theme.icon("alert-circle", theme.SEVERITY_COLORS[problem.severity])
             QtWidgets.QListWidgetItem(mark, text[:400], self.list).setToolTip(tip(text))
         self.count.setText(str(len(problems) or "none"))

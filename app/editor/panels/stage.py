@@ -79,8 +79,9 @@ class Stage(QtWidgets.QWidget):
         self.legend = WeightLegend()
         self.mask_shown: dict[str, float] | None = None
         picture.addWidget(self.legend, 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
-        layout = column(self, spacing=0)
-        layout.addWidget(bar(label("Preview", "heading"), None, self.ground, *map(action_button, self.view_actions)))
+        self.head = bar(label("Preview", "heading"), None, self.ground, *map(action_button, self.view_actions))
+        layout = self.rows = column(self, spacing=0)
+        layout.addWidget(self.head)
         layout.addLayout(picture, 1)
         layout.addWidget(bar(*map(action_button, self.transport_actions), self.speed, None, self.readout))
         self.setMinimumWidth(340)
@@ -107,6 +108,11 @@ class Stage(QtWidgets.QWidget):
     def view_actions(self) -> list[QtGui.QAction]:
         return [*self.switches.values(), self.gizmos, self.reframe]
 
+    @property
+    def lone_actions(self) -> list[QtGui.QAction]:
+        """Those that mean nothing in a scene."""
+        return [self.switches["follow"], self.switches["show_trail"], self.reframe, self.meshes.menuAction()]
+
     def _action(self, text: str, icon: str, keys: str = "") -> QtGui.QAction:
         action = QtGui.QAction(theme.icon(icon), text, self)
         action.setShortcut(keys)
@@ -131,11 +137,13 @@ class Stage(QtWidgets.QWidget):
 
     def _show_mask(self) -> None:
         was, self.mask_shown = self.mask_shown, selected_mask(self.playback.session)
-        self.legend.setVisible(self.mask_shown is not None)
+        self.legend.setVisible(self.mask_shown is not None and not self.playback.world)
         if self.mask_shown != was and self.playback.preview:
             self._show_pose(0)
 
     def _show_pose(self, dt: float) -> None:
+        if self.playback.world:
+            return
         preview, mask = self.playback.preview, self.mask_shown
         weights = joint_weights(preview._skeleton, mask) if preview and mask is not None else None
         figure = Figure.of(preview, weights)
@@ -145,8 +153,8 @@ class Stage(QtWidgets.QWidget):
             self.viewport.frame()
 
     def _show_readout(self) -> None:
-        if preview := self.playback.preview:
-            x, _, z = preview.velocity
+        if self.playback.running:
+            x, _, z = self.playback.preview.velocity if self.playback.preview else (0, 0, 0)
             self.readout.setText(f"{(x * x + z * z) ** 0.5:.2f} m/s    {self.playback.time:.2f} s")
 
     def _show_state(self) -> None:

@@ -123,6 +123,7 @@ class TracesPanel(QtWidgets.QWidget):
             layout.addWidget(lane, 1)
             lane.draw(Series())
         playback.restarted.connect(self._clear)
+        playback.session.opened.connect(self._clear)
         playback.sampled.connect(self._sample)
 
     def _clear(self) -> None:

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QMenu
 
 import graph_core as kt
 from app.editor.examples import example_files
+from graph_core.document.files import builtin_graphs
+from graph_core.world.scene.files import builtin_scenes
 from tests.app.editor.designer import clip, graph_json, mixed_gaits
 
 
@@ -134,7 +136,8 @@ def test_an_example_opens_as_a_copy_that_saves_elsewhere(designer):
     menu, example = designer.window.commands.examples, example_files()[0].with_name("blend_1d_gaits.json")
     menus = [menu, *menu.findChildren(QMenu)]
     titles = [action.text() for each in menus for action in each.actions() if action.text() and not action.menu()]
-    assert titles[:2] == ["Humanoid", "Ninja"] and len(titles) == 2 + len(example_files())
+    assert {"Humanoid", "Ninja", "Maze scene", "Museum scene"} <= set(titles)
+    assert len(titles) == len([*builtin_graphs(), *builtin_scenes(), *example_files(), *example_files("scenes")])
     assert max(each.sizeHint().height() for each in menus) < 600
     blends = next(each for each in menus if each.title() == "Blends")
     blends.popup(designer.window.pos())

@@ -1,0 +1,185 @@
+"""The pointer in a scene's viewport: it selects things, drags them by their bodies, and works their gizmo."""
+
+import enum
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6 import QtCore, QtGui
+from PySide6.QtCore import Qt
+
+from app.editor.playback import Playback
+from app.editor.scene.items import GOAL, Item, parts_of
+from app.editor.scene.moving import Move, placement_of
+from graph_core.motion.arrays import Floats
+from viewport import shaping
+from viewport.gizmos import Gizmo, Gizmos
+from viewport.grips import Grip, Placement
+from viewport.lens import Lens
+from viewport.overlay import Overlay
+from viewport.scene.insights import Insight
+from viewport.widget import ViewportWidget
+
+_SLOP = 4  # pixels that a click may wander
+_MARK = 12  # pixels around a goal or a waypoint
+
+
+class Mode(enum.Enum):
+    MOVE = "Move"
+    TURN = "Turn"
+    RESIZE = "Resize"
+
+
+class _Body(shaping.Puck):
+    """The thing itself, which has been found under the pointer already."""
+
+    def touches(self, at: Placement, lens: Lens, pointer: Floats) -> bool:
+        return True
+
+    def draw(self, overlay: Overlay, at: Placement, lens: Lens, color: str) -> None:
+        pass
+
+
+class _Gizmos(Gizmos):
+    def __init__(self, handling: "Handling") -> None:
+        super().__init__()
+        self._handling = handling
+
+    def press(self, lens: Lens, pointer: Floats) -> None:
+        super().press(lens, pointer)
+        if self.hovered and isinstance(item := self.hovered[0], Item):
+            self._handling.begin(item)
+
+    def release(self, cancelled: bool) -> None:
+        super().release(cancelled=False)
+        self._handling.end(cancelled)
+
+
+class Handling(QtCore.QObject):
+    menu_asked = QtCore.Signal(QtCore.QPoint)  # in the viewport
+
+    def __init__(self, playback: Playback, viewport: ViewportWidget) -> None:
+        super().__init__(viewport)
+        self.playback, self.session, self.viewport = playback, playback.session, viewport
+        self.mode = Mode.MOVE
+        self.gizmos, self._bodies = _Gizmos(self), _Gizmos(self)
+        self._move: Move | None = None
+        self._steadied: list[str] = []  # characters that stand still for the length of a drag
+        self._pressed: QtCore.QPointF | None = None  # until the pointer wanders
+        viewport.view.tools += [self.gizmos, self._bodies]
+        viewport.installEventFilter(self)
+        viewport.escaped.connect(lambda: self.session.items and self.session.pick([]))
+
+    def set_mode(self, mode: Mode) -> None:
+        self.mode = mode
+        self.refresh()
+
+    def refresh(self) -> None:
+        items = self.session.items
+        self.gizmos.shown = self._gizmo(items[-1], self._grips(items[-1])) if items else []
+        self.viewport.update()
+
+    def item_at(self, pixel: Floats) -> Item | None:
+        """A character comes before a goal or a waypoint, and those before what they lie on or behind."""
+        view, scene, lens = self.viewport.view.scene, self.session.scene, self.viewport.lens
+        if view is None or scene is None:
+            return None
+        name, characters = view.pick(lens, pixel), view.world.characters
+        if name not in characters and Insight.GOALS in view.shown:
+            for item in (item for each in characters for item in parts_of(scene, each)):
+                at = placement_of(scene, view.world, item)
+                if at and np.linalg.norm(lens.pixels(at.position) - pixel) < _MARK:
+                    return item
+        return None if name is None else Item(name)
+
+    def begin(self, item: Item) -> None:
+        if item not in self.session.items or not self.session.inspects_scene:
+            self.session.pick(self.session.items if item in self.session.items else [item])
+        if world := self.playback.world:
+            self._move = Move(self.session, world, item, self.session.items)
+
+    def end(self, cancelled: bool) -> None:
+        move, self._move, self._bodies.shown = self._move, None, []
+        if move and cancelled:
+            move.cancel()
+        world = self.playback.world
+        while self._steadied:
+            if world and (agent := world.characters.get(self._steadied[-1])):
+                agent._hold(False)
+            self._steadied.pop()
+        self.playback.advance(0)
+
+    def eventFilter(self, watched: QtCore.QObject, event: QtCore.QEvent) -> bool:
+        if self.playback.world is None or not isinstance(event, QtGui.QMouseEvent):
+            return False
+        kinds, pixel = QtCore.QEvent.Type, np.array(event.position().toTuple())
+        if event.type() in (kinds.MouseButtonPress, kinds.MouseButtonDblClick):
+            self._pressed = event.position()
+            plain = not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            if event.buttons() == Qt.MouseButton.LeftButton:
+                self._bodies.shown = self._body_at(pixel) if plain else []
+        elif self._pressed is not None and (event.position() - self._pressed).manhattanLength() > _SLOP:
+            self._pressed = None
+        elif self._pressed is not None and event.type() == kinds.MouseButtonRelease:
+            self._pressed = None
+            if self.viewport._held in (None, self._bodies):
+                self._click(event, self.item_at(pixel))
+        return False
+
+    def _click(self, event: QtGui.QMouseEvent, item: Item | None) -> None:
+        items = self.session.items
+        if event.button() == Qt.MouseButton.RightButton:
+            if item and item not in items and item.name not in self._regions:
+                self.session.pick([item])
+            self.menu_asked.emit(event.position().toPoint())
+        elif event.button() == Qt.MouseButton.LeftButton and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.session.pick([each for each in items if each != item] + ([item] if item and item not in items else []))
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.session.pick([item] if item else [])
+
+    @property
+    def _regions(self) -> Sequence[str]:
+        return list(self.playback.world.regions) if self.playback.world else []
+
+    def _body_at(self, pixel: Floats) -> list[Gizmo]:
+        """A drag on a floor, or on a wall that isn't selected, is left to the camera: little else may be in sight."""
+        item, world, scene = self.item_at(pixel), self.playback.world, self.session.scene
+        at = item and world and scene and placement_of(scene, world, item)
+        if not (item and world and at):
+            return []
+        is_fixed = item.name in world.regions or (
+            item.name in world.objects and "static" in world.objects[item.name].tags
+        )
+        if is_fixed and item not in self.session.items:
+            return []
+        # The point that was grabbed stays under the pointer: it is about where the ray passes the thing's axis.
+        lens = self.viewport.lens
+        ray, toward = lens.ray(pixel), at.position - lens.eye
+        height = ray[1] * (ray[::2] @ toward[::2]) / max(ray[::2] @ ray[::2], 1e-9) - toward[1]
+        return self._gizmo(item, [_Body(float(np.clip(height, 0, at.size[1])))])
+
+    def _grips(self, item: Item) -> Sequence[Grip]:
+        world = self.playback.world
+        if world is None or item.part == GOAL:
+            return shaping.SLIDE
+        if item.part or item.name in world.characters:
+            return (shaping.PUCK, shaping.RING)
+        solid = item.name in world.objects
+        return {
+            Mode.MOVE: (*shaping.SLIDE, *[shaping.LIFT] * solid),
+            Mode.TURN: (shaping.RING,),
+            Mode.RESIZE: (*shaping.SIDES, *[shaping.TOP] * solid),
+        }[self.mode]
+
+    def _gizmo(self, item: Item, grips: Sequence[Grip]) -> list[Gizmo]:
+        world, scene = self.playback.world, self.session.scene
+        if not (world and scene and (at := placement_of(scene, world, item))):
+            return []
+        return [Gizmo(item, at, lambda end, _: self._drag(at, end), grips=grips)]
+
+    def _drag(self, start: Placement, end: Placement) -> None:
+        if (world := self.playback.world) and self._move:
+            for agent in filter(None, map(world.characters.get, self._move.characters)):
+                if not agent._held:
+                    agent._hold(True)
+                    self._steadied.append(agent.name)
+            self._move.to(start, end)

@@ -1,0 +1,153 @@
+"""A box for text in the rule language, with highlighting, completion and its errors underlined."""
+
+from collections.abc import Sequence
+
+from PySide6 import QtCore, QtGui, QtWidgets
+from PySide6.QtCore import Qt
+
+from app.editor import theme
+from graph_core.world import vague
+from graph_core.world.vague.grammar import Start
+
+_COLORS = {
+    "keyword": "#e884b8",
+    "operator": "#a794f5",
+    "relation": "#62b6f0",
+    "effector": theme.ACCENT,
+    "pronoun": "#5fd4cb",
+    "name": "#a5dc96",
+    "number": theme.MUTED,
+    "punctuation": theme.MUTED,
+    "comment": "#7c8594",
+    "error": theme.ERROR,
+}
+_TAKING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
+_MOST_OFFERED = 200
+
+
+def qt_offset(text: str, offset: int) -> int:
+    """Qt counts UTF-16 units, and the rule language code points."""
+    return len(text[:offset].encode("utf-16-le", "surrogatepass")) // 2
+
+
+class _Highlighter(QtGui.QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        for span in vague.spans(text):
+            start, end = (span.start, span.end) if text.isascii() else (qt_offset(text, each) for each in span[:2])
+            self.setFormat(start, end - start, QtGui.QColor(_COLORS[span.role]))
+
+
+class RuleText(QtWidgets.QPlainTextEdit):
+    """It holds rules, or one place on one line. Words are offered as letters are typed, and on Ctrl+Space."""
+
+    edited = QtCore.Signal(str)  # by the user
+
+    def __init__(self, start: Start) -> None:
+        super().__init__()
+        self.start = start
+        self.names: frozenset[str] = frozenset()  # the scene's names and tags
+        self.errors: Sequence[vague.RuleError] = ()
+        self._text = ""
+        font = QtGui.QFontDatabase.systemFont(QtGui.QFontDatabase.SystemFont.FixedFont)
+        font.setPixelSize(12)
+        self.setFont(font)
+        self.setTabChangesFocus(True)
+        self.setAcceptDrops(False)
+        self.setFrameShape(QtWidgets.QFrame.Shape.NoFrame)
+        self.highlighter = _Highlighter(self.document())
+        self._offered = QtCore.QStringListModel(self)
+        self.completer = QtWidgets.QCompleter(self._offered, self)
+        self.completer.setWidget(self)
+        self.completer.setCompletionMode(QtWidgets.QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.completer.activated.connect(self._complete)
+        self.textChanged.connect(self._tell)
+        if start == "place":
+            self.setLineWrapMode(self.LineWrapMode.NoWrap)
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.setFixedHeight(24)
+
+    @property
+    def popup(self) -> QtWidgets.QAbstractItemView:
+        popup = self.completer.popup()
+        assert popup
+        return popup
+
+    def show_text(self, text: str) -> None:
+        """The cursor keeps its place as far as it can."""
+        if text != self._text:
+            cursor, scrolled = self.textCursor().position(), self.verticalScrollBar().value()
+            with QtCore.QSignalBlocker(self):
+                self.setPlainText(text)
+            self._text = self.toPlainText()
+            self.setTextCursor(self._cursor_at(min(cursor, self.document().characterCount() - 1)))
+            self.verticalScrollBar().setValue(scrolled)
+
+    def show_errors(self, errors: Sequence[vague.RuleError]) -> None:
+        self.errors, marks, text = errors, [], self.toPlainText()
+        look = QtGui.QTextCharFormat()
+        look.setUnderlineStyle(QtGui.QTextCharFormat.UnderlineStyle.WaveUnderline)
+        look.setUnderlineColor(QtGui.QColor(theme.ERROR))
+        look.setBackground(QtGui.QColor(242, 104, 107, 60))
+        for error in errors:
+            # What is missing at the end has no width, so the letter before it is marked.
+            start = error.start if error.end > error.start else max(error.start - 1, 0)
+            mark = QtWidgets.QTextEdit.ExtraSelection()
+            mark.cursor = self._cursor_at(qt_offset(text, start), qt_offset(text, error.end))  # type: ignore[attr-defined]
+            mark.format = look  # type: ignore[attr-defined]
+            marks.append(mark)
+        self.setExtraSelections(marks)
+
+    def go_to(self, offset: int) -> None:
+        self.setTextCursor(self._cursor_at(qt_offset(self.toPlainText(), offset)))
+        self.setFocus()
+
+    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
+        if self.popup.isVisible() and event.key() in (*_TAKING, Qt.Key.Key_Escape):
+            event.ignore()  # the completer acts on it
+        elif event.key() == Qt.Key.Key_Space and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._offer(asked=True)
+        elif self.start == "rules" or event.key() not in _TAKING:
+            super().keyPressEvent(event)
+            if (event.text().strip().isprintable() and event.text().strip()) or self.popup.isVisible():
+                self._offer(asked=False)
+
+    def _completions(self) -> tuple[vague.Completions, str]:
+        """With what has been typed of the word."""
+        text = self.toPlainText()
+        before = text.encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
+        cursor = len(before.decode("utf-16-le", "surrogatepass"))
+        found = vague.completions(text, cursor, self.names, self.start)
+        return found, text[found.start : cursor]
+
+    def _offer(self, asked: bool) -> None:
+        found, typed = self._completions()
+        # After a whole word, Enter must start a new line rather than take a longer word.
+        if not found.words or not (asked or (typed and typed not in found.words)):
+            self.popup.hide()
+            return
+        self._offered.setStringList(found.words[:_MOST_OFFERED])
+        self.popup.setFont(self.font())
+        place = self.cursorRect().translated(self.viewport().pos())
+        place.translate(-self.fontMetrics().horizontalAdvance(typed), 2)
+        place.setWidth(min(self.popup.sizeHintForColumn(0) + 28, 400))
+        self.completer.complete(place)
+        self.popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
+
+    def _complete(self, word: str) -> None:
+        found, text = self._completions()[0], self.toPlainText()
+        cursor = self._cursor_at(qt_offset(text, found.start), qt_offset(text, found.end))
+        cursor.insertText(word if text[found.end : found.end + 1] == " " else f"{word} ")
+        self.setTextCursor(cursor)
+
+    def _cursor_at(self, start: int, end: int | None = None) -> QtGui.QTextCursor:
+        cursor = QtGui.QTextCursor(self.document())
+        cursor.setPosition(start)
+        cursor.setPosition(start if end is None else end, QtGui.QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _tell(self) -> None:
+        # Highlighting counts as a change too.
+        if (text := self.toPlainText()) != self._text:
+            self._text = text
+            self.edited.emit(text)

@@ -1,0 +1,52 @@
+"""A field of a scene, as the thing that an inspector's editor reads and writes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from app.editor.inspector.slot import Slot
+from app.editor.scene.items import Item, raw_of
+from graph_core.document.document import value_at
+from graph_core.document.problems import Problem, field_label
+from graph_core.world.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class SceneSlot(Slot):
+    """Its `owner` is the name of an object, a region or a character; or is empty, for the bounds and the terrain."""
+
+    @property
+    def scene(self) -> Scene:
+        return self.session.scene or Scene()  # a page may outlive its scene by an event or two
+
+    @property
+    def scope(self) -> str:
+        return ""
+
+    @property
+    def entry(self) -> Any:
+        return self.scene.document.data if self.subject == "graph" else raw_of(self.scene, Item(self.owner))
+
+    @property
+    def owner_problems(self) -> list[Problem]:
+        mine = (each for each in self.scene.problems if (each.subject, each.name) == (self.subject, self.owner))
+        return [each for each in mine if self.session.player_of(each) is None]
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [each for each in self.owner_problems if each.field == self.path]
+
+    def set(self, value: Any, gesture: object = None) -> None:
+        if self.session.scene is None:
+            return
+        path = self.path
+        # Resetting the last field of a record, or the last entry of a list, leaves no empty brackets behind.
+        while value is None and len(path) > 1 and self._is_alone(path):
+            path = path[:-1]
+        with self.session.edit_scene(
+            f"Change {field_label(self.path)} of {self.owner or 'the scene'}", gesture
+        ) as scene:
+            scene.set_ground(path, value) if self.subject == "graph" else scene.set_field(self.owner, path, value)
+
+    def _is_alone(self, path: tuple[str | int, ...]) -> bool:
+        holder = value_at(self.entry, path[:-1])
+        return isinstance(holder, dict | list) and len(holder) == 1 and value_at(holder, path[-1:]) is not None

@@ -9,6 +9,7 @@ from app.editor.session import Session
 from graph_core.compiler.sources import Assets, Sources
 from graph_core.document.conversion import is_number
 from graph_core.document.document import Document, join_address, split_address, value_at
+from graph_core.document.variables import declarations_seen
 from graph_core.document.wiring import references
 from graph_core.errors import KinetreeError
 from graph_core.motion.asset import Asset
@@ -82,9 +83,17 @@ def excerpt_of(document: Document, address: str, retargeted: bool = True) -> Exc
     if retargeted and (character := character_of(document)):
         with suppress(KinetreeError):
             clip = fit_clip(clip, rig_of(asset), rig_of(character))
+    raw = raw | {field: _setting(document, address, raw.get(field)) for field in ("start", "end")}
     start = min(max(raw["start"], 0), clip.duration) if is_number(raw.get("start")) else 0
     end = min(max(raw["end"], start), clip.duration) if is_number(raw.get("end")) else clip.duration
     return Excerpt(clip, float(start), float(end))
+
+
+def _setting(document: Document, address: str, value: Any) -> Any:
+    """Itself, or the default of the constant that it follows."""
+    if isinstance(name := value_at(value, ("var",)), str):
+        return value_at(declarations_seen(document, split_address(address)[0]), (name, "default")) or 0
+    return value
 
 
 def blend_position(document: Document, address: str) -> float | None:

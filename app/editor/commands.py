@@ -9,7 +9,7 @@ from app.editor import theme
 from app.editor.canvas.actions import fill
 from app.editor.examples import fill_examples
 from app.editor.files import FileCommands
-from app.editor.nesting import is_machine, is_subgraph, node_at
+from app.editor.nesting import is_clip, is_machine, is_subgraph, node_at
 from app.editor.panels.stage import Stage
 from app.editor.recording.checklist import choose_and_export_clips
 from app.editor.session import Session
@@ -97,8 +97,8 @@ class Commands(QtCore.QObject):
         self.add.setText("Add state" if session.machine else "Add node")
         self.rename.setEnabled(editable and (node or state or self._workspace.has_comment_selected))
         self.to_output.setEnabled(editable and node)
-        self.enter.setEnabled(state or is_machine(raw) or is_subgraph(raw))
-        self.enter.setText("Go to its pose" if state else "Go inside")
+        self.enter.setEnabled(state or is_machine(raw) or is_subgraph(raw) or is_clip(raw))
+        self.enter.setText("Go to its pose" if state else "Open its timeline" if is_clip(raw) else "Go inside")
         self.leave.setEnabled(bool(session.trail))
 
 

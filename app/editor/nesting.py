@@ -30,6 +30,10 @@ def is_subgraph(raw: Any) -> bool:
     return value_at(raw, ("type",)) == "subgraph"
 
 
+def is_clip(raw: Any) -> bool:
+    return value_at(raw, ("type",)) == "clip"
+
+
 def node_at(document: Document, address: str) -> Any:
     """A node's JSON, or None if there is no such node."""
     try:

@@ -11,7 +11,7 @@ from app.editor.canvas.canvas import Canvas
 from app.editor.canvas.finding import findable
 from app.editor.canvas.search import SearchPopup
 from app.editor.chart.chart import Chart
-from app.editor.nesting import is_machine, is_subgraph, node_at, trail_to
+from app.editor.nesting import is_clip, is_machine, is_subgraph, node_at, trail_to
 from app.editor.offers import Offer
 from app.editor.playback import Playback
 from app.editor.session import Session
@@ -84,6 +84,7 @@ class Breadcrumbs(QtWidgets.QWidget):
 
 class Workspace(QtWidgets.QWidget):
     rename_asked = QtCore.Signal()
+    clip_opened = QtCore.Signal()  # the selected clip node is wanted on the timeline
 
     def __init__(self, session: Session, playback: Playback, canvas: Canvas) -> None:
         super().__init__()
@@ -163,6 +164,8 @@ class Workspace(QtWidgets.QWidget):
             start_empty(self.session, address)
         if opens := is_machine(raw) or is_subgraph(raw):
             self.session.enter(address)
+        elif opens := is_clip(raw) and self.session.selection == (address,):
+            self.clip_opened.emit()
         return opens
 
     def _lone_comment(self) -> list[str]:

@@ -10,7 +10,7 @@ from app.editor.canvas.dragging import Dragged, DraggedClip, DraggedVariable
 from app.editor.canvas.inline import InlineLine, source_text, typed_source
 from app.editor.canvas.items import NodeBox, Port
 from app.editor.canvas.wiring import Wiring, likeliest_port
-from app.editor.nesting import node_at
+from app.editor.nesting import is_clip, node_at
 from app.editor.offers import Offer, clip_offers, fitting, offers, take
 from app.editor.variables import promote_field, variables_seen
 from graph_core.document import expressions
@@ -76,7 +76,7 @@ class Adding:
             return self.add(offer, (target.x() - WIDTH / 2, target.y() - 12), None)
         box = target if isinstance(target, NodeBox) else target.node
         address = self.drawing.address(box.id)
-        if signal is Signal.POSE and value_at(node_at(self.session.document, address), ("type",)) == "clip":
+        if signal is Signal.POSE and is_clip(node_at(self.session.document, address)):
             with self.session.edit(f"Play {offer.name} in {box.id}") as graph:
                 for field in ("asset", "clip", "start", "end", "markers", "events"):  # times belong to the old clip
                     graph.set_field(address, field, offer.fields.get(field))

@@ -1,6 +1,6 @@
 """Keeping the canvas's items equal to the document, by changing only those that differ."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from PySide6 import QtCore, QtWidgets
@@ -37,6 +37,7 @@ class Drawing(QtCore.QObject):
         self.dots: dict[layout.Reroute, Dot] = {}
         self.previewed: str | None = None  # the address of the node that plays alone
         self._reader = CardReader()
+        self._places: tuple[Any, dict[str, Place]] = None, {}  # the last layout that was read, and its places
         self._probe: Probe | None = None
         self._scope: str | None = None
         # Places for nodes that have none in the file. They enter it only once the user arranges something.
@@ -67,11 +68,11 @@ class Drawing(QtCore.QObject):
         self.viewer.cancel_gesture()
         self.viewer.editable = session.linked is None
         unplaced = cards.keys() - self.boxes.keys() - self._guessed.keys() - self._stored().keys()
-        self._update_items(cards, links)
+        added = self._update_items(cards, links)
         self._update_annotations()
         self.show_previewed(self.previewed)
-        if self._probe:  # for the new items; while paused, no other comes
-            self.show_probe(self._probe)
+        if self._probe and added:  # while paused, no other comes
+            self.show_probe(self._probe, only=added)
         self._show_selection()
         if self.viewer.hint != (hint := "" if len(cards) > 1 else _INNER_HINT if session.scope else _EMPTY_HINT):
             self.viewer.hint = hint
@@ -168,19 +169,25 @@ class Drawing(QtCore.QObject):
     def show_previewed(self, address: str | None) -> None:
         """Mark that node, or the one that holds it."""
         self.previewed = address
+        prefix = self.address("")
+        marked = address[len(prefix) :].partition("/")[0] if address and address.startswith(prefix) else None
         for node, box in self.boxes.items():
-            box.show_previewed(address is not None and f"{address}/".startswith(f"{self.address(node)}/"))
+            box.show_previewed(node == marked)
 
-    def show_probe(self, probe: Probe) -> None:
-        self._probe = probe
+    def show_probe(self, probe: Probe, only: Container[object] | None = None) -> None:
+        self._probe, prefix = probe, self.address("")
         for node, box in self.boxes.items():
-            address = self.address(node)
+            if only and box not in only:
+                continue
+            address = prefix + node
             machine = probe.machines.get(address)
             box.show_phase(min(machine.progress, 1) if machine else probe.phases.get(address))
             if box.card.live:
                 box.show_live(_state_line(machine) if machine else _value_line(probe.values.get(address)))
         for link, wire in self.wires.items():
-            source = self.address(link.source)
+            if only and wire not in only:
+                continue
+            source = prefix + link.source
             if wire.signal is not Signal.POSE:
                 value = probe.value(source, link.port)
                 wire.show_flow(0.25, f"{value:.3g}" if isinstance(value, float) else "")
@@ -188,14 +195,20 @@ class Drawing(QtCore.QObject):
             if link.target == OUTPUT:
                 weight = probe.nodes.get(source, 0.0)
             else:
-                weight = probe.wires.get((self.address(link.target), link.field), 0.0)
+                weight = probe.wires.get((prefix + link.target, link.field), 0.0)
             weight = round(min(max(weight, 0), 1), 2)
             wire.show_flow(weight, f"{weight:.0%}" if weight else "")
 
     def _stored(self) -> dict[str, Place]:
-        return stored_places(self.session.document, self.session.scope)
+        document = self.session.document
+        section = document.at((*document.body_path(self.session.scope), "layout"))
+        if section is not self._places[0]:
+            self._places = section, stored_places(document, self.session.scope)
+        return self._places[1]
 
-    def _update_items(self, cards: dict[str, Card], links: list[Link]) -> None:
+    def _update_items(self, cards: dict[str, Card], links: list[Link]) -> set[object]:
+        """Returns the new items."""
+        added: set[object] = set()
         stale = {node for node, box in self.boxes.items() if node not in cards or not box.has_ports_of(cards[node])}
         wanted = set(links)
         for link in [each for each in self.wires if each not in wanted or {each.source, each.target} & stale]:
@@ -212,13 +225,17 @@ class Drawing(QtCore.QObject):
                 self._guessed[node] = place
             if node not in self.boxes:
                 self.boxes[node] = NodeBox(node, cards[node])
+                self.boxes[node].setPos(*place)  # before its ports have a scene to tell
                 self.viewer.scene().addItem(self.boxes[node])
+                added.add(self.boxes[node])
             elif self.boxes[node].card != cards[node]:
                 self.boxes[node].show_card(cards[node])
             self.boxes[node].setPos(*place)
         for link in links:
             if link not in self.wires:
                 self.wires[link] = self._draw_wire(link)
+                added.add(self.wires[link])
+        return added
 
     def _update_annotations(self) -> None:
         document, scene = self.session.document, self.viewer.scene()
@@ -270,10 +287,11 @@ class Drawing(QtCore.QObject):
             self._guessed[split_address(new)[1]] = place
 
     def _show_selection(self) -> None:
-        chosen = set(self.session.selection)
+        chosen, prefix = set(self.session.selection), self.address("")
         for node, box in self.boxes.items():
-            if node != OUTPUT:  # the session can't hold it, so it stays as the mouse left it
-                box.setSelected(self.address(node) in chosen)
+            # The session can't hold the Output node, so that stays as the mouse left it.
+            if node != OUTPUT and box.isSelected() != (prefix + node in chosen):
+                box.setSelected(not box.isSelected())
 
     def report_selection(self) -> None:
         if not self.session.machine:

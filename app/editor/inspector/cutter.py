@@ -29,7 +29,9 @@ class RangeBar(QtWidgets.QWidget):
         self._drag: tuple[str, object] | None = None
         self.setFixedHeight(26)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.setToolTip(tip("Drag the start or the end. The viewport shows the frame under the handle."))
+        self.setToolTip(
+            tip("Drag the start or the end. The viewport shows the frame under the handle. Ctrl+T opens the timeline.")
+        )
 
     def x_of(self, time: float) -> float:
         duration = self.excerpt.clip.duration if self.excerpt else 0

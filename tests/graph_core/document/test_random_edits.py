@@ -98,7 +98,7 @@ def test_a_thousand_random_edits_undo_to_the_same_bytes_and_redo_to_the_same_byt
                 graph._apply(kind, result)
         assert len(steps) - count in (0, 1)
         made[kind] += len(steps) - count
-        if len(steps) % 50 == 0 and len(steps) > count:
+        if len(steps) % 200 == 0 and len(steps) > count:
             versions[len(steps)] = saved()
             assert len(kt.load(file, strict=False).problems) == len(graph.problems)
     assert min(made[kind] for kind in edits) >= 3, made

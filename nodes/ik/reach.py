@@ -51,8 +51,9 @@ class Reach(StageNode, tag="reach", frozen=True, kw_only=True):
         chest = int(program.rig.skeleton.parents[limb.upper]) if program.rig.lack else program.rig.anatomy.chest or 0
         axes = facing_axes(program.character)[chest] if chest >= 0 else quaternions.IDENTITY
         left = quaternions.rotate(axes, np.array(v.LEFT))
-        settings: tuple = *limb, x, y, z, chest, *left
+
         inward = 1.0 if program.rig.roles.get("right_hand") == limb.tip else -1.0
+        settings: tuple = *limb, x, y, z, chest, *left, inward, self.space is Space.WORLD, not self.during, self.fade
         return program.stage(
             self.pose,
             # It has to hear a window open even while its weight is 0.
@@ -60,7 +61,7 @@ class Reach(StageNode, tag="reach", frozen=True, kw_only=True):
             pose=_reach,
             blended=False,
             inputs=[program.values(self.target), (program.clamp(self.weight, 0, 1),)],
-            settings=_Arm(*settings, inward, self.space is Space.WORLD, not self.during, self.fade),
+            settings=_Arm(*settings),
             state=_Effort(),
             events=[self.during, f"{self.during}:end"] if self.during else [],
         )

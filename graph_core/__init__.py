@@ -11,6 +11,7 @@ from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
 from graph_core.motion.ground import HeightField
 from graph_core.physics.engines import physics_engine
+from graph_core.replay.recorder import Recorder
 from graph_core.runtime.simulation import Event
 from graph_core.world.loading import load_scene
 
@@ -24,6 +25,7 @@ __all__ = [
     "Joint",
     "KinetreeError",
     "Pose",
+    "Recorder",
     "field",
     "load",
     "load_scene",

@@ -8,12 +8,13 @@ import typer
 
 import graph_core as kt
 from app.cli.info import printable
+from app.cli.replays import Replaying
 from graph_core.assets import MOTION_SUFFIXES, read_asset
 
 
 def check(
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Graphs, scenes, motion files or builtin:NAME.")
+        list[str], typer.Argument(metavar="FILE...", help="Graphs, scenes, replays, motion files or builtin:NAME.")
     ],
 ) -> None:
     """List every problem, each with its node or line. Warnings alone don't fail."""
@@ -24,6 +25,7 @@ def check(
 
 def _report(file: str) -> bool:
     """Print what is wrong with `file`, and return whether it can be used."""
+    from graph_core.replay.reading import is_replay
     from graph_core.world.scene.files import is_scene
     from graph_core.world.scene.scene import Scene
 
@@ -33,6 +35,8 @@ def _report(file: str) -> bool:
             # A clip's own faults show only once it is sampled.
             list(asset.clips.values())
             told, sound = list(asset.warnings), True
+        elif is_replay(file):
+            told, sound = Replaying(file, None).warnings(), True
         else:
             problems = (Scene.open(file) if is_scene(file) else kt.load(file, strict=False)).problems
             told, sound = list(map(str, problems)), all(problem.severity != "error" for problem in problems)

@@ -10,6 +10,7 @@ import typer
 
 import graph_core as kt
 from app.cli.options import GroundName, GroundOption, SetOption, apply_settings
+from app.cli.replays import GraphOption, Replaying
 from app.cli.staging import CharacterOption, FocusOption, HeatmapOption, ShowOption, Staging
 from graph_core.storage import replacing
 
@@ -25,7 +26,9 @@ _PALETTE_SAMPLES = 6
 
 
 def render(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A graph, a scene, a motion file or builtin:NAME.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A graph, a scene, a replay, a motion file or builtin:NAME.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A .png, .gif or .mp4 file.")],
     seconds: Annotated[
         float | None,
@@ -33,6 +36,7 @@ def render(
     ] = None,
     settings: SetOption = None,
     ground: GroundOption = GroundName.FLAT,
+    through: GraphOption = None,
     size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="In pixels.")] = "960x540",
     fps: Annotated[
         int | None, typer.Option(metavar="F", min=1, max=240, help="Frames a second (.gif 25, .mp4 30).")
@@ -52,6 +56,8 @@ def render(
     kind = output.suffix.lower()
     if kind not in _DEFAULT_FPS:
         raise typer.BadParameter(f'"{output}" should end in .png, .gif or .mp4', param_hint="--output")
+    if replaying := Replaying.of(file, through, settings, ground, seed):
+        seconds = min(replaying.length(seconds, start), _LONGEST)
     if seconds is None:
         seconds = 0 if kind == ".png" else _FILM_SECONDS
     for option, number in (("--seconds", seconds), ("--start", start), ("--zoom", zoom)):
@@ -71,7 +77,7 @@ def render(
     from viewport.headless import photographer, pixel_ratio
     from viewport.view import View
 
-    graph = None if is_scene(file) else kt.load(file)
+    graph = replaying.graph if replaying else None if is_scene(file) else kt.load(file)
     if graph is not None:
         staging.refuse(file)
     elif ground is not GroundName.FLAT:
@@ -87,7 +93,7 @@ def render(
             view.scene.world.step(start)
             view.scene.aim(view.camera, *direction or ())
             return staging.views(view, (width / ratio, height / ratio), zoom, steps, dt)
-        player = kt.Character(graph, seed)
+        player = replaying.again() if replaying else kt.Character(graph, seed)
         apply_settings(player, settings, ground)
         if start:
             player.step(start)
@@ -109,6 +115,8 @@ def render(
             film.write_gif(scratch, map(photograph, views), fps, (width, height), samples)
         else:
             film.write_mp4(scratch, map(photograph, views), fps, (width, height))
+    if replaying:
+        replaying.tell_warnings(start + seconds)
 
 
 def _dimensions(size: str, even: bool) -> tuple[int, int]:

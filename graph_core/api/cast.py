@@ -1,7 +1,7 @@
 """What `Character` and `Crowd` have in common: one simulation, and the verbs that work on any of its rows."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, NamedTuple
@@ -51,8 +51,13 @@ class Snapshot:
     _poses: Floats
 
 
+# Told of each verb once it has succeeded: its name, the rows that it was for, and its arguments.
+Listener = Callable[[str, Indices, tuple[Any, ...]], None]
+
+
 class Cast:
     _forgiving = False
+    _listeners: tuple[Listener, ...] = ()
 
     def __init__(self, graph: Graph, count: int, seed: int, threads: int) -> None:
         self._compilation = self._compile(_a_graph(graph))
@@ -63,6 +68,10 @@ class Cast:
             self._compilation.program, count, threads, Surroundings(None, self._forgiving)
         )
         self._reset(self._simulation.everyone)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy is not being recorded."""
+        return {**self.__dict__, "_listeners": ()}
 
     @property
     def joints(self) -> list[str]:
@@ -107,6 +116,7 @@ class Cast:
             bodies["jumps"] += np.abs(rises) > _NUDGE
         _repose(new, new.everyone)
         self._simulation = new
+        self._tell("ground", new.everyone, ground)
 
     def use(self, graph: Graph) -> None:
         """Swap the graph without a restart. Variables, clocks and states carry over by name."""
@@ -127,16 +137,40 @@ class Cast:
         _repose(new, new.everyone)
         self._compilation, self._simulation = compilation, new
         self._controls.forget_missing(compilation.program)
+        self._tell("use", new.everyone, compilation)
+
+    def _tell(self, verb: str, chosen: Indices, *arguments: Any) -> None:
+        for listener in self._listeners:
+            listener(verb, chosen, arguments)
+
+    def _set(self, name: str, value: Any, chosen: Indices) -> None:
+        self._controls.set(self._simulation, name, value, chosen)
+        self._tell("set", chosen, name, value)
+
+    def _go_to(self, name: str, value: Any, rate: Any, chosen: Indices) -> None:
+        self._controls.go_to(self._simulation, name, value, rate, chosen)
+        self._tell("go_to", chosen, name, value, rate)
+
+    def _bind(self, name: str, owner: Any, attribute: str, chosen: Indices) -> None:
+        self._controls.bind(self._simulation, name, owner, attribute, chosen)
+        self._tell("bind", chosen, name)
+
+    def _anchor(self, anchored: Any) -> None:
+        self._simulation.bodies["anchored"] = anchored
+        self._tell("anchor", self._simulation.everyone)
 
     def _step(self, dt: float, chosen: Indices) -> list[Event]:
         if type(dt) is not float or not _SHORTEST_STEP <= dt <= LONGEST_STEP:
             if not isinstance(dt, Real) or isinstance(dt, bool) or not 0 <= dt <= LONGEST_STEP:
                 raise KinetreeError(f"a step lasts from 0 to {LONGEST_STEP:.0f} seconds, not {dt!r:.80}")
             dt = float(dt) if dt >= _SHORTEST_STEP else 0.0
-        if not self._controls.bindings:
+        if not (self._controls.bindings or self._listeners):
             return self._simulation.step(dt, chosen)
         pulled = self._controls.pull(self._simulation)
+        if pulled:
+            self._tell("bound", self._simulation.everyone, pulled)
         events = self._simulation.step(dt, chosen)
+        self._tell("step", chosen, dt, events)
         self._controls.push(self._simulation, pulled)
         return events
 
@@ -151,6 +185,7 @@ class Cast:
             for memory in simulation.program.followers:
                 column(simulation.rows, memory, records.Memory)["started"][chosen] = 0
             simulation.step(0.0, chosen)
+        self._tell("reset", chosen)
 
     def _place(self, position: Any, heading: Any, chosen: Indices) -> None:
         places = None if position is None else numbers("a position", position, len(chosen), 3)
@@ -169,6 +204,8 @@ class Cast:
             bodies["heading"][chosen] = np.radians(readings.half_turn(headings))
         bodies["jumps"][chosen] += far
         self._simulation.readings = {}
+        if self._listeners:
+            self._tell("place", chosen, position, heading)
 
     def _snapshot(self, chosen: Indices) -> Snapshot:
         return Snapshot(self._compilation, self._lineage, self._simulation.rows[chosen], self._simulation.poses[chosen])
@@ -195,6 +232,7 @@ class Cast:
         simulation.bodies["anchored"][chosen] = anchored
         if saved is not self._compilation:
             _repose(simulation, chosen)
+        self._tell("restore", chosen)
 
     def _play(self, names: Any, chosen: Indices) -> None:
         program = self._simulation.program
@@ -206,6 +244,8 @@ class Cast:
         else:
             raise KinetreeError(f"play takes one state or {len(chosen)}, not {len(names)}")
         routes.play(self._simulation, goals)
+        for machine, state, rows in goals:
+            self._tell("play", rows, f"{machine.node}/{machine.states[state]}")
 
     def _state(self, node: str | None, chosen: Indices) -> StateInfo:
         machine = routes.find_machine(self._simulation.program, node)
@@ -221,10 +261,12 @@ class Cast:
             self._adopt(compilation)
         machine = compilation.program.machines[slot]
         routes.play(self._simulation, [(machine, machine.states.index(state), chosen)])
+        self._tell("play_clip", chosen, slot, wanted)
 
     def _stop_clip(self, slot: str | None, chosen: Indices) -> None:
         machine = self._simulation.program.machines[slots.find_slot(self._compilation, slot)]
         routes.play(self._simulation, [(machine, 0, chosen)])
+        self._tell("stop_clip", chosen, machine.node)
 
 
 def _repose(simulation: Simulation, chosen: Indices) -> None:

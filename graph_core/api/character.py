@@ -40,16 +40,18 @@ class Character(Cast):
         if plain and variable and variable.kind is records.VariableKind.FLOAT:
             simulation.rows[0, variable.state] = min(max(value, variable.low[0]), variable.high[0])
             simulation.rows[0, variable.state + RATE] = 0.0
+            if self._listeners:
+                self._tell("set", simulation.everyone, name, value)
         else:
-            self._controls.set(simulation, name, value, simulation.everyone)
+            self._set(name, value, simulation.everyone)
 
     def go_to(self, name: str, value: Any, rate: float | None = None) -> None:
         """Glide to a value at `rate` units a second, or at the variable's own rate. Sends `arrived` at the end."""
-        self._controls.go_to(self._simulation, name, value, rate, self._simulation.everyone)
+        self._go_to(name, value, rate, self._simulation.everyone)
 
     def bind(self, name: str, owner: Any, attribute: str) -> None:
         """Make a variable follow an attribute of `owner`, or a key if that is a dict. `set` and `go_to` write to it."""
-        self._controls.bind(self._simulation, name, owner, attribute, self._simulation.everyone)
+        self._bind(name, owner, attribute, self._simulation.everyone)
 
     def unbind(self, name: str) -> None:
         self._controls.unbind(self._simulation, name, self._simulation.everyone)
@@ -169,4 +171,4 @@ class Character(Cast):
 
     @apply_root_motion.setter
     def apply_root_motion(self, value: bool) -> None:
-        self._simulation.bodies["anchored"] = not value
+        self._anchor(not value)

@@ -47,14 +47,14 @@ class Crowd(Cast):
         return self._controls.get(self._simulation, name, self._chosen(rows))
 
     def set(self, name: str, value: Any, rows: Rows = None) -> None:
-        self._controls.set(self._simulation, name, value, self._chosen(rows))
+        self._set(name, value, self._chosen(rows))
 
     def go_to(self, name: str, value: Any, rate: Any = None, rows: Rows = None) -> None:
-        self._controls.go_to(self._simulation, name, value, rate, self._chosen(rows))
+        self._go_to(name, value, rate, self._chosen(rows))
 
     def bind(self, name: str, owner: Any, attribute: str, rows: Rows = None) -> None:
         """`owner` is a list of one for each row, or one whose attribute holds one value for all or one for each."""
-        self._controls.bind(self._simulation, name, owner, attribute, self._chosen(rows))
+        self._bind(name, owner, attribute, self._chosen(rows))
 
     def unbind(self, name: str, rows: Rows = None) -> None:
         self._controls.unbind(self._simulation, name, self._chosen(rows))
@@ -156,7 +156,7 @@ class Crowd(Cast):
 
     @apply_root_motion.setter
     def apply_root_motion(self, value: Any) -> None:
-        self._simulation.bodies["anchored"] = numbers("apply_root_motion", value, len(self))[:, 0] == 0
+        self._anchor(numbers("apply_root_motion", value, len(self))[:, 0] == 0)
 
     def _chosen(self, rows: Rows) -> Indices:
         everyone = self._simulation.everyone

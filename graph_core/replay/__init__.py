@@ -1,0 +1,1 @@
+"""Recording what a character or a world is told, and telling it the same again."""

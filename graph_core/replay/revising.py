@@ -1,0 +1,39 @@
+"""The same inputs, through another graph."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+import msgspec
+
+from graph_core.compiler.compilation import Compilation
+from graph_core.replay.inputs import Bound, Check, GoTo, Input, Recipe, Restore, Set, Use
+from graph_core.replay.timeline import Timeline
+
+# Gives what takes the place of a recorded input.
+Revision = Callable[[Input], Iterable[Input]]
+
+
+def revised(timeline: Timeline, time: float, revise: Revision) -> Timeline:
+    """A copy in which every input from the last keyframe before `time` is revised, as is that keyframe's state."""
+    keyframe = timeline.keyframe_before(timeline.count_at(time))
+    copy = timeline.until(keyframe.count)
+    copy.extend(new for given in (keyframe.state, *timeline.inputs[keyframe.count :]) for new in revise(given))
+    return copy
+
+
+def through_graph(compilation: Compilation, renamed: Mapping[str, str] | None = None) -> Revision:
+    """A character plays `compilation`, whatever it played before. `renamed` has the new names of variables."""
+    recipe, names = Recipe.of(compilation), renamed or {}
+
+    def revise(given: Input) -> Iterable[Input]:
+        if isinstance(given, Restore):
+            handed, variables = given.compilation.handed, given.compilation.program.variables
+            use = Use(replace(recipe, handed=handed, _made=None) if handed else recipe)
+            kept = [(new, variables[old]) for old, new in names.items() if old in variables]
+            values = [(new, given.row[variable.state :][: len(variable.low)].squeeze()) for new, variable in kept]
+            return given, use, *(Set(name, value.tolist()) for name, value in values)
+        if isinstance(given, Set | GoTo | Bound) and given.name in names:
+            return (msgspec.structs.replace(given, name=names[given.name]),)
+        return () if isinstance(given, Use | Check) else (given,)
+
+    return revise

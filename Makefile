@@ -51,6 +51,7 @@ benchmark: .venv/installed node
 	cd benchmarks && npm install --silent --no-package-lock --no-audit --no-fund
 	$(BIN)/python -m benchmarks.peers
 	$(BIN)/python -m benchmarks.loading
+	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.world
 
 .venv/installed: pyproject.toml constraints.txt | python-version system-packages

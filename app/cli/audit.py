@@ -85,6 +85,7 @@ def _lines(result: "Audit", summary: dict[str, Any]) -> list[str]:
         f"{result.name}: {_count(summary['settings'], 'setting')}, {_count(summary['changes'], 'change')}"
         + tried * bool(result.transitions),
         *([f"swept: {swept}"] if swept else []),
+        *([f"held: {report.spell(result.held)}"] if result.held else []),
         "",
         *(f"{title:{width}}{mean:>8}{worst:>8}{own:>14}".rstrip() for title, mean, worst, own in rows),
     ]

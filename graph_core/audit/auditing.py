@@ -44,6 +44,7 @@ class Transition(NamedTuple):
 class Audit:
     name: str
     survey: Survey
+    held: Mapping[str, Value]
     transitions: list[Transition]
     findings: list[Finding]
     notes: list[Finding]
@@ -64,6 +65,10 @@ def audit(
     with crew_for(graph, scheduler, threads) as crew:
         progress("Measuring the clips", 0)
         yardstick, planner = measure_sources(graph), Planner(graph, axes, held)
+        if level := planner.climbing():
+            held |= {name: defaults(compilation)[name] for name in level}
+            axes = find_axes(compilation, spaces, held)
+            planner = Planner(graph, axes, held)
         trials: list[Trial] = []
         parts: list[Figures] = []
 
@@ -93,7 +98,7 @@ def audit(
         names = machine.states[crossing.source].name, machine.states[target].name if target >= 0 else None
         transitions.append(Transition(machine.node, *names, crossing in done))
     faults, notes = ([each for each in found if each.advice == advice] for advice in (False, True))
-    return Audit(graph._name, survey, transitions, faults, notes)
+    return Audit(graph._name, survey, held, transitions, faults, notes)
 
 
 def _as_held(graph: Graph, held: Mapping[str, Value]) -> dict[str, Value]:

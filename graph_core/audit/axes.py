@@ -9,8 +9,9 @@ import numpy as np
 from graph_core.audit.sources import clip_ops, playing_ops
 from graph_core.audit.variants import body_json, node_json
 from graph_core.compiler.compilation import Compilation
+from graph_core.compiler.machines import MachineOp
 from graph_core.compiler.ops import Op
-from graph_core.compiler.scalars import Computed, Scalar, Stored
+from graph_core.compiler.scalars import Computed, Constant, Scalar, Stored
 from graph_core.compiler.spaces import LineOp, SpaceOp
 from graph_core.document.document import split_address
 from graph_core.jobs.orders import Value
@@ -114,7 +115,7 @@ def find_spaces(compilation: Compilation) -> list[Space]:
         spaces.append(
             Space(
                 op.node,
-                [followed(value) for value in point],
+                [_followed(value) for value in point],
                 [raw[field] if raw.get(field) in COMPONENTS else None for _, field in fields],
                 fields,
                 [edge.feed.op.node for edge in edges],
@@ -132,12 +133,23 @@ def is_space(compilation: Compilation, op: Op) -> bool:
 
 def is_varied(op: Op) -> bool:
     """Whether anything under an op depends on a variable, or may."""
-    return any(isinstance(value, Stored | Computed) for each in op.below() for value in each.operands()) or any(
-        hasattr(each, "rules") for each in op.below()
+    return any(
+        isinstance(each, MachineOp) or not all(isinstance(value, Constant) for value in each.operands())
+        for each in op.below()
     )
 
 
-def followed(value: Scalar) -> str | None:
+def variables_in(values: Iterable[Scalar]) -> set[str]:
+    """The float variables that some values are worked out from."""
+    seen, waiting = set(), list(values)
+    while waiting:
+        if (value := waiting.pop()) not in seen:
+            seen.add(value)
+            waiting += value.operands if isinstance(value, Computed) else ()
+    return {name for value in seen if isinstance(value, Stored) and (name := _followed(value))}
+
+
+def _followed(value: Scalar) -> str | None:
     """The float variable that a value is, eased or clamped as it may be."""
     while isinstance(value, Computed) and value.code in (Code.SPRING, Code.CLAMP):
         value = value.operands[0]

@@ -10,22 +10,24 @@ import numpy as np
 
 from graph_core.api.character import Character
 from graph_core.api.graph import Graph
+from graph_core.audit.axes import COMPONENTS
 from graph_core.audit.gauging import Figures, Trial, gauge
 from graph_core.audit.sources import TICK
 from graph_core.audit.speeds import Demand
 from graph_core.audit.survey import Survey, read
 from graph_core.audit.suspects import Fade, Scene, Suspect
-from graph_core.audit.variants import variant
+from graph_core.audit.variants import Changes, variant
 from graph_core.compiler.machines import MachineOp
 from graph_core.document.problems import FieldPath
 from graph_core.errors import KinetreeError
 from graph_core.jobs.orders import perform
 from graph_core.motion.arrays import Flags
-from graph_core.runtime.records import NONE, Clock, MachineState
+from graph_core.runtime.records import NONE, Clock, MachineState, VariableKind
 
 MOST_FINDINGS = 12  # of each measure; the last then stands for all that are left
 _MOST_TRIES = 10
 _CLEARS = 0.6  # of what is over the sources' own figure
+_UNEVEN = "its examples' paces don't mix to that, or a node above it changes the pace"
 
 
 @dataclass(frozen=True)
@@ -89,12 +91,14 @@ def _scene(graph: Graph, trial: Trial, tick: int, machines: Sequence[MachineOp],
     simulation = character._simulation
     clocks, infos = list(simulation.program.clocks.values()), list(simulation.program.machines.values())
     starts, row = np.array([clock.state for clock in clocks], int), simulation.rows[0]
-    heard, shares, busy = np.zeros(len(clocks), bool), [], set()
+    heard, shares, busy, values = np.zeros(len(clocks), bool), [], set(), []
+    floats = [each for each in simulation.program.variables.values() if each.kind is VariableKind.FLOAT]
     for now, _ in enumerate(perform(character, [trial.run], tick + 1, TICK)):
         if now >= tick - 1:
             playing = row[starts + Clock.word("posed")].view(np.int64) == simulation.bodies["posed"][0]
             heard |= playing
             shares.append(np.where(playing, row[starts + Clock.word("share")], 0))
+            values.append(row[[each.state for each in floats]])
             rules = [row.view(np.int64)[info.state + MachineState.word("rule")] for info in infos]
             busy |= {number for number, rule in enumerate(rules) if rule != NONE}
     fades: dict[int, Fade] = {}
@@ -104,7 +108,9 @@ def _scene(graph: Graph, trial: Trial, tick: int, machines: Sequence[MachineOp],
             fades[machine] = Fade(machine, machines[machine], rule, source)
     weights = {clocks[n].node: float(np.max(shares, axis=0)[n]) for n in np.flatnonzero(heard)}
     leap = float(np.abs(np.diff(shares, axis=0)).max(initial=0))
-    return Scene(graph._compilation(), weights, leap, list(fades.values()))
+    bends = np.abs(np.diff(values, 2, axis=0)).max(axis=0, initial=0)
+    jerked = [each.name for each, bend in zip(floats, bends, strict=True) if bend > 1e-9]
+    return Scene(graph._compilation(), weights, leap, jerked, list(fades.values()))
 
 
 def _blame(
@@ -117,7 +123,7 @@ def _blame(
     for number, suspect in enumerate(suspects):
         proceed()
         evident += [suspect] * suspect.evident
-        figures = _try(graph, survey, suspect, survey.trials[index]) if number < _MOST_TRIES else None
+        figures = _try(graph, survey, suspect.changes, survey.trials[index]) if number < _MOST_TRIES else None
         if figures is not None:
             mended = float(read(measure, figures, np.ones(1, bool), survey.yardstick, survey.limits).values[0])
             helps = value - mended >= _CLEARS * (value - source)
@@ -131,10 +137,10 @@ def _blame(
     return evident[0], None
 
 
-def _try(graph: Graph, survey: Survey, suspect: Suspect, trial: Trial) -> Figures | None:
-    if not suspect.changes:
+def _try(graph: Graph, survey: Survey, changes: Changes | None, trial: Trial) -> Figures | None:
+    if not changes:
         return None
-    changed = variant(graph, suspect.changes)
+    changed = variant(graph, changes)
     try:
         same_clips = list(changed._runnable().program.clocks) == list(graph._compilation().program.clocks)
     except KinetreeError:
@@ -165,22 +171,23 @@ def _missed_speeds(graph: Graph, survey: Survey, demand: Demand) -> Iterator[Fin
         worst = int(np.argmax(np.where(missed & these, demand.error, 0)))
         trial, asked = survey.trials[worst], demand.asked[worst]
         space = max(demand.spaces, key=lambda each: survey.figures.weights[worst, each.clips].sum(), default=None)
-        node = space.node if space else str(graph._document.at(("output", "node")))
+        node = space.node if space else demand.node
         text = f"{demand.variable} asks for {asked:.3g} {demand.unit} and gets {demand.delivered[worst]:.3g}; "
         path: FieldPath = ()
         trying, mended = "", None
         if cause == "beyond_examples":
             path, text = ("points",), text + "no example reaches that far, so add one or narrow the variable's limits"
         elif space is None or cause == "wrong_speed":
-            text += "its examples' paces don't mix to that, or a node above it changes the pace"
+            text += _UNEVEN
         else:
             path = (space.fields[space.variables.index(demand.variable)][1],)
-            text += f'the axis is not declared a speed, so set {path[0]} to "{demand.component}"'
-            suspect = Suspect(cause, node, path, text, {(node, path): demand.component})
-            if figures := _try(graph, survey, suspect, trial):
-                miss = abs(figures.velocity[0, ("sideways", "forward", "turn").index(demand.component)] - asked)
-                if (share := miss / abs(demand.delivered[worst] - asked)) < 1 - _CLEARS:
-                    trying, mended = "with that", float(share * demand.error[worst])
+            figures = _try(graph, survey, {(node, path): demand.component}, trial)
+            got = figures.velocity[0, COMPONENTS.index(demand.component)] if figures else np.inf
+            if (share := abs(got - asked) / abs(demand.delivered[worst] - asked)) < 1 - _CLEARS:
+                text += "the axis is not declared a speed, so its examples stand where they were typed"
+                trying, mended = f'with {path[0]} "{demand.component}"', float(share * demand.error[worst])
+            else:
+                path, text = (), text + _UNEVEN
         tick, count = (trial.first + trial.last) // 2, int((missed & these).sum())
         value, advice = float(demand.error[worst]), cause != "wrong_speed"
         yield Finding(

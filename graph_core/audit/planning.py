@@ -1,6 +1,8 @@
 """The trials of an audit: settings that are held, changes of each variable, and each transition."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,11 +22,14 @@ from graph_core.runtime.records import NONE, Gate, MachineState
 # Ticks.
 _SETTLING = 30
 _STRIDE = 64  # orders are spread over this long, to meet a gait at different phases
+_CUT_IN = 20
 _LONGEST_GLIDE = 360
 _LONGEST_WAIT = 1200
 _SHORTEST_TAIL, _LONGEST_TAIL = 60, 480
 
 _CHANGES, _TAKES = 12, 4  # trials of each change of a variable, and of each transition
+_MOST_PAIRS = 400  # of triggers
+_PROBES, _CLIMB = 32, 0.01  # settings that are tried for a climb, and the metres that make one
 _EDGE = 0.04  # settings are drawn this far past each limit and clamped, so that the limits themselves are tried
 _GOLDEN = (5**0.5 - 1) / 2
 
@@ -70,9 +75,26 @@ class Planner:
             trials.append(Trial(Run(setting, home.orders, seed), first, first + length, steady=True))
         return trials
 
+    def climbing(self) -> list[str]:
+        """The variable, if any, that takes the character up or down a slope: only level ground is measured."""
+        settings = [self._setting(shares) for shares in _spread(_PROBES, len(self._axes))]
+
+        def reach(without: str | None) -> Floats:
+            crowd = Crowd(self._graph, len(settings))
+            runs = [Run({name: each[name] for name in each if name != without}) for each in settings]
+            deque(perform(crowd, runs, 2 * _STRIDE, TICK), 0)
+            return np.abs(crowd.position).max(axis=0)
+
+        names = dict.fromkeys(axis.variable for axis in self._axes)
+        if not names or reach(None)[1] < _CLIMB:
+            return []
+        # Stopping the character stops its climb too, so of several, take the one that leaves it going furthest.
+        level = {name: max(x, z) for name in names for x, y, z in [reach(name)] if y < _CLIMB}
+        return sorted(level, key=level.__getitem__)[-1:]
+
     def changes(self) -> list[Trial]:
         """Each variable from end to end and back at its own rate, each trigger, and all the variables at once."""
-        trials = []
+        trials, flags = [], np.array([axis.flag for axis in self._axes], bool)
         tail = max([_SHORTEST_TAIL, *(_SHORTEST_TAIL + self._longest(op) for op in self.machines)])
         count = _CHANGES if self._axes else _TAKES
         for home in self._homes:
@@ -95,6 +117,13 @@ class Planner:
                 orders = (*home.orders, *(order for order, _ in glides))
                 length = max((ticks for _, ticks in glides), default=0) + min(tail, _LONGEST_TAIL)
                 trials.append(Trial(Run(start, orders, seed), at, at + length))
+            # An action is cut into by each trigger, its own too, and by each flag.
+            seconds = [*self._pulses.items(), *((axis.variable, True) for axis in self._axes if axis.flag)]
+            pairs = list(islice(product(self._pulses.items(), seconds), _MOST_PAIRS))
+            for seed, (shares, pair) in enumerate(zip(_spread(len(pairs), len(self._axes)), pairs, strict=True)):
+                start, at = self._setting(np.where(flags, 0, shares)), home.ticks + 2 * _SETTLING
+                orders = (*home.orders, *(Order(at + n * _CUT_IN, "set", *each) for n, each in enumerate(pair)))
+                trials.append(Trial(Run(start, orders, seed), at, at + _CUT_IN + min(tail, _LONGEST_TAIL)))
         return trials
 
     def crossings(self) -> list[Crossing]:

@@ -1,5 +1,7 @@
 """An audit as JSON, and its findings in words."""
 
+from collections.abc import Mapping
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -26,6 +28,7 @@ def as_json(audit: Audit) -> dict[str, Any]:
         "settings": len(survey.steady),
         "changes": len(survey.trials) - len(survey.steady),
         "ranges": {axis.name: [_number(axis.low), _number(axis.high)] for axis in survey.axes},
+        "held": dict(audit.held),
         "limits": {name: _number(limit) for name, limit in limits._asdict().items()},
         "skate_cm_s": _spread(readings["skate"].values) | {"sources": _spread(yardstick.skate[played])},
         "pop": {"max": _spread(readings["pop"].values)["max"], "sources": {"max": 1.0}},
@@ -84,15 +87,20 @@ def place(finding: Finding) -> str:
 
 def moment(trial: Trial, tick: int) -> str:
     """How to see it: the setting, what was ordered, and the time."""
-    steps = [" ".join(f"{name}={_value(value)}" for name, value in trial.run.setting.items())]
-    steps += [f"{_order(order)} at {order.tick * TICK:.2f} s" for order in trial.run.orders if order.tick <= tick]
-    return ", ".join([*filter(None, steps), f"seen at {tick * TICK:.2f} s"])
+    steps = [spell(trial.run.setting)]
+    for (at, verb), orders in groupby(trial.run.orders, lambda order: (order.tick, order.verb)):
+        steps += [f"at {at * TICK:.2f} s {verb} {' '.join(map(_order, orders))}"] * (at <= tick)
+    return "; ".join([*filter(None, steps), f"seen at {tick * TICK:.2f} s"])
+
+
+def spell(setting: Mapping[str, Value]) -> str:
+    return " ".join(f"{name}={_value(value)}" for name, value in setting.items())
 
 
 def _order(order: Order) -> str:
     if order.verb == "take":
         return f"transition {order.value} of {order.name}"
-    return f"play {order.name}" if order.verb == "play" else f"{order.verb} {order.name}={_value(order.value)}"
+    return order.name if order.verb == "play" else f"{order.name}={_value(order.value)}"
 
 
 def _value(value: Value) -> str:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graph_core.audit.axes import BY_NAME, COMPONENTS, Space, followed
+from graph_core.audit.axes import BY_NAME, COMPONENTS, Space, variables_in
 from graph_core.audit.gauging import Figures, Trial
-from graph_core.audit.sources import Yardstick, playing_ops
+from graph_core.audit.sources import Yardstick, clip_ops, playing_ops
 from graph_core.compiler.compilation import Compilation
+from graph_core.compiler.ops import Op
+from graph_core.compiler.spaces import LineOp, SpaceOp
 from graph_core.compiler.stages import StageOp
 from graph_core.jobs.orders import Value
 from graph_core.motion.arrays import Flags, Floats
@@ -23,7 +25,8 @@ class Demand(NamedTuple):
 
     variable: str
     component: str
-    spaces: list[Space]
+    spaces: list[Space]  # that have it as an axis
+    node: str  # one that reads it
     asked: Floats
     delivered: Floats
     error: Floats  # per cent; NaN where the trial isn't steady, or plays something that doesn't heed the variable
@@ -51,16 +54,22 @@ def find_demands(
         for axis, variable in enumerate(space.variables):
             if variable and (component := space.asks(axis)) and not _is_stick(space, axis, yardstick):
                 readers.setdefault((variable, component), []).append((space, axis))
+    # A variable of one of the usual names asks as much where it reaches a blend by way of arithmetic, or a stage.
+    indirect: dict[tuple[str, str], list[Op]] = {}
     for op in playing_ops(compilation):
-        for value in (value for values_ in op.inputs for value in values_) if isinstance(op, StageOp) else ():
-            if (name := followed(value)) and name in BY_NAME:
-                readers.setdefault((name, BY_NAME[name]), [])
+        for name in variables_in(op.operands()) & BY_NAME.keys() if isinstance(op, LineOp | SpaceOp | StageOp) else ():
+            if (name, BY_NAME[name]) not in readers and compilation.program.variables[name].high[0] != 1:
+                indirect.setdefault((name, BY_NAME[name]), []).append(op)
+    readers |= {key: [] for key in sorted(indirect)}
 
     # A state that `play` leads to gives the variables orders of its own.
     steady, demands = np.array([trial.steady and not trial.run.orders for trial in trials]), []
     for (variable, component), reading in readers.items():
         asked, delivered = values(variable), figures.velocity[:, COMPONENTS.index(component)]
-        heeding, measured = np.full((2, len(yardstick.nodes)), [[not reading], [False]])
+        others = indirect.get((variable, component), [])
+        below = {clip for op in others for clip in op.clips()}
+        heeding = np.array([clip in below for clip in clip_ops(compilation)], bool)
+        measured = np.zeros(len(heeding), bool)
         inside = np.ones(len(trials), bool)
         for space, axis in reading:
             heeding |= space.clips
@@ -68,12 +77,13 @@ def find_demands(
             known = [n for n, name in enumerate(space.variables) if name]
             points = np.column_stack([values(space.variables[n] or "") for n in known])
             inside &= _within(space.places[:, known], points) | ~figures.heard[:, space.clips].any(axis=1)
-        heeds = steady & (figures.weights[:, heeding].sum(axis=1) >= _WHOLLY if reading else True)
+        heeds = steady & (figures.weights[:, heeding].sum(axis=1) >= _WHOLLY)
         error = np.where(heeds, 100 * np.abs(delivered - asked) / np.maximum(np.abs(asked), _LEAST[component]), np.nan)
         promised = heeds & inside & (figures.weights[:, measured].sum(axis=1) >= _WHOLLY)
         if heeds.any():
             reads = [space for space, _ in reading]
-            demands.append(Demand(variable, component, reads, asked, delivered, error, inside, promised))
+            node = reads[0].node if reads else others[-1].node
+            demands.append(Demand(variable, component, reads, node, asked, delivered, error, inside, promised))
     return demands
 
 

@@ -4,25 +4,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from graph_core.audit.axes import is_space
-from graph_core.audit.sources import TICK, clip_ops, played, playing_ops
+from graph_core.audit.axes import is_space, variables_in
+from graph_core.audit.footfalls import footfalls, marker_error
+from graph_core.audit.sources import TICK, clip_ops, playing_ops
 from graph_core.audit.variants import Changes, node_json
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.machines import MachineOp
-from graph_core.compiler.ops import ClipOp, LayerOp, MixOp, Op, RetimeOp, Sync
+from graph_core.compiler.ops import ClipOp, InertiaOp, LayerOp, MixOp, Op, Sync
 from graph_core.compiler.stages import StageOp
 from graph_core.document.document import value_at
 from graph_core.document.problems import FieldPath
 from graph_core.errors import listing
-from graph_core.motion.matching import mean_velocity
-from graph_core.motion.retarget.rig import rig_of
-from graph_core.motion.retarget.words import other_side
 
 _SUDDEN = 0.2  # of the weight, in one tick
 _LONGER_FADES = (0.25, 0.5)  # seconds
-_STEP = 0.1  # metres that an ankle swings in a gait
 
 
 @dataclass(frozen=True)
@@ -49,9 +44,18 @@ class Scene:
     """One moment of a trial."""
 
     def __init__(
-        self, compilation: Compilation, playing: Mapping[str, float], leap: float, fades: Sequence[Fade]
+        self,
+        compilation: Compilation,
+        playing: Mapping[str, float],
+        leap: float,
+        jerked: Sequence[str],
+        fades: Sequence[Fade],
     ) -> None:
-        """`playing` has each clip's weight about then, `leap` the most that one changed in a tick."""
+        """`playing` has each clip's weight about then, and `leap` the most that one changed in a tick.
+
+        `jerked` are the variables that start or stop moving just then.
+        """
+        self._jerked = jerked
         self._compilation, self._playing, self._leap, self._fades = compilation, playing, leap, fades
         self._clips = sorted((op for op in clip_ops(compilation) if op.node in playing), key=self._lightness)
         self._ops = [op for op in reversed(playing_ops(compilation)) if op.node and self._under(op)]
@@ -110,7 +114,7 @@ class Scene:
     def _syncs(self, evident: bool) -> Iterator[Suspect]:
         for blend in self._blends():
             cycles = [clip for clip in self._under(blend) if clip.loop and clip.phase is None]
-            strikes = {clip: found for clip in cycles if (found := self._strikes(clip))}
+            strikes = {clip: found for clip in cycles if (found := footfalls(self._compilation, clip))}
             if len(gaits := list(strikes)) < 2:
                 continue
             names, node = tuple(clip.node for clip in gaits), blend.node
@@ -136,46 +140,11 @@ class Scene:
                 if blend.sync is Sync.PHASE:
                     text = f"its children {listing(names)} don't land at the same phase"
                     yield _one("out_of_step", blend, ("sync",), text, "markers", 'with sync "markers"', clips=names)
-                for clip in sorted(gaits, key=lambda clip: -self._marker_error(clip, strikes[clip])):
+                for clip in sorted(gaits, key=lambda clip: -marker_error(self._compilation, clip, strikes[clip])):
                     times = ", ".join(f"{each['name']} at {each['time']:g} s" for each in strikes[clip])
                     text = f'its markers are not on its footfalls, so "{node}" mixes it out of step; try {times}'
                     changes = {**by_markers, (clip.node, ("markers",)): strikes[clip]}
                     yield Suspect("wrong_marker", clip.node, ("markers",), text, changes, "with those", clips=names)
-
-    def _strikes(self, clip: ClipOp) -> list[dict]:
-        """Markers, as its node would have them, where each foot is furthest ahead. Empty if it doesn't step."""
-        character = self._compilation.program.character
-        own, (sideways, forward, _) = played(clip.clip, character.skeleton)[0], mean_velocity(clip.clip)
-        ahead = np.array([sideways, 0, forward]) / size if (size := np.hypot(sideways, forward)) > 0.1 else np.eye(3)[2]
-        markers: list[dict] = []
-        for leg in rig_of(character).anatomy.legs[:2]:
-            lead = own[:, leg.ankle] @ ahead
-            if np.ptp(lead) < _STEP:
-                return []
-            name = other_side(f"{leg.side}_down") if self._raw(clip, "mirror") else f"{leg.side}_down"
-            front = lead > lead.min() + 0.6 * np.ptp(lead)
-            swings = np.cumsum(front & ~np.roll(front, 1))
-            swings[swings == 0] = swings.max()
-            for swing in np.unique(swings[front]):
-                tick = int(np.argmax(np.where(front & (swings == swing), lead, -np.inf)))
-                markers.append({"name": name, "time": round(self._start(clip) + tick * TICK, 3)})
-        return sorted(markers, key=lambda marker: marker["time"])
-
-    def _start(self, clip: ClipOp) -> float:
-        return float(self._raw(clip, "start") or 0)  # type: ignore[arg-type]
-
-    def _marker_error(self, clip: ClipOp, strikes: list[dict]) -> float:
-        """In cycles, of the footfall that is furthest from a marker of its name."""
-        sided = other_side if self._raw(clip, "mirror") else str
-        gaps = [
-            [
-                abs(((marker.time + self._start(clip) - strike["time"]) / clip.duration + 0.5) % 1 - 0.5)
-                for marker in clip.markers
-                if sided(marker.name) == strike["name"]
-            ]
-            for strike in strikes
-        ]
-        return max(min(each, default=0.5) for each in gaps)
 
     def _fade_words(self, fade: Fade) -> tuple[str, FieldPath, FieldPath]:
         """What to call it, the path of its fields, and that of its length."""
@@ -204,7 +173,7 @@ class Scene:
 
     def _rates(self) -> Iterator[Suspect]:
         for op in self._ops:
-            name = "speed" if isinstance(op, ClipOp) else "rate" if isinstance(op, RetimeOp) else ""
+            name = {"clip": "speed", "time_scale": "scale"}.get(str(self._raw(op, "type")))
             if name and self._raw(op, name) not in (None, 1):
                 text, names = "it is played well away from its recorded pace", self._names(op)[:1]
                 yield _one("playback_rate", op, (name,), text, None, f"at {name} 1", clips=names)
@@ -234,12 +203,21 @@ class Scene:
             op = next(iter(blends or [op for op in self._ops if isinstance(op, LayerOp)] or self._ops))
             text = "its weights jump within one tick; ease its input with a spring, or add inertialize above it"
             return Suspect("sudden_weight", op.node, (), text, evident=True, clips=self._names(op)[:2])
+        for op in blends if measure == "pop" else ():
+            if jerked := sorted(variables_in(op.operands()).intersection(self._jerked)):
+                text = f"a glide of {listing(jerked)} starts or stops at full rate; add a spring, or lower the rate"
+                return Suspect("abrupt_glide", op.node, (), text, evident=True, clips=self._names(op)[:2])
         if blends:
             op = min(blends, key=lambda op: sum(map(self._lightness, self._under(op)[1:2])))
             names = self._names(op)[:2]
-            text = f"{listing(names)} are too unlike to mix cleanly; add an example between them, or foot_ik above"
+            text = f"{listing(names)} are too unlike to mix cleanly; add an example between them"
+            text += ", or foot_ik above" * (measure != "pop")
             return Suspect("unlike_children", op.node, (), text, evident=True, clips=names)
         names = tuple(clip.node for clip in self._clips[:1])
+        for op in self._ops:
+            if isinstance(op, InertiaOp) or self._raw(op, "takes"):
+                text = "it smooths over a jump between poses that differ too much"
+                return Suspect("poor_match", op.node, (), text, evident=True, clips=names)
         node = names[0] if names else str(self._compilation.document.at(("output", "node")))
         return Suspect("unknown", node, (), "this is what plays then, but no cause was found", {}, "", True, names)
 

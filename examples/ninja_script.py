@@ -45,7 +45,9 @@ def script(ninja: kt.Character) -> Iterator[tuple[str, float]]:
     ninja.go_to("damage", 1.0)
     yield "limp", 4.0
     ninja.go_to("steepness", 15.0)
-    yield "limp uphill", 2.5
+    yield "limp uphill", 2.0
+    ninja.go_to("steepness", -15.0)
+    yield "and down again", 2.75
     ninja.go_to("steepness", 0.0)
     ninja.go_to("direction", 150.0)
     yield "back away", 3.5

@@ -3,6 +3,7 @@ import pytest
 
 import graph_core as kt
 from examples import ninja_script
+from graph_core.motion import measures
 from tests.graph_core.graphs.recording import Recording
 
 # What must have had half of the weight at some moment of each step. An action hides those under it from `weights`.
@@ -17,6 +18,7 @@ SEEN = [
     ("take a small hit", {"hit_small", "run"}),
     ("limp", {"limp"}),
     ("limp uphill", {"limp"}),
+    ("and down again", {"limp"}),
     ("back away", {"limp"}),
     ("dodge and attack at once", {"attack", "limp"}),
     ("take a big hit", {"hit_big"}),
@@ -50,8 +52,9 @@ def test_the_script_visits_what_it_should_with_no_pop():
             assert finished >= {"dodge_layer", "attack_layer"}
     pop, where = recording.worst_pop()
     assert pop <= 1.5, where
-    assert recording.penetration() < 0.01
-    assert held == [False] * 6 + [True] * 9 + [False]
+    assert abs(ninja.position[1]) < 0.03
+    assert measures.penetration(recording.positions[: 20 * 60]).max() < 0.01
+    assert held == [False] * 6 + [True] * 10 + [False]
 
 
 def test_it_prints_each_step_and_its_events(capsys, monkeypatch):

@@ -4,7 +4,8 @@
 
 The characters walk between random points of a 60 m square that holds 500 boxes, cylinders and spheres. Each looks ten
 times a second at 128 x 128, remembers, and evaluates three rules. The larger world adds 4,500 objects beyond anyone's
-sight, and the run checks that everyone ends up in the same place in both. Times are CPU time on one core.
+sight, and the run checks that everyone ends up in the same place in both. In the packed crowd they stand
+1.5 m apart, facing all ways, so that every view is full of bodies. Times are CPU time on one core.
 """
 
 import os
@@ -70,6 +71,11 @@ def town(characters: int, unseen: int) -> World:
     return World(Scene(Document(data, Path.cwd())).setup)
 
 
+def packed_crowd() -> World:
+    people = {f"{n}": {"position": [n % 7 * 1.5, 0, n // 7 * 1.5], "heading": n * 77} for n in range(50)}
+    return World(Scene(Document({"format": "kinetree.scene", "version": 1, "characters": people}, Path.cwd())).setup)
+
+
 def timed(job: Callable[[], object]) -> float:
     start = time.process_time()
     job()
@@ -125,6 +131,9 @@ def main() -> None:
         few, many = race([town(characters, 0), town(characters, 4500)])
         print(f"{characters:10}  {500:7}  {few:.4f}, {1 / few:.1f} times as fast as real time")
         print(f"{characters:10}  {5000:7}  {many:.4f}, {many / few:.2f} times the cost")
+    crowd = packed_crowd()
+    spent = timed(lambda: crowd.step(SECONDS)) / SECONDS
+    print(f"{50:10}   packed  {spent:.4f}, {1 / spent:.1f} times as fast as real time")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`kinetree pack`: a graph and its files in one folder."""
+"""`kinetree pack`: a graph or a scene, and its files, in one folder."""
 
 import sys
 from pathlib import Path
@@ -10,15 +10,21 @@ import graph_core as kt
 
 
 def pack(
-    file: Annotated[str, typer.Argument(metavar="GRAPH", help="A graph, a motion file or builtin:NAME.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A graph, a scene, a motion file or builtin:NAME.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Made if it doesn't exist.")],
     force: Annotated[bool, typer.Option("--force", help="Replace files of the same names in the folder.")] = False,
 ) -> None:
-    """Copy a graph, the graphs that it includes and all their assets into one folder."""
+    """Copy a graph or a scene, the graphs that it uses and all their assets into one folder."""
     from graph_core.document.document import BUILTIN
     from graph_core.export import packing
+    from graph_core.world.scene.files import file_fields, is_scene, read_scene, write_scene
 
     name = Path(file.removeprefix(BUILTIN)).stem + ".json"
-    for warning in packing.pack(kt.load(file, strict=False)._document, name, output, force):
+    if is_scene(file):
+        scene = read_scene(file)
+        warnings = packing.pack_scene(scene, file_fields(scene), write_scene, name, output, force)
+    else:
+        warnings = packing.pack(kt.load(file, strict=False)._document, name, output, force)
+    for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
     print(output / name)

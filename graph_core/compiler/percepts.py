@@ -1,4 +1,4 @@
-"""What a graph asks of the world. Each question has an answer in the row, which is all zeros until a world writes it."""
+"""What a graph asks of the world. Each question has an answer in the row, all zeros until a world writes it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass

@@ -1,6 +1,6 @@
 """Motion as a GLB, BVH or NPZ file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +18,23 @@ SUFFIXES = (".glb", ".bvh", ".npz")
 _POSED_AT_ONCE = 200_000  # joints x frames
 
 
-def bake(character: Character, path: Path, count: int, fps: float, frames: Iterable[int] | None = None) -> None:
-    """Play `count` frames from the present pose on. `frames` may stand in for `range(count)`, to show progress."""
+def bake(
+    character: Character,
+    path: Path,
+    count: int,
+    fps: float,
+    frames: Iterable[int] | None = None,
+    step: Callable[[float], object] | None = None,
+) -> None:
+    """Play `count` frames from the present pose on. `frames` may stand in for `range(count)`, to show progress.
+
+    `step` stands in for the character's own, as a world's does.
+    """
 
     def played() -> Iterator[int]:
         for frame in range(count) if frames is None else frames:
             if frame:
-                character.step(1 / fps)
+                (step or character.step)(1 / fps)
             yield frame
 
     # The file is claimed first, so that a folder that can't be written is reported before the wait.

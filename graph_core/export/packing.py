@@ -1,17 +1,19 @@
-"""Gathering a graph and all that it draws on into one folder."""
+"""Gathering a graph or a scene, and all that it draws on into one folder."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from graph_core.assets import MOTION_SUFFIXES
 from graph_core.document.document import BUILTIN, Document, rewrite_names
 from graph_core.document.edits import free_name
 from graph_core.document.fields import Kind
-from graph_core.document.files import write_document
+from graph_core.document.files import cached_document, write_document
+from graph_core.document.problems import FieldPath, field_label
 from graph_core.errors import KinetreeError, listing
 from graph_core.export.sources import Link, all_links, included_graphs, links_of
 from graph_core.formats.gltf import container
@@ -19,6 +21,8 @@ from graph_core.formats.model.contents import Progress
 from graph_core.storage import read_file
 
 _PICTURES = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".dds", ".tga", ".ktx2", ".avif"}
+
+Writer = Callable[[Document, str], None]
 
 
 def pack(
@@ -28,7 +32,26 @@ def pack(
 
     The folder is changed whole or not at all. Only `force` replaces files in it, and none is ever removed.
     """
-    layout = _Layout(document, name)
+    layout = _Layout()
+    layout.add_graph(document, Path(name))
+    return _write(layout, folder, force, progress)
+
+
+def pack_scene(
+    document: Document, paths: Sequence[FieldPath], write: Writer, name: str, folder: Path, force: bool = False
+) -> list[str]:
+    """As `pack`, for a scene that names a graph or a model at each of `paths`, and that `write` saves."""
+    layout, moved = _Layout(), document
+    for path in paths:
+        try:
+            moved = moved.setting(path, layout.add_file(document, path).as_posix())
+        except KinetreeError as error:
+            raise KinetreeError(f"{field_label(path)}: {error}") from None
+    layout.scenes[Path(name)] = moved, write
+    return _write(layout, folder, force, None)
+
+
+def _write(layout: "_Layout", folder: Path, force: bool, progress: Progress | None) -> list[str]:
     if clashes := [place.as_posix() for place in layout.places if os.path.lexists(folder / place) and not force]:
         raise KinetreeError(f"{folder}: it already holds {listing(clashes)}; choose another folder, or give --force")
     with _staging(folder) as stage:
@@ -40,30 +63,49 @@ def pack(
             shutil.copyfile(source, stage / place)
         for place, graph in layout.graphs.items():
             write_document(Document(layout.relinked(graph, place), (stage / place).resolve().parent), stage / place)
+        for place, (scene, write) in layout.scenes.items():
+            write(Document(scene.data, stage.resolve()), str(stage / place))
     return list(dict.fromkeys(layout.warnings))
 
 
 class _Layout:
     """Where each file goes, as a path within the folder."""
 
-    def __init__(self, document: Document, name: str) -> None:
-        self.graphs = {Path(name): document}
+    def __init__(self) -> None:
+        self.graphs: dict[Path, Document] = {}
+        self.scenes: dict[Path, tuple[Document, Writer]] = {}
         self.copies: dict[Path, Path] = {}
         self.warnings: list[str] = []
         self._place_of: dict[str, Path] = {}
         self._taken: set[str] = set()  # in lower case, since the folder may go to a system that ignores case
+
+    def add_graph(self, document: Document, place: Path) -> None:
+        self.graphs[place] = document
         for file, included in included_graphs(document).items():
             if isinstance(included, KinetreeError):
                 raise included
-            self._place_of[file] = self._claim(Path("graphs"), Path(file).stem, ".json")
-            self.graphs[self._place_of[file]] = included
+            if file not in self._place_of:
+                self._place_of[file] = self._claim(Path("graphs"), Path(file).stem, ".json")
+                self.graphs[self._place_of[file]] = included
         for link in all_links(document):
             if link.file not in self._place_of:
                 self._add(link)
 
+    def add_file(self, document: Document, path: FieldPath) -> Path:
+        """Where the graph or the model that is named at `path` goes."""
+        name = document.at(path)
+        is_model = Path(name).suffix.lower() in MOTION_SUFFIXES
+        file = document.locate(name) if is_model else document.identify(name)
+        if file not in self._place_of and is_model:
+            self._add(Link(document, Path(name).name, file))
+        elif file not in self._place_of:
+            self._place_of[file] = self._claim(Path("graphs"), Path(file).stem, ".json")
+            self.add_graph(cached_document(file), self._place_of[file])
+        return self._place_of[file]
+
     @property
     def places(self) -> list[Path]:
-        return [*self.graphs, *self.copies]
+        return [*self.scenes, *self.graphs, *self.copies]
 
     def relinked(self, document: Document, place: Path) -> dict[str, object]:
         """The JSON of a graph that is to lie at `place`."""

@@ -24,7 +24,7 @@ from graph_core.world.reasoning import Knowledge
 from graph_core.world.scene.scene import Scene
 from graph_core.world.scene.setup import Setup, refuse
 from graph_core.world.sight import things as t
-from graph_core.world.sight.camera import NO_MATRICES
+from graph_core.world.sight.camera import NO_MATRICES, Bodies
 from graph_core.world.sight.memory import Change
 from graph_core.world.sight.senses import Senses
 from graph_core.world.stage import Stage
@@ -226,21 +226,21 @@ class World:
         if not lookers:
             return []
         events = []
-        matrices = self._describe_characters() if len(self._agents) > 1 else NO_MATRICES
+        bodies = Bodies(self._describe_characters() if len(self._agents) > 1 else NO_MATRICES)
         for agent in lookers:
             senses = agent._mind.senses
             senses.due = _next_beat(self._time, senses.settings.rate)
-            events += self._tell(agent, self._look(agent, senses, matrices))
+            events += self._tell(agent, self._look(agent, senses, bodies))
         return events
 
-    def _look(self, agent: Agent, senses: Senses, matrices: Floats) -> list[Change]:
+    def _look(self, agent: Agent, senses: Senses, bodies: Bodies) -> list[Change]:
         stage, camera = self._stage, agent._camera()
-        return senses.look(camera, stage.backdrop(camera), stage.rows, matrices, agent.id, self._time, stage.catalogue)
+        return senses.look(camera, stage.backdrop(camera), stage.rows, bodies, agent.id, self._time, stage.catalogue)
 
     def _preview(self, agent: Agent) -> Senses:
         """What a look would give now. The character remembers nothing of it."""
         senses = copy.copy(agent._mind.senses)
-        self._look(agent, senses, self._describe_characters())
+        self._look(agent, senses, Bodies(self._describe_characters()))
         return senses
 
     def _collide(self, agents: list[Agent], before: Floats) -> list[Event]:

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from graph_core.document.document import BUILTIN, VERSION, Document
-from graph_core.document.files import document_of, moved_path, read_json, write_json
+from graph_core.document.files import builtin_graphs, document_of, moved_path, read_json, write_json
+from graph_core.document.problems import FieldPath
 from graph_core.document.spelling import respell_as
-from graph_core.errors import KinetreeError, unknown
+from graph_core.errors import KinetreeError, listing, unknown
 from graph_core.world.scene.entries import SECTIONS, SINGLE
 
 FORMAT = "kinetree.scene"
@@ -38,6 +39,10 @@ def read_scene(file: str) -> Document:
     """Raises only for what isn't a scene at all."""
     path = Path(file)
     if file.startswith(BUILTIN):
+        if file.lower() in builtin_graphs():
+            raise KinetreeError(
+                f"{file}: this is a graph, not a scene; the built-in scenes are {listing(builtin_scenes())}"
+            )
         if file.lower() not in builtin_scenes():
             raise KinetreeError(unknown("built-in scene", file, builtin_scenes()))
         path = builtin_scenes()[file.lower()]
@@ -50,6 +55,12 @@ def write_scene(document: Document, file: str) -> None:
     if Path(file).suffix.lower() != ".json":
         raise KinetreeError(f"{file}: the name of a scene file ends in .json")
     write_json(moved_scene(document, Path(file).resolve().parent).data, TOP_KEYS, Path(file))
+
+
+def file_fields(document: Document) -> list[FieldPath]:
+    """Where it names a graph or a model that is not built in."""
+    paths = [(section, name, field) for section, field in _PATH_FIELDS.items() for name in document.section(section)]
+    return [path for path in paths if isinstance(file := document.at(path), str) and not file.startswith(BUILTIN)]
 
 
 def moved_scene(document: Document, folder: Path) -> Document:

@@ -12,7 +12,7 @@ from graph_core.motion.asset import Asset
 from graph_core.motion.caching import kept_while_used
 from graph_core.motion.retarget.rig import rig_of
 from graph_core.world.sight import raster
-from graph_core.world.sight.forms import FormBank
+from graph_core.world.sight.forms import LEVELS, FormBank, Packed
 
 NEAR_PLANE = 0.05
 NO_MATRICES: Floats = np.zeros((0, 4, 4))
@@ -45,6 +45,20 @@ class Camera(NamedTuple):
         return self.eye + (depth or self.range) * np.array([[-x, y, 1], [x, y, 1], [x, -y, 1], [-x, -y, 1]]) @ self.axes
 
 
+class Bodies:
+    """Every character's pose at one moment. Pictures that are drawn in a row with it share the work of skinning."""
+
+    def __init__(self, matrices: Floats) -> None:
+        self.matrices = matrices  # (K, 4, 4)
+        self._packed: Packed | None = None
+
+    def starts(self, packed: Packed) -> Indices:
+        """(K + 1, LEVELS) where each body lies in `packed.skins`, by its first matrix, or 0; last, where they end."""
+        if packed is not self._packed:
+            self._packed, self._starts = packed, np.zeros((len(self.matrices) + 1, LEVELS), np.int32)
+        return self._starts
+
+
 class Picture:
     """An id image with its depths, which more can be drawn into."""
 
@@ -58,8 +72,10 @@ class Picture:
         raster.clear(picture.lens, flat_ground, picture.image, picture.depths)
         return picture
 
-    def draw(self, things: Floats, bank: FormBank, matrices: Floats = NO_MATRICES, own_id: int = -1) -> None:
-        raster.draw(things, own_id, matrices, self.lens, *bank.packed, self.image, self.depths)
+    def draw(self, things: Floats, bank: FormBank, bodies: Bodies | Floats = NO_MATRICES, own_id: int = -1) -> None:
+        """For a lone picture, `bodies` may be just the skinning matrices."""
+        bodies, packed = bodies if isinstance(bodies, Bodies) else Bodies(bodies), bank.packed
+        raster.draw(things, own_id, bodies.matrices, bodies.starts(packed), self.lens, *packed, self.image, self.depths)
 
     def pixels(self, ids: int) -> Indices:
         """(ids,) how many pixels each id has; none for the background."""

@@ -20,6 +20,7 @@ FIRST_VERTEX, VERTEX_COUNT, FIRST_TRIANGLE, TRIANGLE_COUNT, ERROR, CLOSED = rang
 _ROUND_SIDES = (40, 20, 12, 8)
 _CLUSTERS = (1 / 72, 1 / 36, 1 / 18)  # the sides of the cells in which vertices are merged, as shares of the whole
 _CLUSTER_ERROR = 0.15  # how far merging moves an outline, in cells
+_SKINS_KEPT = 1 << 20  # vertices
 _BONE_RADIUS = 0.02  # as a share of the skeleton's extent
 
 
@@ -49,7 +50,10 @@ class Packed(NamedTuple):
     triangles: Indices
     joints: Indices
     weights: Floats
-    scratch: Floats  # room for any one form's vertices
+    placed: Floats  # this and the rest are room to work in: for any one form's vertices,
+    cells: Indices
+    sifted: Indices  # for its triangles,
+    skins: Floats  # and for many posed bodies
 
 
 class FormBank:
@@ -83,13 +87,17 @@ def _pack(forms: Sequence[Form]) -> Packed:
     for level, end in zip(levels, np.cumsum([len(level.vertices) for level in levels]), strict=True):
         if level.joints is not None:
             joints[end - len(level.joints) : end], weights[end - len(level.joints) : end] = level.joints, level.weights
+    most = max(len(level.vertices) for level in levels)
     return Packed(
         table,
         np.concatenate([level.vertices for level in levels]).astype(np.float32),
         np.concatenate([level.triangles for level in levels]).astype(np.int32),
         joints,
         weights,
-        np.empty((max(len(level.vertices) for level in levels), 6)),
+        np.empty((most, 6)),
+        np.empty(most, np.int32),
+        np.empty(max(len(level.triangles) for level in levels) + 1, np.int32),
+        np.empty((most + _SKINS_KEPT, 3), np.float32),
     )
 
 

@@ -24,6 +24,9 @@ EYE, RIGHT, UP, FORWARD, OPTICS = range(5)
 _COARSEST = 0.2  # pixels by which a level of detail may move an outline
 _UNDER_GROUND = 1 - 1e-4  # so that a mat on the ground is not lost in it
 _OBJECT, _CHARACTER = int(Role.OBJECT), int(Role.CHARACTER)
+# A vertex's cell packs the first column and row at or after it, and whether it is before the near plane.
+_ROW_SHIFT, _NEAR_SHIFT = 14, 28
+_COLUMN, _ROW = (1 << _ROW_SHIFT) - 1, (1 << _NEAR_SHIFT) - (1 << _ROW_SHIFT)
 
 Point = tuple[float, float, float]
 
@@ -60,6 +63,7 @@ def draw(
     things: Floats,
     own_id: int,
     matrices: Floats,
+    starts: Indices,
     lens: Floats,
     levels: Floats,
     vertices: Floats,
@@ -67,10 +71,13 @@ def draw(
     joints: Indices,
     weights: Floats,
     placed: Floats,
+    cells: Indices,
+    sifted: Indices,
+    skins: Floats,
     image: Indices,
     depths: Floats,
 ) -> None:
-    """Draw the rows of `things` that are in view. `matrices` is (K, 4, 4), every character's skinning matrices."""
+    """Draw the rows of `things` that are in view. `matrices` and `starts` are those of `Bodies`."""
     height, width = image.shape
     focal, near, far = lens[OPTICS, 0], lens[OPTICS, 1], lens[OPTICS, 2]
     wide, tall = width / 2 / focal, height / 2 / focal
@@ -89,42 +96,67 @@ def draw(
             detail += 1
         level, number = levels[form, detail], int(thing[ID])
         sine, cosine = math.sin(math.radians(thing[HEADING])), math.cos(math.radians(thing[HEADING]))
-        first = int(level[FIRST_VERTEX])
-        for vertex in range(int(level[VERTEX_COUNT])):
-            at = first + vertex
-            a, b, c = float(vertices[at, 0]), float(vertices[at, 1]), float(vertices[at, 2])
-            if thing[SKIN] < 0:
-                a, b, c = a * thing[SIZE_X], b * thing[SIZE_Y], c * thing[SIZE_Z]
-                x, y, z = thing[X] + a * cosine + c * sine, thing[Y] + b, thing[Z] - a * sine + c * cosine
-            else:
-                # Summed around the body's own place, where the weights' rounding is harmless.
-                x, y, z = thing[X], thing[Y], thing[Z]
-                for slot in range(INFLUENCES):
-                    if weights[at, slot] > 0:
-                        m, share = matrices[int(thing[SKIN]) + joints[at, slot]], weights[at, slot]
-                        x += share * (m[0, 0] * a + m[0, 1] * b + m[0, 2] * c + m[0, 3] - thing[X])
-                        y += share * (m[1, 0] * a + m[1, 1] * b + m[1, 2] * c + m[1, 3] - thing[Y])
-                        z += share * (m[2, 0] * a + m[2, 1] * b + m[2, 2] * c + m[2, 3] - thing[Z])
-            x, y, z = _seen_from(lens, x, y, z)
-            placed[vertex, 0], placed[vertex, 1], placed[vertex, 2] = _projected(x, y, max(z, near), focal, image)
+        first, count, skin = int(level[FIRST_VERTEX]), int(level[VERTEX_COUNT]), int(thing[SKIN])
+        if skin < 0:
+            source, scale = vertices[first : first + count], (thing[SIZE_X], thing[SIZE_Y], thing[SIZE_Z])
+        else:
+            # A body is skinned once for all who look at it. What doesn't fit in `skins` uses the room at its start.
+            start = starts[skin, detail]
+            if start == 0:
+                free = max(starts[-1, 0], len(placed))
+                if free + count <= len(skins):
+                    start = starts[skin, detail] = free
+                    starts[-1, 0] = free + count
+                _skin(thing, matrices, vertices, joints, weights, first, skins[start : start + count])
+            source, scale, sine, cosine = skins[start : start + count], (1.0, 1.0, 1.0), 0.0, 1.0
+        for vertex in range(count):
+            a, b, c = source[vertex, 0] * scale[0], source[vertex, 1] * scale[1], source[vertex, 2] * scale[2]
+            x, y, z = _seen_from(lens, thing[X] + a * cosine + c * sine, thing[Y] + b, thing[Z] - a * sine + c * cosine)
+            column, row, inverse = _projected(x, y, max(z, near), focal, image)
+            placed[vertex, 0], placed[vertex, 1], placed[vertex, 2] = column, row, inverse
             placed[vertex, 3], placed[vertex, 4], placed[vertex, 5] = x, y, z
+            cells[vertex] = _pixel(column, width) | _pixel(row, height) << _ROW_SHIFT | (z < near) << _NEAR_SHIFT
 
-        first, closed = int(level[FIRST_TRIANGLE]), level[CLOSED] > 0
+        # Most triangles of a mesh face away, or fall between the centres of the pixels. They are sifted out with no
+        # branch, which would be mispredicted half the time.
+        first, closed, count = int(level[FIRST_TRIANGLE]), level[CLOSED] > 0, 0
         for triangle in range(first, first + int(level[TRIANGLE_COUNT])):
+            i, j, k = cells[triangles[triangle, 0]], cells[triangles[triangle, 1]], cells[triangles[triangle, 2]]
+            spread = (i ^ j) | (i ^ k)
+            sifted[count] = triangle
+            count += ((spread & _COLUMN != 0) & (spread & _ROW != 0)) | ((i | j | k) >> _NEAR_SHIFT)
+        kept = 0
+        for at in range(count):
+            triangle = sifted[kept] = sifted[at]
             i, j, k = triangles[triangle, 0], triangles[triangle, 1], triangles[triangle, 2]
-            if min(placed[i, 5], placed[j, 5], placed[k, 5]) < near:
+            x, y = placed[i, 0], placed[i, 1]
+            faces_away = (placed[j, 0] - x) * (placed[k, 1] - y) > (placed[k, 0] - x) * (placed[j, 1] - y)
+            kept += (not (closed & faces_away)) | ((cells[i] | cells[j] | cells[k]) >> _NEAR_SHIFT)
+        for triangle in sifted[:kept]:
+            i, j, k = triangles[triangle, 0], triangles[triangle, 1], triangles[triangle, 2]
+            if (cells[i] | cells[j] | cells[k]) >> _NEAR_SHIFT:
                 _fill_clipped(placed, i, j, k, focal, near, closed, number, image, depths)
-                continue
-            p = placed[i, 0], placed[i, 1], placed[i, 2]
-            q = placed[j, 0], placed[j, 1], placed[j, 2]
-            r = placed[k, 0], placed[k, 1], placed[k, 2]
-            # Most triangles of a distant mesh fall between the centres of the pixels. One branch is mispredicted
-            # less often than several.
-            wide_enough = np.ceil(min(p[0], q[0], r[0])) < max(p[0], q[0], r[0])
-            tall_enough = np.ceil(min(p[1], q[1], r[1])) < max(p[1], q[1], r[1])
-            faces_away = (q[0] - p[0]) * (r[1] - p[1]) > (r[0] - p[0]) * (q[1] - p[1])
-            if wide_enough & tall_enough & (not (closed & faces_away)):
-                _fill(p, q, r, closed, number, image, depths)
+            else:
+                p = placed[i, 0], placed[i, 1], placed[i, 2]
+                q = placed[j, 0], placed[j, 1], placed[j, 2]
+                _fill(p, q, (placed[k, 0], placed[k, 1], placed[k, 2]), closed, number, image, depths)
+
+
+@part
+def _skin(
+    body: Floats, matrices: Floats, vertices: Floats, joints: Indices, weights: Floats, first: int, out: Floats
+) -> None:
+    """The vertices from `first` on, as posed. They are from the body's own place, where rounding is harmless."""
+    for vertex in range(len(out)):
+        at, x, y, z = first + vertex, 0.0, 0.0, 0.0
+        a, b, c = float(vertices[at, 0]), float(vertices[at, 1]), float(vertices[at, 2])
+        for slot in range(INFLUENCES):
+            if weights[at, slot] > 0:
+                m, share = matrices[int(body[SKIN]) + joints[at, slot]], weights[at, slot]
+                x += share * (m[0, 0] * a + m[0, 1] * b + m[0, 2] * c + m[0, 3] - body[X])
+                y += share * (m[1, 0] * a + m[1, 1] * b + m[1, 2] * c + m[1, 3] - body[Y])
+                z += share * (m[2, 0] * a + m[2, 1] * b + m[2, 2] * c + m[2, 3] - body[Z])
+        out[vertex, 0], out[vertex, 1], out[vertex, 2] = x, y, z
 
 
 @inline
@@ -211,4 +243,4 @@ def _fill(p: Point, q: Point, r: Point, closed: bool, number: int, image: Indice
 @inline
 def _pixel(place: float, count: int) -> int:
     """The first pixel at or after `place`, from 0 to `count`."""
-    return int(np.ceil(min(place, float(count)))) if place > 0 else 0
+    return int(np.ceil(min(place if place > 0 else 0.0, float(count))))

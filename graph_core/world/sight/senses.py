@@ -5,7 +5,7 @@ import numpy as np
 from graph_core.motion.arrays import Floats, Indices, frozen
 from graph_core.world.scene.entries import Forgetting, VisionSettings
 from graph_core.world.sight import things as t
-from graph_core.world.sight.camera import Camera, Picture
+from graph_core.world.sight.camera import Bodies, Camera, Picture
 from graph_core.world.sight.memory import EMPTY, FEWEST_PIXELS, Change, Forgetfulness, remember, without
 from graph_core.world.sight.things import Catalogue
 
@@ -33,13 +33,13 @@ class Senses:
         camera: Camera,
         picture: Picture,
         world: Floats,
-        matrices: Floats,
+        bodies: Bodies,
         own_id: int,
         now: float,
         catalogue: Catalogue,
     ) -> list[Change]:
         """One tick of vision. `picture` is the ground as `camera` sees it, and `world` has a row for each id from 1."""
-        picture.draw(world, catalogue.bank, matrices, own_id)
+        picture.draw(world, catalogue.bank, bodies, own_id)
         pixels = picture.pixels(len(catalogue.names))
         self.camera, self.visible = camera, np.flatnonzero(pixels)
         self.pixels, self.image = pixels[self.visible], frozen(picture.image)

@@ -237,3 +237,16 @@ def test_the_search_is_as_short_as_dijkstras_with_no_corner_cut(seed):
     heap = np.empty(1208, np.int64)
     count = search.search(blocked, 0, 1199, np.zeros(1200, np.int32), np.zeros(1200, np.uint8), heap)
     assert (length(np.stack(np.divmod(heap[:count], 40), 1)) if count else np.inf) == pytest.approx(truth)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_short_sighted_sprinter_may_touch_thin_walls_but_never_enters_one(seed):
+    random = np.random.default_rng(seed)
+    walls = {
+        f"wall {index}": box(
+            *random.uniform([-3, 1.5], [3, 8]).tolist(), (2, 2.5, 0.02), heading=random.uniform(0, 180)
+        )
+        for index in range(12)
+    }
+    world, _ = alone(walls, goal=[0, 0, 10], pace=5, vision={"range": 0.2})
+    assert room(walk(world, "me", 8)[0], world) == pytest.approx(0.3, abs=0.001)

@@ -51,6 +51,7 @@ benchmark: .venv/installed node
 	cd benchmarks && npm install --silent --no-package-lock --no-audit --no-fund
 	$(BIN)/python -m benchmarks.peers
 	$(BIN)/python -m benchmarks.loading
+	xvfb-run -a $(BIN)/python -m benchmarks.editor
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.world
 

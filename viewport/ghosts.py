@@ -16,7 +16,7 @@ class Ghost:
         self.skeleton, self._bones = skeleton, Bones(skeleton)
         self._size = float(np.ptp(skeleton.positions(skeleton.rest), axis=0).max()) or 1.0
 
-    def draw(self, overlay: Overlay, positions: Floats, rotations: Floats, color: str, alpha: float = 0.3) -> None:
+    def draw(self, overlay: Overlay, positions: Floats, rotations: Floats, color: str, alpha: float = 0.16) -> None:
         """`positions`, (J, 3) in metres, and `rotations`, (J, 4), are in the world."""
         mesh = self._bones.mesh
         matrices = self._bones.matrices(positions, rotations, 1.6 * self._size)[mesh.joints[:, 0]]

@@ -77,7 +77,7 @@ def _resolve_variables(document: Document, address: str, body: Json, given: Json
     for name in (name for name in declared if name in given):
         aside[name] = free_name(name, taken | {*aside.values()})
         body = rewrite_variable(document, body, name, aside[name])
-    own = {}
+    own: Json = {}
     for name in declared:
         raw, source = body["variables"][name], given.get(name)
         shared = value_at(source, ("var",))

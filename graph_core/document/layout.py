@@ -46,6 +46,14 @@ def wires_of(body: Any) -> Iterator[tuple[str, FieldPath, Json]]:
         yield from ((target, field, wire) for field, wire in references(raw, "node"))
 
 
+def differ_only_in_places(a: Document, b: Document) -> bool:
+    """Whether one is the other with nodes of its top graph moved, so that they compile alike."""
+    if (a.folder, a.file, a.data.keys()) != (b.folder, b.file, b.data.keys()):
+        return False
+    changed = [key for key, value in a.data.items() if value is not b.data[key]]
+    return changed == ["layout"] and all(isinstance(each.data["layout"], dict) for each in (a, b))
+
+
 def place_nodes(document: Document, scope: str, places: Mapping[str, Place]) -> Document:
     path = (*document.body_path(scope), "layout")
     written = {node: _written(place) for node, place in places.items()}

@@ -36,7 +36,7 @@ class Adding:
         takes_value = port.is_input and port.socket.signal is not Signal.POSE
         return [_NEW_VARIABLE, *self._variables(port.socket.signal), *nodes] if takes_value else nodes
 
-    def add(self, offer: Offer, place: Place, port: Port | None) -> None:
+    def add(self, offer: Offer, place: Place, port: Port | None, select: bool = True) -> None:
         """The new node is wired to `port`. A graph's first pose is wired to its output."""
         if port and offer is _NEW_VARIABLE:
             return self.promote(port)
@@ -56,7 +56,8 @@ class Adding:
                 for socket in [each for each in card.inputs if port.socket.signal.feeds(each.signal)][:1]:
                     wire(port.node_id, port.socket, node, socket)
         if node in drawing.boxes:
-            session.select([drawing.address(node)])
+            if select:
+                session.select([drawing.address(node)])
             drawing.reveal([node])
 
     def signal_of(self, thing: Dragged) -> Signal:
@@ -66,14 +67,17 @@ class Adding:
         return type.signal if type else Signal.ANY
 
     def drop(self, thing: Dragged, target: Port | NodeBox | QPointF) -> None:
-        """On a clip node, a clip takes the place of the one that it plays."""
+        """On a clip node, a clip takes the place of the one that it plays.
+
+        The new node isn't selected, as the inspector would then cover the list that more are to be dragged from.
+        """
         signal, every = self.signal_of(thing), clip_offers(self.session.document)
         if isinstance(thing, DraggedVariable):
             offer = _variable_offer(thing.name)
         else:
             offer = next(each for each in every if each.fields in ({"asset": thing.asset}, thing._asdict()))
         if isinstance(target, QPointF):
-            return self.add(offer, (target.x() - WIDTH / 2, target.y() - 12), None)
+            return self.add(offer, (target.x() - WIDTH / 2, target.y() - 12), None, select=False)
         box = target if isinstance(target, NodeBox) else target.node
         address = self.drawing.address(box.id)
         if signal is Signal.POSE and is_clip(node_at(self.session.document, address)):
@@ -88,7 +92,7 @@ class Adding:
                 raise KinetreeError(f'"{thing[-1]}" gives a {signal}, but {taken}')
         except KinetreeError as error:
             return self.session.refused.emit(str(error))
-        self.add(offer, (box.x() - COLUMN, port.centre.y() - 38), port)
+        self.add(offer, (box.x() - COLUMN, port.centre.y() - 38), port, select=False)
 
     def promote(self, port: Port) -> None:
         promote_field(self.session, self.drawing.address(port.node_id), port.socket.path)

@@ -55,10 +55,11 @@ class Arranging:
         """Several selected nodes where they stand, or else the whole graph. Comments keep what they hold."""
         drawing, chosen = self.drawing, self.viewer.carried()
         whole = sum(isinstance(item, NodeBox) for item in chosen) < 2
-        items = [*drawing.boxes.values(), *drawing.comments.values()] if whole else chosen
+        items: list[Movable] = [*drawing.boxes.values(), *drawing.comments.values()] if whole else chosen
         nodes = {box.id: box for box in items if isinstance(box, NodeBox)}
         frames = sorted((box for box in items if isinstance(box, CommentBox)), key=CommentBox.zValue, reverse=True)
-        keys = {**{box: node for node, box in nodes.items()}, **{box: f"/comment/{box.name}" for box in frames}}
+        keys: dict[Movable, str] = {box: node for node, box in nodes.items()}
+        keys |= {box: f"/comment/{box.name}" for box in frames}
         groups = {keys[box]: [keys[each] for each in self.viewer.held_by(box) if each in keys] for box in frames}
         cards, links = drawing.cards()
         links = [link for link in links if link.source in nodes and link.target in nodes]

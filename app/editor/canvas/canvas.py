@@ -126,8 +126,8 @@ class Canvas(QtCore.QObject):
         menu = self.part_menu
         menu.clear()
         if port.socket.signal is not Signal.POSE:
-            promote = menu.addAction(theme.icon("tune"), "Promote to a variable", lambda: self.adding.promote(port))
-            promote.setEnabled(port.is_free)
+            if port.is_free:
+                menu.addAction(theme.icon("tune"), "Promote to a variable", lambda: self.adding.promote(port))
             menu.addAction(theme.icon("form-textbox"), "Type a value", lambda: self.adding.type_value(port))
         where = self.viewer.mapFromScene(port.centre - QPointF(60, 0))
         menu.addAction(theme.icon("plus"), "Feed it from…", lambda: self.open_search(where, port))

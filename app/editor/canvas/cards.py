@@ -77,7 +77,7 @@ class CardReader:
     """Reads again only the nodes that have changed. An edit leaves the others' JSON the very same objects."""
 
     def __init__(self) -> None:
-        self._read: dict[str, tuple[Any, Card, list[Input]]] = {}
+        self._read: dict[str, tuple[Any, Card, list[Link]]] = {}
 
     def read(
         self, document: Document, scope: str, problems: Sequence[Problem] = ()
@@ -91,7 +91,7 @@ class CardReader:
             elif not scope or "/" not in node:  # otherwise no address leads to it
                 self._read[node] = raw, *_card(document, join_address(scope, node), node, raw)
         output = document.at((*body, "output"))
-        self._read[OUTPUT] = output, _OUTPUT_CARD, [Input((), "pose", Signal.POSE, output)]
+        self._read[OUTPUT] = output, _OUTPUT_CARD, _wires(OUTPUT, [Input((), "pose", Signal.POSE, output)])
 
         cards = {node: card for node, (_, card, _) in self._read.items()}
         for node, given in document.section(*body[:-1], "inputs").items() if scope else ():
@@ -100,11 +100,11 @@ class CardReader:
         for node, faults in _problems_by_node(scope, problems).items():
             if node in cards:
                 cards[node] = _marked(cards[node], faults)
-        wired = ((node, port) for node, (*_, inputs) in self._read.items() for port in inputs if port.source)
-        return cards, [link for node, port in wired if (link := _link(cards, node, port.path, port.source))]
+        wired = (wire for _, _, wires in self._read.values() for wire in wires)
+        return cards, [link for wire in wired if (link := _link(cards, wire))]
 
 
-def _card(document: Document, address: str, title: str, raw: Any) -> tuple[Card, list[Input]]:
+def _card(document: Document, address: str, title: str, raw: Any) -> tuple[Card, list[Link]]:
     inputs, node_type = inputs_of(document, address), node_type_of(raw)
     if is_machine(raw):  # its transitions and actions are edited inside it
         inputs = [port for port in inputs if port.path[2:] == ("pose",) or value_at(port.source, ("node",))]
@@ -118,7 +118,7 @@ def _card(document: Document, address: str, title: str, raw: Any) -> tuple[Card,
     opens = is_machine(raw) or is_subgraph(raw)
     return Card(
         title, _subtitle(raw), family, (*sockets, *_spares(raw)), outputs, "", help, live, opens, is_muted(raw)
-    ), inputs
+    ), _wires(title, inputs)
 
 
 def _spares(raw: Any) -> Iterator[Socket]:
@@ -127,12 +127,17 @@ def _spares(raw: Any) -> Iterator[Socket]:
             yield Socket(path, f"+ {field.name.removesuffix('s')}", Signal.POSE, spare=True)
 
 
-def _link(cards: dict[str, Card], target: str, field: FieldPath, reference: Any) -> Link | None:
-    source, port = value_at(reference, ("node",)), value_at(reference, ("port",))
-    ports = [socket.label for socket in cards[source].outputs] if isinstance(source, str) and source in cards else []
-    if not ports or (port is not None and port not in ports):
-        return None
-    return Link(source, port or ports[0], target, field)
+def _wires(target: str, inputs: Sequence[Input]) -> list[Link]:
+    """With "" for a port that isn't named."""
+    sources = ((port.path, port.source) for port in inputs if isinstance(value_at(port.source, ("node",)), str))
+    return [Link(wire["node"], str(wire.get("port") or ""), target, path) for path, wire in sources]
+
+
+def _link(cards: dict[str, Card], wire: Link) -> Link | None:
+    for socket in cards[wire.source].outputs if wire.source in cards else ():
+        if wire.port in ("", socket.label):
+            return Link(wire.source, socket.label, wire.target, wire.field)
+    return None
 
 
 def _note(source: Any, default: Any) -> tuple[str, bool]:

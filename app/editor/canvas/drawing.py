@@ -106,8 +106,9 @@ class Drawing(QtCore.QObject):
 
     def select(self, nodes: Sequence[str], comments: Sequence[str] = ()) -> None:
         self.viewer.scene().clearSelection()
+        items: list[QtWidgets.QGraphicsItem] = [self.boxes[node] for node in nodes]
         for item in [
-            *(self.boxes[node] for node in nodes),
+            *items,
             *(self.comments[n] for n in comments if n in self.comments),
         ]:
             item.setSelected(True)

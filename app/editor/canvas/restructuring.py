@@ -144,7 +144,7 @@ class Restructuring:
         added = make(0)
         self.session.graph._apply("Add", added.document)
         new = [area.getRect() for area in self.drawing.stored_areas(added.nodes, ())]
-        if down := free_shift(new, [(box.x(), box.y(), box.width, box.height) for box in self.drawing.boxes.values()]):  # type: ignore[arg-type]
+        if down := free_shift(new, [(box.x(), box.y(), box.width, box.height) for box in self.drawing.boxes.values()]):
             added = make(down)
             self.session.graph._apply("Add", added.document)
         return added

@@ -242,7 +242,9 @@ class Viewer(NodeViewer):
         event.ignore()
 
     def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
-        self.frame(self._framed) if self._framed else self.look_at(self._scene_range.center(), self.zoom)
+        """The top left corner stays, so that nothing jumps when a bar or a dock appears."""
+        middle = self._scene_range.topLeft() + QPointF(self.width(), self.height()) / (2 * self.zoom)
+        self.frame(self._framed) if self._framed else self.look_at(middle, self.zoom)
 
     def drawBackground(self, painter: QtGui.QPainter, rect: QRectF) -> None:
         paint_grid(painter, rect, self.zoom)

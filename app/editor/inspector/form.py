@@ -149,7 +149,8 @@ class Form(QtWidgets.QWidget):
 class ListEntry(QtWidgets.QFrame):
     """A short entry takes one line, and a longer one a form."""
 
-    def __init__(self, owner: "ListEditor", index: int, as_card: bool = False) -> None:
+    def __init__(self, owner: "ListEditor", index: int, editors: Mapping[str, type[Editor]] | None = None) -> None:
+        """With `editors`, which are as a form's, it is always a form."""
         super().__init__()
         slot, items = owner.slot.inner(index), owner.field.items
         if owner.field.default:
@@ -162,7 +163,7 @@ class ListEntry(QtWidgets.QFrame):
         buttons = row(*(self.up, self.down) * has_order, self.remove)
         buttons.setSpacing(0)
         self.parts: Sequence[Editor | Form]
-        if not as_card and len(items) <= 3 and all(item.kind in _ONE_LINE_KINDS for item in items):
+        if editors is None and len(items) <= 3 and all(item.kind in _ONE_LINE_KINDS for item in items):
             self.parts = [EDITORS[item.kind](slot.inner(item.name), item) for item in items]
             line = row(on=self)
             line.setContentsMargins(8, 0, 0, 0)
@@ -173,7 +174,7 @@ class ListEntry(QtWidgets.QFrame):
                 line.addWidget(part, 2 if item.kind is Kind.POSE else max(item.size, 1))
             line.addLayout(buttons)
         else:
-            self.parts = [Form(slot, items)]
+            self.parts = [Form(slot, items, editors=editors)]
             card = frame("card")
             row(card, on=self)
             layout, head = column(card, margin=4, spacing=0), row(label(f"{index + 1}", "hint"), None)

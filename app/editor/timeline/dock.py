@@ -14,7 +14,7 @@ from app.editor.playback import Playback
 from app.editor.timeline.lanes import END_COLOR, START_COLOR
 from app.editor.timeline.reading import Pin, Study, read_clip
 from app.editor.timeline.view import TimelineView
-from app.editor.widgets.plain import ShortLabel, bar, label, tool
+from app.editor.widgets.plain import ShortLabel, bar, column, label, tool
 from graph_core.document.edits import free_name
 from graph_core.errors import KinetreeError
 from graph_core.motion.arrays import Floats
@@ -52,8 +52,11 @@ class TimelineDock(QtWidgets.QDockWidget):
         close = tool("close", "Close the timeline (Ctrl+T)", self.switch.toggle)
         self.head = bar(label("Timeline  ", "heading"), self.facts, self.cut, self.onion, zoom, close)
         self.head.layout().setStretch(1, 1)  # type: ignore[union-attr]
-        self.setTitleBarWidget(self.head)
-        self.setWidget(view)
+        self.setTitleBarWidget(QtWidgets.QWidget())
+        self.setWidget(QtWidgets.QWidget())
+        layout = column(self.widget(), spacing=0)
+        layout.addWidget(self.head)
+        layout.addWidget(view, 1)
         window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self)
         window.addAction(self.switch)
         self.hide()

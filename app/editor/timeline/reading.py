@@ -49,7 +49,7 @@ class Study:
     def planted(self, foot: str) -> Floats:
         """(n, 2) when it comes down and when it lifts."""
         changes = np.flatnonzero(np.diff(self.contacts[foot], prepend=False, append=False)).reshape(-1, 2)
-        return self.times[changes - [0, 1]]
+        return self.times[changes - np.arange(2)]
 
     def gaps(self, start: float) -> Floats:
         """(F,) metres: how far the joint that is furthest off would jump, if a loop from `start` ended there."""

@@ -133,9 +133,7 @@ def main() -> None:
 
     for name, graph in libraries(data):
         slow, mixed, fast = (plain_skate(graph, weight) for weight in (0, 0.5, 1))
-        print(
-            f"\n{name}: {len(graph.to_dict()['nodes'])} nodes. With no locking, the slowest gait skates {slow:.1f} cm/s,"
-        )
+        print(f"\n{name}: {len(graph.to_dict()['nodes'])} nodes. Unlocked, its slowest gait skates {slow:.1f} cm/s,")
         print(f"the fastest {fast:.1f}, and the two half and half with no sync {mixed:.1f}.\n")
         print("| speed, turn, strafe | delivered | skate, cm/s | penetration, cm |\n|---|---|---|---|")
         settings = sweep(graph)

@@ -51,7 +51,10 @@ def new(
 
     data = made.graph.to_dict()
     units = {"speed": "m/s", "turn": "degrees/s", "strafe": "m/s"}
-    ranges = [f"  {name}: {each['min']:g} to {each['max']:g} {units[name]}" for name, each in data["variables"].items()]
+    ranges = [
+        f"  {name}: {round(each['min'], 2):g} to {round(each['max'], 2):g} {units[name]}"
+        for name, each in data["variables"].items()
+    ]
     wrote = f"Wrote {output}: {len(data['nodes'])} nodes, played by {made.character}"
     print("\n".join([*accounts, "", *map(printable, (*made.notes, wrote)), *ranges]))
 

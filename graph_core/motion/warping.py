@@ -27,6 +27,7 @@ _KNEE_FOLLOWS = 0.75  # of the foot's turn
 # What is left of the swing of the body, and of the roll and lift of a foot, in a stride of no length.
 _QUIET_BODY, _QUIET_FOOT = 0.3, 0.45
 _DRAGGING, _SWINGING = 0.15, 1.3  # a foot's speed over the ground, as a share of its mean
+_ON_THE_SPOT = 1e-3  # m/s
 _STRAIGHTEST = 0.99  # of a leg's length
 _DEEPEST = 0.05  # leg lengths by which the hips are lowered to bring the feet within reach
 
@@ -58,7 +59,8 @@ def warp_cycle(cycle: PreparedClip, skeleton: Skeleton, anatomy: Anatomy, warp: 
     if cycle.duration == 0 or footing.stands(feet, anatomy.leg_length) or not swings.sum(axis=0).all():
         raise KinetreeError("only a cycle that takes steps can be warped, and this cut takes none")
 
-    stride = min(abs(new.velocity.real) / max(abs(old.velocity), 1e-9), 1) if velocity is not None else 1.0
+    # How much of its stride is left, along the way that it went.
+    stride = min(abs((new.velocity / old.velocity).real), 1) if abs(old.velocity) > _ON_THE_SPOT else 1.0
     quiet = 1 - stride if len(anatomy.legs) == 2 else (1 - stride) / 2
     rotations = posing.model_rotations(skeleton, cycle.frames)
     goals = [

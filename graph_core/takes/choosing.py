@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from graph_core.motion import quaternions
 from graph_core.motion.analysis.stretches import is_even
 from graph_core.motion.analysis.takes import Stretch
 from graph_core.motion.analysis.verdict import Kind
@@ -24,6 +25,7 @@ _MOST_FORWARD, _MOST_BACKWARD, _MOST_BRIDGES = 4, 2, 2
 _CHOPPED = 0.7  # of the straight gait's stride time
 _RUNNING = 0.5  # the Froude number at which people and animals break into a run
 _LIFT = 0.05  # leg lengths
+_FIDGET = 0.1  # leg lengths, as which a radian counts against an idle
 _GRAVITY = 9.81
 _SIDEWAYS = math.radians(20)
 
@@ -188,10 +190,13 @@ class _Chooser:
         walk, skeleton = self._carriage(self._walk), self._player.rig.skeleton
 
         def unfit(each: Example) -> float:
-            places = skeleton.positions(self._player.play(each.take, each.stretch).frames)
+            frames = self._player.play(each.take, each.stretch).frames
+            places = skeleton.positions(frames)
+            # A head that shakes moves no joint but by turning it.
+            fidgets = quaternions.angle(frames.rotations, frames.rotations[0]).max()
             strange = np.linalg.norm(self._carriage(each) - walk, axis=-1).mean()
             restless = np.linalg.norm(np.ptp(places, axis=0), axis=-1).mean()
-            return float(strange + restless / 2) / self._player.size + each.stretch.seam
+            return float(strange + restless / 2) / self._player.size + each.stretch.seam + _FIDGET * float(fidgets)
 
         best = min(offers, key=unfit)
         for each in offers:

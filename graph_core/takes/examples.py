@@ -38,6 +38,12 @@ class Example:
     def warped_to(self, name: str, rates: Rates) -> "Example":
         return replace(self, name=name, rates=rates, warped=True)
 
+    @property
+    def is_as_taken(self) -> bool:
+        """Whether it plays as in its take, or all but."""
+        slip = np.abs(np.abs(self.rates) - np.abs(self.measured))
+        return not self.warped or bool((slip < 0.02 * np.abs(self.measured) + 0.01).all())
+
 
 class Player:
     """The character, on whom every example is measured: longer legs go faster."""
@@ -54,7 +60,7 @@ class Player:
 
     def example(self, take: Take, stretch: Stretch) -> Example:
         played = self.play(take, stretch)
-        landings = self._landings(played) if stretch.markers else ()
+        landings = (played.footfalls or self._landings(played)) if stretch.markers else ()
         markers = tuple(Moment(name, stretch.start + time) for name, time in landings) or stretch.markers
         return Example(take, stretch, rates_of(played), rates_of(played), markers)
 

@@ -13,8 +13,7 @@ TURN = 90.0  # degrees a second
 _SIDES = (("left", 1), ("right", -1))
 _SIDE_STEP = 0.55  # leg lengths a second
 _WIDEST_GAP = 2.5  # between two gaits' speeds, as a ratio, that a change of tempo can span
-_LONGEST_STRETCH = 1.35  # of a turning stride, to bring it to its gait's speed
-_NEAR_ENOUGH = 0.01  # as a share, for a turn to be left as it was captured
+_LONGEST_STRETCH = 1.35  # of a stride
 
 
 class Space(NamedTuple):
@@ -23,12 +22,17 @@ class Space(NamedTuple):
 
 
 def fill(choice: Choice, player: Player) -> Space:
-    """All the cycles of the blend space: a ring of turns and side steps around the spot, and around the gaits."""
-    walk, taken = choice.forward[0], [*choice.forward, *choice.backward, *choice.sideways]
+    """All the cycles of the blend space: a ring of turns and side steps around the spot, and around the gaits.
+
+    The rings are warped to be exactly alike. Points that are nearly in one plane make slivers of cells, across which
+    the weights jump, and a gentler turn among sharp ones would be mixed with a backward gait to turn on the spot.
+    """
+    walk, straight = choice.forward[0], [*choice.forward, *choice.backward]
+    aslant = [each for each in choice.sideways if not each.name.startswith("side_step")]
     if not player.has_knees:
         note = "The legs have no knees, so nothing is warped or locked, and it goes only as the takes do."
-        return Space([*taken, *choice.turns], [note])
-    examples = [*taken, walk.warped_to("step_in_place", Rates(0.0, 0.0, 0.0))]
+        return Space([*straight, *choice.sideways, *choice.turns], [note])
+    examples = [*straight, *aslant, walk.warped_to("step_in_place", Rates(0.0, 0.0, 0.0))]
     for side, sign in _SIDES:
         examples += [*_turns(choice, player, side, sign), *_side_steps(choice, player, side, sign)]
 
@@ -37,7 +41,7 @@ def fill(choice: Choice, player: Player) -> Space:
         notes.append("Gaits of four legs don't mix, so the nearest is played faster or slower to give the speed.")
     if not choice.turns:
         notes.append("No take gives a turn, so turning is the straight gaits warped round a circle.")
-    if not any(each.name.startswith("side_step") for each in choice.sideways):
+    if len(aslant) == len(choice.sideways):
         notes.append(f"No take gives a side step, so strafing is {walk.take.name} warped sideways.")
     if not choice.backward:
         notes.append("No take goes backward, so speed starts at 0.")
@@ -54,14 +58,13 @@ def _widest_gap(choice: Choice) -> float:
 
 
 def _turns(choice: Choice, player: Player, side: str, sign: int) -> Iterator[Example]:
-    """All turn alike. With a gentler one among them, a slow turn would be a mix of it and a backward gait."""
     captured = {each.name: each for each in choice.turns}
-    walk, paced = choice.forward[0], changes_gait(choice, player)
+    # A gait that may be played slower must turn that much harder.
+    turn = math.ceil(TURN * math.sqrt(_widest_gap(choice))) if changes_gait(choice, player) else TURN
+    walk = choice.forward[0]
     gaits = [(each.name, each, each.rates.forward) for each in (*choice.forward, *choice.backward[:1])]
     for name, gait, speed in [("spot", walk, 0.0), *gaits]:
-        # A gait that may be played slower must turn that much harder.
-        slowed = paced and gait in choice.forward[1:]
-        rates = Rates(speed, 0.0, sign * (round(TURN * math.sqrt(_widest_gap(choice))) if slowed else TURN))
+        rates = Rates(speed, 0.0, sign * turn)
         own = captured.get(f"{name}_turn_{side}")
         if own is None:
             yield gait.warped_to(f"{name}_turn_{side}", rates)
@@ -69,15 +72,17 @@ def _turns(choice: Choice, player: Player, side: str, sign: int) -> Iterator[Exa
             yield own.warped_to(f"slow_{own.name}", rates._replace(forward=own.rates.speed))
             yield gait.warped_to(own.name, rates)
         else:
-            off = abs(own.rates.forward - speed) / (speed or player.size), abs(own.rates.turn / rates.turn - 1)
-            yield own if max(off) < _NEAR_ENOUGH else own.warped_to(own.name, rates)
+            yield own.warped_to(own.name, rates)
 
 
 def _side_steps(choice: Choice, player: Player, side: str, sign: int) -> Iterator[Example]:
     walk = choice.forward[0]
     step = next((each for each in choice.sideways if each.name == f"side_step_{side}"), None)
-    sideways = sign * min(_SIDE_STEP * player.size, abs(step.rates.sideways) if step else walk.rates.forward)
-    if step is None:
-        yield walk.warped_to(f"side_step_{side}", Rates(0.0, sideways, 0.0))
+    sideways = round(min(_SIDE_STEP * player.size, walk.rates.forward), 2)
+    if step and abs(step.rates.sideways) > _LONGEST_STRETCH * sideways:
+        yield step
+    else:
+        sideways = round(abs(step.rates.sideways), 2) if step else sideways
+        yield (step or walk).warped_to(f"side_step_{side}", Rates(0.0, sign * sideways, 0.0))
     for gait in dict.fromkeys([walk, choice.forward[-1]]):
-        yield gait.warped_to(f"{gait.name}_veer_{side}", Rates(gait.rates.forward, sideways, 0.0))
+        yield gait.warped_to(f"{gait.name}_veer_{side}", Rates(gait.rates.forward, sign * sideways, 0.0))

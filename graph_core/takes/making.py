@@ -141,14 +141,14 @@ def _uses(examples: list[Example]) -> str:
         uses = [
             f"{verb} {', '.join(names)}"
             for verb, names in (
-                ("plays as", [each.name for each in own if not each.mirror and not each.warped]),
+                ("plays as", [each.name for each in own if not each.mirror and each.is_as_taken]),
                 ("mirrored as", [each.name for each in own if each.mirror]),
-                ("warped into", [each.name for each in own if each.warped and not each.mirror]),
+                ("warped into", [each.name for each in own if not each.mirror and not each.is_as_taken]),
             )
             if names
         ]
         parts.append("; ".join([_cut(own[0]), *uses]))
-    return ". ".join(parts)
+    return ". Also ".join(parts)
 
 
 def _cut(example: Example) -> str:

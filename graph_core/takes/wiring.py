@@ -99,14 +99,14 @@ def _variables(space: list[Example], walk: Example, size: float) -> Json:
     strafes = tuple(strafe for strafe, turn in zip(strafes, turns, strict=True) if not turn) or strafes
 
     def variable(values: tuple[float, ...], default: float, rate: float) -> Json:
-        low, high = round(min(*values, 0), 2) + 0.0, round(max(*values, 0), 2) + 0.0
-        return {"type": "float", "default": round(default, 2), "min": low, "max": high, "rate": rate}
+        low, high = min(*values, 0), max(*values, 0)
+        return {"type": "float", "default": default, "min": low, "max": high, "rate": rate}
 
     rate = float(f"{_ACCELERATION * size:.1g}")
     return {
         "speed": variable(speeds, _place(walk)[0], rate),
         "turn": variable(tuple(min(max(turn, -TURN), TURN) for turn in turns), 0, _TURN_RATE),
-        "strafe": variable(strafes, 0, rate),
+        "strafe": variable(strafes, 0, rate / 2),
     }
 
 

@@ -78,7 +78,7 @@ class Renderer:
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         GL.glDepthFunc(GL.GL_LEQUAL)
         if view.scene:
-            for marks in self._scene_renderer().draw(view, view.scene, lens, (width, height)):
+            for marks in self._scene_renderer(view.scene.fine).draw(view, view.scene, lens, (width, height)):
                 self._inker.draw([marks], lens, pixel_ratio)
         else:
             self._floor.draw(view, width / height, pixel_ratio)
@@ -91,15 +91,17 @@ class Renderer:
             tool.draw(handles, lens)
         self._inker.draw([*(each for each in view.overlays.values() if not each.under), handles], lens, pixel_ratio)
         if view.scene:
-            self._scene_renderer().plates.draw(view.scene, lens, pixel_ratio)
+            self._scene_renderer(view.scene.fine).plates.draw(view.scene, lens, pixel_ratio)
         GL.glDisable(GL.GL_BLEND)
 
-    def _scene_renderer(self) -> "SceneRenderer":
-        if self._scenery is None:
+    def _scene_renderer(self, fine: bool) -> "SceneRenderer":
+        if self._scenery is None or self._scenery.fine != fine:
             from viewport.scene.renderer import SceneRenderer
 
             output = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING)
-            self._scenery = SceneRenderer(self._screen, self._lettering)
+            if self._scenery:
+                self._scenery.release()
+            self._scenery = SceneRenderer(self._screen, self._lettering, fine)
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, output)
         return self._scenery
 

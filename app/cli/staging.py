@@ -69,6 +69,8 @@ class Staging:
             scene.shown = {each for each in Insight if each in words or "all" in words or not self.show}
         if scene.shown - {Insight.GOALS, Insight.NAMES}:
             scene.character = self._chosen(world, "--show").name
+        if self.focus:
+            _thing(self.focus, world)
         for name, value in parse_settings(settings).items():
             self._chosen(world, "--set").set(name, value)
         world.step(0)
@@ -81,8 +83,7 @@ class Staging:
     def views(self, view: "View", size: tuple[float, float], zoom: float, steps: int, dt: float) -> Iterator["View"]:
         """`view`, which has a scene, now and after each step. `size` is that of its lens."""
         assert view.scene
-        scene, camera, setup = view.scene, view.camera, view.scene.world._stage.setup
-        focus = self.focus and _named("object", self.focus, {**setup.objects, **setup.regions, **setup.characters})
+        scene, camera, focus = view.scene, view.camera, self.focus and _thing(self.focus, view.scene.world)
         scene.frame(camera, size)
         camera.look_at(camera.target, camera.radius / zoom)
         if focus:
@@ -119,6 +120,10 @@ class Staging:
             known = f"its rules are {', '.join(label or '0' for label in labels)}" if labels else "it has no rules"
             raise typer.BadParameter(f'"{agent.name}" has no rule {number[1]}; {known}', param_hint="--heatmap")
         return RuleResult(labels.index(number[1].lstrip("0")))
+
+
+def _thing(name: str, world: "World") -> str:
+    return _named("object", name, {*world.objects, *world.regions, *world.characters})
 
 
 def _named(what: str, name: str, names: Collection[str]) -> str:

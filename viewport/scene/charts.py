@@ -19,7 +19,7 @@ _SHELTER_REACH = 0.22  # metres
 _TURNS = np.arange(12) * np.pi / 6
 _RING = np.column_stack([np.sin(_TURNS), 0 * _TURNS, np.cos(_TURNS)]) / 2
 _SIGHT_SIDE = 256  # pixels
-_SIGHT_ALPHA = 92
+_SIGHT_ALPHA = 110
 _FARTHEST = 40.0  # metres to which the ground in view is shown
 _FAINT = 0.06  # the membership under which a heatmap lets the ground show
 
@@ -53,6 +53,8 @@ def sight_chart(agent: Agent) -> Chart:
     window = np.clip([reach.min(axis=0), reach.max(axis=0)], camera.eye[::2] - _FARTHEST, camera.eye[::2] + _FARTHEST)
     if stage.bounds is not None:
         window = np.clip(window, *stage.bounds)
+    elif stage.land:
+        window = np.clip(window, stage.land.vertices[0, 0, ::2], stage.land.vertices[-1, -1, ::2])
     window[1] = np.maximum(window[1], window[0] + CELL)
     xs, zs = np.meshgrid(
         *(window[0] + (np.arange(_SIGHT_SIDE)[:, None] + 0.5) / _SIGHT_SIDE * np.ptp(window, axis=0)).T
@@ -66,7 +68,8 @@ def sight_chart(agent: Agent) -> Chart:
     # One pixel holds a long stretch of distant ground, so the ground itself must be much nearer to hide a point.
     seen[seen] = picture.depths[pixels] * depth[seen] < np.where(picture.image[pixels] == 0, 1.25, 1.01)
     lit = Image.new("RGBA", xs.shape, palette.SIGHT)
-    lit.putalpha(Image.fromarray(np.uint8(_SIGHT_ALPHA) * seen.reshape(xs.shape)).filter(ImageFilter.BoxBlur(1)))
+    alphas = (_SIGHT_ALPHA * seen * (1 - 0.6 * depth / camera.range)).astype(np.uint8)
+    lit.putalpha(Image.fromarray(alphas.reshape(xs.shape)).filter(ImageFilter.BoxBlur(1)))
     return Chart(lit, window)
 
 

@@ -30,9 +30,14 @@ class Silhouettes:
         self._solid.use(camera=shot.matrix)
         self.solids.draw(rows, _codes(rows[:, t.ID]), bank, shot)
 
-    def draw_actors(self, shot: Shot, actors: Sequence[Actor]) -> None:
-        self._actor.set(camera=shot.matrix)
-        self.actors.draw(actors, self._actor, shot, lambda actor: self._actor.set(code=_codes(np.array([actor.id]))))
+    def draw_actors(self, shot: Shot, actors: Sequence[Actor], told_apart: bool = False) -> None:
+        """All are white, unless they are to be `told_apart` by their ids."""
+
+        def encode(actor: Actor) -> None:
+            self._actor.set(code=_codes(np.array([actor.id])))
+
+        self._actor.set(camera=shot.matrix, code=np.ones(4))
+        self.actors.draw(actors, self._actor, shot, encode if told_apart else None)
 
     def seen_by(self, agent: Agent) -> Indices:
         """(height, width) ids from its head as that is now, with every triangle of every shape and skin."""
@@ -56,7 +61,7 @@ class Silhouettes:
         shot = Shot(camera.eye, _projection(camera), camera.height)
         for rows, bank in tables:
             self.draw(shot, rows[rows[:, t.ROLE] == t.Role.OBJECT], bank)
-        self.draw_actors(shot, actors)
+        self.draw_actors(shot, actors, told_apart=True)
         GL.glDisable(GL.GL_DEPTH_TEST)
         pixels = np.empty((*size[::-1], 4), np.uint8)
         GL.glReadPixels(0, 0, *size, GL.GL_BGRA, GL.GL_UNSIGNED_BYTE, pixels)

@@ -26,9 +26,10 @@ _TILE = 1.0  # metres, roughly
 
 
 class Land:
-    def __init__(self) -> None:
+    def __init__(self, sunlight: Sequence[str]) -> None:
+        """`sunlight` names the shaders that light it."""
         self._bare, self._region, self._chart = (
-            Program("sunlight", "land", f"land_{name}") for name in ("bare", "region", "chart")
+            Program(*sunlight, "land", f"land_{name}") for name in ("bare", "region", "chart")
         )
         self._shelter, self._sprites = Sprite(), [Sprite() for _ in range(_CHARTS)]
         self._charts: list[Chart | None] = [None] * _CHARTS
@@ -84,9 +85,10 @@ class Land:
             self._patches.pop(key)[0].release()
 
     def release(self) -> None:
-        meshes = [mesh for mesh, _ in self._patches.values()]
-        for owned in (self._bare, self._region, self._chart, self._shelter, *self._sprites, *meshes):
+        for owned in (self._bare, self._region, self._chart, self._shelter, *self._sprites):
             owned.release()
+        for mesh, _ in self._patches.values():
+            mesh.release()
 
     def _draw_bare(self, stage: Stage, shot: Shot, camera: Camera, grid: bool) -> None:
         """It is clear around everything in the scene, and on level ground around the camera's target too."""

@@ -23,6 +23,7 @@ _FRUSTUM_EDGE = 1.2  # metres; the ground that it sees shows the rest, which wou
 _TURNS = np.linspace(0, 2 * np.pi, 33)
 _CIRCLE = np.column_stack([np.sin(_TURNS), np.cos(_TURNS)])
 _EDGES = [pair for pair in itertools.combinations(range(8), 2) if (pair[0] ^ pair[1]).bit_count() == 1]
+_LABEL_ROOM = (120, 20)  # pixels across and down
 _DASH = 0.16  # metres
 _MOST_STOPS = 400  # along one stretch of a line on the ground
 
@@ -41,7 +42,7 @@ def marks(scene: SceneView, lens: Lens, remembered: Recall | None) -> list[Overl
                 top = np.array([agent.position[0], extent.body_box(agent)[:, 1].max(), agent.position[2]])
                 overlay.label(top, agent.name, colors.TEXT, (-3.0 * min(len(agent.name), 40) - 4, -9))
     if remembered:
-        _ghosts(overlay, stage, remembered)
+        _ghosts(overlay, stage, remembered, lens)
     if chosen and Insight.FRUSTUM in scene.shown:
         _frustum(overlay, chosen)
     if chosen and Insight.PATH in scene.shown and len(way := insight.path(chosen)) > 1:
@@ -70,7 +71,7 @@ def ribbon(agent: Agent, width: float) -> Floats:
 
 def _draped(stage: Stage, points: Floats, step: float | None = None) -> Floats:
     """(m, 3) along (n, 2) ground points, with a point every `step` metres, or as often as a terrain needs."""
-    if step := step or (stage.land and stage.land.field.spacing / 3):
+    if step := step or (stage.land.field.spacing / 3 if stage.land else None):
         counts = np.ceil(np.hypot(*np.diff(points, axis=0).T) / step).astype(int).clip(1, _MOST_STOPS)
         along = np.interp(np.arange(counts.sum() + 1), np.append(0, counts.cumsum()), np.arange(len(points)))
         points = np.column_stack([np.interp(along, np.arange(len(points)), axis) for axis in points.T])
@@ -108,7 +109,7 @@ def _goals(overlay: Overlay, agent: Agent, color: str, timed: bool) -> None:
             overlay.label(extent.on_ground(stage, stops[at])[0], f"{plans.waypoints[at].time:g} s", offset=(8, 10))
 
 
-def _ghosts(overlay: Overlay, stage: Stage, remembered: Recall) -> None:
+def _ghosts(overlay: Overlay, stage: Stage, remembered: Recall, lens: Lens) -> None:
     rows = remembered.ghosts
     rings = np.column_stack([_CIRCLE[:, 0] / 2, 0 * _TURNS, _CIRCLE[:, 1] / 2])
     # The freshest, where there are too many to read.
@@ -119,9 +120,10 @@ def _ghosts(overlay: Overlay, stage: Stage, remembered: Recall) -> None:
             overlay.lines(extent.placed(row, extent.UNIT_BOX)[0, _EDGES], palette.GHOST, 1.2, alpha)
         for height in {forms.cylinder(): (0, 1), forms.sphere(): (0.5,)}.get(form, ()):
             overlay.path(extent.placed(row, rings + np.array([0, height, 0]))[0], palette.GHOST, 1.2, alpha)
-        if len(rows) <= _CROWD:
+        top = extent.placed(row, np.array([[0.0, 1, 0]]))[0, 0]
+        taken = lens.pixels(np.reshape([label.point for label in overlay.labels], (-1, 3)))
+        if not (np.abs(taken - lens.pixels(top)) < _LABEL_ROOM).all(axis=1).any():
             name = stage.catalogue.kinds[int(row[0, t.KIND])].name
-            top = extent.placed(row, np.array([[0.0, 1, 0]]))[0, 0]
             overlay.label(top, f"{name[:40]}, {age:.0f} s ago", palette.GHOST)
 
 

@@ -16,9 +16,15 @@ from viewport.scene.insights import Insight
 
 MARGIN = 8  # pixels from the picture's edge; like all sizes here, before they are scaled by the pixel ratio
 LEGEND_HEIGHT = 88
+KEYS = {
+    Insight.FRUSTUM: [(palette.SIGHT, "ground in view")],
+    Insight.GHOSTS: [(palette.UNKNOWN, "not remembered"), (palette.GHOST, "believed to be here")],
+    Insight.MAP: [(palette.BLOCKED, "blocked on its map")],
+    Insight.PATH: [(palette.PATH, "planned path")],
+}
 
-_PAD, _LINE, _TEXT = 8, 16, 11
-_LEGEND_WIDTH = 212
+_PAD, _LINE, _TEXT, _DIGIT = 8, 16, 11, 6.7
+_LEGEND_WIDTH, _KEY_WIDTH = 212, 140
 _PLATE = (18, 20, 25, 226)
 _LONGEST = 120  # letters that are tried in a line
 _INSETS = (Insight.VISION, Insight.EXPECTED)
@@ -40,6 +46,11 @@ class Sheet:
         left, top = self._pixels(x, y)
         margin = round(0.35 * size)
         self.picture.paste(color, (round(left - margin - align * (ink.width - 2 * margin)), top), ink)
+
+    def number(self, x: float, y: float, number: int, color: str) -> None:
+        """It ends at `x`. Its digits are set one by one: they line up in columns, and each is lettered only once."""
+        for place, digit in enumerate(reversed(str(number))):
+            self.text(x - (place + 0.5) * _DIGIT, y, digit, _LINE, color, align=0.5)
 
     def image(self, x: float, y: float, width: float, height: float, pixels: np.ndarray) -> None:
         """(rows, columns, 3) bytes, stretched with no smoothing."""
@@ -108,9 +119,19 @@ def insets(
         sheet.text(_PAD + 15, y, text, width - 2 * _PAD - 15 - numbers, colors.TEXT if color else colors.MUTED)
         for column, count in enumerate(pixels.tolist(), 1):
             ink = palette.GHOST if column == 2 and count != pixels[0] else colors.MUTED
-            sheet.text(width - _PAD - numbers + 42 * column, y, f"{count:,}", 60, ink, align=1)
+            sheet.number(width - _PAD - numbers + 42 * column, y, count, ink)
     if not rows:
         sheet.text(_PAD, top, "nothing in view", width - 2 * _PAD, colors.MUTED)
+    return sheet.picture
+
+
+def key(shown: Collection[Insight], ratio: float, lettering: Lettering) -> Image.Image:
+    """What the colours of the overlays in the scene stand for."""
+    rows = [row for kind, rows in KEYS.items() if kind in shown for row in rows]
+    sheet = Sheet(_KEY_WIDTH, _LINE * len(rows) + _PAD + 2, ratio, lettering)
+    for line, (color, text) in enumerate(rows):
+        sheet.swatch(_PAD, 4 + line * _LINE, color)
+        sheet.text(_PAD + 15, 4 + line * _LINE, text, _KEY_WIDTH - _PAD - 18)
     return sheet.picture
 
 

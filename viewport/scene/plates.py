@@ -15,6 +15,8 @@ from viewport.scene.gpu import Sprite
 from viewport.scene.latest import Latest
 from viewport.scene.view import Insight, SceneView
 
+_NARROWEST = 480  # pixels of a picture that has room for a key beside the legend
+
 
 class _Plate(Sprite):
     def __init__(self) -> None:
@@ -29,7 +31,12 @@ class _Plate(Sprite):
 class Plates:
     def __init__(self, screen: Geometry, lettering: Lettering) -> None:
         self._screen, self._lettering = screen, lettering
-        self._program, self._insets, self._legend = Program("screen", "overlay"), _Plate(), _Plate()
+        self._program, self._insets, self._legend, self._key = (
+            Program("screen", "overlay"),
+            _Plate(),
+            _Plate(),
+            _Plate(),
+        )
 
     def draw(self, scene: SceneView, lens: Lens, ratio: float) -> None:
         """Blending must be on, for premultiplied alpha."""
@@ -47,8 +54,12 @@ class Plates:
             self._legend.show((words, taken, ratio), lambda: panels.legend(heat, taken, ratio, self._lettering))
             GL.glViewport(margin, margin, *self._legend.size)
             self._screen.draw()
+        if agent and (keyed := scene.shown & panels.KEYS.keys()) and size[0] >= _NARROWEST:
+            self._key.show((keyed, ratio), lambda: panels.key(keyed, ratio, self._lettering))
+            GL.glViewport(round(size[0] * ratio) - margin - self._key.size[0], margin, *self._key.size)
+            self._screen.draw()
         GL.glViewport(0, 0, round(size[0] * ratio), round(size[1] * ratio))
 
     def release(self) -> None:
-        for owned in (self._program, self._insets, self._legend):
+        for owned in (self._program, self._insets, self._legend, self._key):
             owned.release()

@@ -37,11 +37,12 @@ _OUTLINE, _PATH_WIDTH = 2.0, 6.0  # pixels
 class SceneRenderer:
     """Belongs to the context that was current when it was made."""
 
-    def __init__(self, screen: Geometry, lettering: Lettering) -> None:
-        self._screen, self._flat, self._sun, self._land = screen, Silhouettes(), Sun(), Land()
+    def __init__(self, screen: Geometry, lettering: Lettering, fine: bool) -> None:
+        self.fine, sunlight = fine, ("soft", "sunlight") if fine else ("sunlight",)
+        self._screen, self._flat, self._sun, self._land = screen, Silhouettes(), Sun(), Land(sunlight)
         self.plates = Plates(screen, lettering)
-        self._solid, self._ghost = Program("sunlight", "instance", "solid"), Program("instance", "solid_ghost")
-        self._actor = Shading("sunlight", "actor")
+        self._solid, self._ghost = Program(*sunlight, "instance", "solid"), Program("instance", "solid_ghost")
+        self._actor = Shading(*sunlight, "actor")
         self._resolve, self._smooth = Program("screen", "overlay"), Program("screen", "smoothing")
         self._outline = Program("screen", "outline")
         self._layer = Target(1, 1, color=True, depth=True)
@@ -66,8 +67,7 @@ class SceneRenderer:
             lambda shot: self._flat.draw(shot, objects, bank),
             lambda shot: self._flat.draw_actors(shot, actors),
         )
-        scale = 2 if scene.fine and 2 * max(size) <= GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE) else 1
-        light["taps"] = 4 if scene.fine else 1
+        scale = 2 if self.fine and 2 * max(size) <= GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE) else 1
         shot = Shot(camera.target, camera.matrix(size[0] / size[1]), size[1] * scale, _COARSEST)
         self._clear_layer((size[0] * scale, size[1] * scale), (*colors.srgb(colors.BACKGROUND), 1))
         tints, plain = self._tinted(stage, objects, remembered), ~np.isin(objects[:, t.ID], list(models))
@@ -144,8 +144,11 @@ class SceneRenderer:
     def _draw_actors(self, actors: Sequence[Actor], dyes: dict[int, Floats], shot: Shot, **light: ArrayLike) -> None:
         """After the ground, which shows through what is clear. `dyes` are by id, for those with no colour."""
 
+        last = Latest[None]()
+
         def dye(actor: Actor) -> None:
-            self._actor.set(dye=[*colors.linear(actor.color), 1] if actor.color else dyes.get(actor.id, np.zeros(4)))
+            tint = (*colors.linear(actor.color), 1) if actor.color else tuple(dyes.get(actor.id, (0, 0, 0, 0)))
+            last.of(tint, lambda: self._actor.set(dye=tint))
 
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)

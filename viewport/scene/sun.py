@@ -27,7 +27,7 @@ class Sun:
     def __init__(self) -> None:
         self._still, self._live = Target(_SIDE, _SIDE, depth=True), Target(_SIDE, _SIDE, depth=True)
         self._stage: Stage | None = None
-        self._box = np.zeros((2, 3))
+        self._box: Floats = np.zeros((2, 3))
         self._trodden: list[list[int]] = []  # rectangles in which the two maps differ
 
     def cast(

@@ -22,21 +22,21 @@ void shine(vec3 place, vec3 normal, vec3 albedo) {
 }
 #else
 uniform sampler2DShadow shadow_map;
-uniform int taps;
 in vec3 in_sun;
 in vec3 in_shade;
 in vec3 in_map;
 
 float sunny() {
     vec3 at = vec3(in_map.xy, min(in_map.z, 0.999));
-    float lit = 0.0;
-    vec2 aside = taps > 1 ? vec2(0.0007, 0.0003) : vec2(0.0);
-    for (int tap = 0; tap < taps; ++tap) {
-        lit += textureLod(shadow_map, vec3(at.xy + aside, at.z), 0.0);
-        aside = vec2(-aside.y, aside.x);
-    }
+#ifdef SOFT
+    const vec3 aside = vec3(0.0007, 0.0003, 0.0), across = vec3(-aside.y, aside.xz);
+    float lit = 0.25 * (textureLod(shadow_map, at + aside, 0.0) + textureLod(shadow_map, at - aside, 0.0)
+        + textureLod(shadow_map, at + across, 0.0) + textureLod(shadow_map, at - across, 0.0));
+#else
+    float lit = textureLod(shadow_map, at, 0.0);
+#endif
     vec2 off = abs(in_map.xy - 0.5);
-    return max(lit / float(taps), clamp(max(off.x, off.y) * 100.0 - 48.8, 0.0, 1.0));
+    return max(lit, clamp(max(off.x, off.y) * 100.0 - 48.8, 0.0, 1.0));
 }
 
 vec3 shone() {

@@ -9,9 +9,10 @@ import numpy as np
 from graph_core.api.character import Character
 from graph_core.api.graph import Graph
 from graph_core.audit.axes import defaults, find_axes, find_spaces
+from graph_core.audit.crossings import crossings, missing_trials, taken
 from graph_core.audit.findings import Finding, diagnose
 from graph_core.audit.gauging import Figures, Trial, gauge
-from graph_core.audit.planning import Planner, taken
+from graph_core.audit.planning import Planner
 from graph_core.audit.sources import measure_sources
 from graph_core.audit.speeds import find_demands
 from graph_core.audit.survey import Limits, Survey
@@ -84,7 +85,7 @@ def audit(
             trials.extend(more)
 
         measure("Sweeping the variables", planner.settings(options.settings, options.seconds) + planner.changes())
-        measure("Trying the transitions", planner.transitions(trials, Figures.joined(parts)))
+        measure("Trying the transitions", missing_trials(planner, yardstick, trials, Figures.joined(parts)))
 
     figures = Figures.joined(parts)
     demands = find_demands(compilation, spaces, defaults(compilation), yardstick, trials, figures)
@@ -92,7 +93,7 @@ def audit(
     found = list(diagnose(graph, survey, planner.machines, lambda: progress("Finding the causes", 1)))
     found = [replace(each, advice=False) for each in found] if options.strict else found
     transitions = []
-    for crossing in planner.crossings():
+    for crossing in crossings(planner.machines):
         machine = planner.machines[crossing.machine]
         target = machine.rules[crossing.rule].target
         names = machine.states[crossing.source].name, machine.states[target].name if target >= 0 else None

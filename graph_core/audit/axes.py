@@ -140,13 +140,14 @@ def is_varied(op: Op) -> bool:
 
 
 def variables_in(values: Iterable[Scalar]) -> set[str]:
-    """The float variables that some values are worked out from."""
+    """The variables that some values are worked out from."""
     seen, waiting = set(), list(values)
     while waiting:
         if (value := waiting.pop()) not in seen:
             seen.add(value)
             waiting += value.operands if isinstance(value, Computed) else ()
-    return {name for value in seen if isinstance(value, Stored) and (name := _followed(value))}
+    stored = (value for value in seen if isinstance(value, Stored) and value.record is VariableState)
+    return {value.key[1] for value in stored}  # type: ignore[index]
 
 
 def _followed(value: Scalar) -> str | None:

@@ -8,7 +8,8 @@ import numpy as np
 
 from graph_core.api.crowd import Crowd
 from graph_core.api.graph import Graph
-from graph_core.audit.sources import TICK, Yardstick
+from graph_core.audit.sources import TICK, Yardstick, machine_ops
+from graph_core.compiler.machines import MachineOp
 from graph_core.jobs.orders import Run, perform
 from graph_core.motion.arrays import Flags, Floats, Indices
 from graph_core.motion.measures import _LEAST_JOLT, _PLANTED
@@ -65,7 +66,7 @@ def gauge(graph: Graph, task: tuple[Yardstick, Sequence[Trial]]) -> Figures:
     simulation = crowd._simulation
     first, last = np.array([(trial.first, trial.last) for trial in trials]).T
     skate, pop, depth = _Skate(yardstick, len(trials)), _Pop(yardstick, len(trials)), _peak(len(trials))
-    machines = _Machines(simulation)
+    machines = _Machines(simulation, machine_ops(crowd._compilation))
     clocks = np.array([clock.state for clock in simulation.program.clocks.values()], int)
     heard, weights = np.zeros((len(trials), len(clocks)), bool), np.zeros((len(trials), len(clocks)))
     velocity, attention = np.zeros((len(trials), 3)), np.zeros(len(trials))
@@ -156,9 +157,9 @@ class _Pop:
 
 
 class _Machines:
-    def __init__(self, simulation: Simulation) -> None:
-        self._rows, self._machines = simulation.rows.view(np.int64), list(simulation.program.machines.values())
-        self._starts = np.array([machine.state for machine in self._machines], int)
+    def __init__(self, simulation: Simulation, machines: list[MachineOp]) -> None:
+        self._rows, self._machines = simulation.rows.view(np.int64), machines
+        self._starts = np.array([machine.state for machine in simulation.program.machines.values()], int)
         self.states = self._rules = np.zeros((len(self._rows), len(self._machines)), np.int64)
         self._changes: list[tuple[int, ...]] = []
 
@@ -167,16 +168,13 @@ class _Machines:
         changed = running[:, None] & ((states != self.states) | ((rules != self._rules) & (rules != NONE)))
         for row, machine in np.argwhere(changed).tolist() if tick else ():
             source, target, rule = self.states[row, machine], states[row, machine], rules[row, machine]
-            if rule == NONE:
-                # One with no fade is over within its tick.
-                fits = (
-                    number
-                    for number, each in enumerate(self._machines[machine].rules)
-                    if each.source in (source, NONE) and each.target in (target, NONE)
-                )
-                rule = next(fits, NONE)
-            if rule != NONE:
-                self._changes.append((row, tick, machine, rule, source))
+            # One with no fade is over within its tick, and several such between two states can't be told apart.
+            cuts = (
+                number
+                for number, each in enumerate(self._machines[machine].rules)
+                if each.source in (source, NONE) and each.target in (target, NONE) and each.duration < 2 * TICK
+            )
+            self._changes += [(row, tick, machine, number, source) for number in (cuts if rule == NONE else [rule])]
         self.states, self._rules = np.where(running[:, None], states, self.states), rules
 
     def result(self) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 from graph_core.api.graph import Graph
 from graph_core.audit.variants import Changes, node_json, variant
 from graph_core.compiler.compilation import Compilation
+from graph_core.compiler.machines import MachineOp
 from graph_core.compiler.ops import ClipOp, Op
 from graph_core.motion import measures, quaternions
 from graph_core.motion.arrays import Floats
@@ -54,6 +55,12 @@ def clip_ops(compilation: Compilation) -> list[ClipOp]:
     """In the order of the program's clocks."""
     by_key = {op.key: op for op in playing_ops(compilation) if isinstance(op, ClipOp)}
     return [by_key[key] for key in compilation.program.clocks]
+
+
+def machine_ops(compilation: Compilation) -> list[MachineOp]:
+    """In the order of the program's machines."""
+    by_node = {op.node: op for op in playing_ops(compilation) if isinstance(op, MachineOp)}
+    return [by_node[node] for node in compilation.program.machines]
 
 
 def measure_sources(graph: Graph) -> Yardstick:

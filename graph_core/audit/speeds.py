@@ -14,9 +14,10 @@ from graph_core.compiler.spaces import LineOp, SpaceOp
 from graph_core.compiler.stages import StageOp
 from graph_core.jobs.orders import Value
 from graph_core.motion.arrays import Flags, Floats
+from graph_core.runtime.records import VariableKind
 
 _WHOLLY = 0.99  # of the weight
-_LEAST = {"sideways": 0.5, "forward": 0.5, "turn": 30.0}  # an error is a share of what was asked, or of this
+_LEAST = {"sideways": 0.5, "forward": 0.5, "turn": 30.0}  # an error is a share of the whole speed, or of this
 _RIM = 0.005  # of a space's extent: how far outside its examples still counts as inside
 
 
@@ -58,14 +59,22 @@ def find_demands(
     indirect: dict[tuple[str, str], list[Op]] = {}
     for op in playing_ops(compilation):
         for name in variables_in(op.operands()) & BY_NAME.keys() if isinstance(op, LineOp | SpaceOp | StageOp) else ():
-            if (name, BY_NAME[name]) not in readers and compilation.program.variables[name].high[0] != 1:
+            info = compilation.program.variables[name]
+            if (name, BY_NAME[name]) not in readers and info.kind is VariableKind.FLOAT and info.high[0] != 1:
                 indirect.setdefault((name, BY_NAME[name]), []).append(op)
     readers |= {key: [] for key in sorted(indirect)}
 
+    # A stage may send the character in any direction, at the speed that is asked for.
+    veers = all(component != "sideways" for _, component in readers) and any(
+        isinstance(op, StageOp) and op.move for op in playing_ops(compilation)
+    )
     # A state that `play` leads to gives the variables orders of its own.
     steady, demands = np.array([trial.steady and not trial.run.orders for trial in trials]), []
     for (variable, component), reading in readers.items():
         asked, delivered = values(variable), figures.velocity[:, COMPONENTS.index(component)]
+        across = 0 * asked if component == "turn" else figures.velocity[:, 1 - COMPONENTS.index(component)]
+        if component == "forward" and veers:
+            delivered, across = np.copysign(np.hypot(delivered, across), asked), 0 * asked
         others = indirect.get((variable, component), [])
         below = {clip for op in others for clip in op.clips()}
         heeding = np.array([clip in below for clip in clip_ops(compilation)], bool)
@@ -78,7 +87,9 @@ def find_demands(
             points = np.column_stack([values(space.variables[n] or "") for n in known])
             inside &= _within(space.places[:, known], points) | ~figures.heard[:, space.clips].any(axis=1)
         heeds = steady & (figures.weights[:, heeding].sum(axis=1) >= _WHOLLY)
-        error = np.where(heeds, 100 * np.abs(delivered - asked) / np.maximum(np.abs(asked), _LEAST[component]), np.nan)
+        error = np.where(
+            heeds, 100 * np.abs(delivered - asked) / np.maximum(np.hypot(asked, across), _LEAST[component]), np.nan
+        )
         promised = heeds & inside & (figures.weights[:, measured].sum(axis=1) >= _WHOLLY)
         if heeds.any():
             reads = [space for space, _ in reading]

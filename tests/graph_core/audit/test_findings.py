@@ -67,6 +67,19 @@ def test_every_transition_is_tried_and_one_that_nothing_leads_to_is_listed():
     assert set(result.survey.figures.changes["rule"]) == {0, 1, 2, 3}
 
 
+def test_a_transition_that_only_a_jump_of_a_variable_takes_is_tried_by_one():
+    transitions = [
+        {"from": "idle", "to": "jog", "when": {"expr": "pace > 0.6"}},
+        {"from": "idle", "to": "walk", "when": {"expr": "pace > 0.1"}},
+    ]
+    graph = machine(["idle", "walk", "jog"], transitions)
+    graph.add_variable("pace", min=0, max=1)
+    result = quick(graph, 20, limits=Limits(*[np.inf] * 5))
+    assert [each.tried for each in result.transitions] == [True, True]
+    order = result.survey.trials[-1].run.orders[-1]
+    assert (order.verb, order.name, order.value > 0.6) == ("set", "pace", True)
+
+
 def test_a_flag_wired_to_a_weight_pops_when_it_flips():
     graph = mannequin(idle={}, crouch={})
     graph.add_variable("low", "bool")

@@ -1,6 +1,6 @@
 """The open graph or scene, and all that the panels share about it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -136,7 +136,7 @@ class Session(QtCore.QObject):
     def player_of(self, problem: Problem) -> str | None:
         """A character whose graph has that problem. None if it is the scene's own, or there is no scene."""
         parts = self.scene.setup.characters if self.scene else {}
-        players = (name for name in (self.character, *parts) if name in parts)
+        players = (name for name in (self.character or "", *parts) if name in parts)
         found = (name for name in players if any(each is problem for each in parts[name].compilation.problems))
         return self.character if problem in self.faults else next(found, None)
 
@@ -161,11 +161,26 @@ class Session(QtCore.QObject):
         self._announce()
         return written
 
+    def reload(self, label: str, path: Path, document: Document, stamp: str) -> None:
+        """Take what one of the work's files now holds, as a step that can be undone."""
+        holder = self.work.files[path]
+        self.work.note_read(path, document, stamp)
+        if holder.document.same_as(document):
+            self._announce()
+        else:
+            with self._step(holder, label, None):
+                holder.document = document
+
     @contextmanager
     def edit(self, label: str, gesture: object = None) -> Iterator[Graph]:
         """One undo step. A refusal ends the block, changes nothing and is shown to the user."""
         is_nobodys = self.scene is not None and self.graph is self.scene.sources.stand_in
-        with self._step(self.graph._history, label, gesture, _NO_GRAPH if is_nobodys else self.linked and _READ_ONLY):
+
+        def refusal() -> str | None:
+            """Asked after the edit, which may be the one that makes a linked graph inline."""
+            return _NO_GRAPH if is_nobodys else self.linked and _READ_ONLY
+
+        with self._step(self.graph._history, label, gesture, refusal):
             yield self.graph
 
     @contextmanager
@@ -185,10 +200,10 @@ class Session(QtCore.QObject):
         """Take back a drag that was cancelled."""
         self._show_step(self.work.journal.abandon(gesture))
 
-    def pick(self, items: Sequence[Item]) -> None:
+    def pick(self, items: Sequence[Item], keep_character: bool = False) -> None:
         """Select in the scene. A character's graph comes on show, and stays while objects are selected."""
         self.items, self._picked_last, self.selection, self.parts = tuple(items), True, (), ()
-        characters = self.scene.setup.characters if self.scene else {}
+        characters = self.scene.setup.characters if self.scene and not keep_character else {}
         self.show_character(next((item.name for item in reversed(items) if item.name in characters), self.character))
         self.selected.emit()
 
@@ -257,16 +272,18 @@ class Session(QtCore.QObject):
         return self.machine is not None and isinstance(listed, list) and part[1] < len(listed)
 
     @contextmanager
-    def _step(self, holder: History, label: str, gesture: object, refusal: str | None = None) -> Iterator[None]:
+    def _step(
+        self, holder: History, label: str, gesture: object, refusal: Callable[[], str | None] = lambda: None
+    ) -> Iterator[None]:
         step, outermost, self._editing = Step(label, holder, holder.document, self.character), not self._editing, True
         self.work.watch(holder)
         try:
             with holder.editing(label, gesture):
                 yield
-                if refusal:
-                    raise KinetreeError(refusal)
+                if reason := refusal():
+                    raise KinetreeError(reason)
         except KinetreeError as error:
-            self.refused.emit(refusal or str(error))
+            self.refused.emit(refusal() or str(error))
         finally:
             self._editing = not outermost
         if holder.document is not step.document:

@@ -110,7 +110,7 @@ def sweep(graph: kt.Graph) -> list[Setting]:
     speeds = [0.4 * walk, 0.7 * walk, *np.linspace(walk, top, 13)]
     turns = [(speed, turn, 0) for speed in (0, walk, (walk + top) / 2, top) for turn in (-30, 60, -90)]
     strafes = [(speed, 0, strafe) for speed in (0, walk) for strafe in (-side / 2, side)]
-    return [(float(speed), 0, 0) for speed in speeds] + turns + strafes
+    return [*((float(speed), 0, 0) for speed in speeds), *turns, *strafes]
 
 
 def libraries(data: Path) -> Iterator[tuple[str, kt.Graph]]:

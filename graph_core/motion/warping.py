@@ -104,8 +104,9 @@ def _footwork(
     footprint, level = np.average(track, weights=flat), np.average(ankle[:, 1], weights=flat)
     lying = quaternions.nearest(np.average(quaternions.matrices(turns), axis=0, weights=flat))
     kept = 1 - quiet * (1 - _QUIET_FOOT)
-    # Going sideways, the feet stand far enough apart not to cross.
+    # Going sideways or round on the spot, the feet stand far enough apart not to cross.
     wider = abs(new.velocity.imag - old.velocity.imag) * duration / 4 * max(quiet, 0.3)
+    wider += abs(new.turn - old.turn) * duration / 3 * quiet * abs(footprint.imag)
     track = footprint + kept * (track - footprint) + 1j * wider * (1 if leg.side == "left" else -1)
     turns = quaternions.slerp(np.broadcast_to(lying, turns.shape), turns, np.full((len(turns), 1), kept))
 

@@ -86,7 +86,7 @@ def _listed(paths: Sequence[File]) -> tuple[list[tuple[str, bool]], list[str]]:
     """Each file once, with whether it was named itself; and the faults of folders."""
     files: dict[str, tuple[str, bool]] = {}
     faults = [] if paths else ["no takes were given"]
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(each) for each in paths):
         is_folder = os.path.isdir(path)
         found = [str(file) for file in motion_files_in(path)] if is_folder else [path]
         if not found:

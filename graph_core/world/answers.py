@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graph_core.compiler.percepts import GAZE, AboutPlace, AboutRules, AboutThing, Answer, Question
-from graph_core.motion.arrays import Floats
+from graph_core.motion.arrays import Floats, Indices
 from graph_core.world import vague
 from graph_core.world.mind import Mind
 from graph_core.world.navigation.follower import Pose
@@ -62,6 +62,7 @@ class Moment:
         """Of several, the one whose rectangle is closest; the lowest id on a tie."""
         knowledge, senses = self._knowledge, self._mind.senses
         rows, table = knowledge.rows, knowledge.table
+        chosen: Indices
         if question.thing == NEAREST:
             chosen = np.flatnonzero(table[:, known.KIND] != vague.Kind.REGION)
         else:

@@ -162,6 +162,9 @@ def collide(footprints: Floats, chosen: Indices, before: Floats, after: Floats, 
                         bumped[body], pushed = int(each[f.OWNER]), True
             if not pushed:
                 break
+        # In a narrow corner each push leads into the other side. One who was free then stays where it was.
+        if pushed and _is_free(footprints, from_x, from_z) and not _is_free(footprints, x, z):
+            x, z = from_x, from_z
         # Neither speed nor a squeeze takes it through anything that it was clear of.
         for index in range(len(footprints) if touched else 0):
             each = footprints[index]
@@ -170,6 +173,11 @@ def collide(footprints: Floats, chosen: Indices, before: Floats, after: Floats, 
             if is_near and distance(each, from_x, from_z) > 0 and gap(each, from_x, from_z, x, z) <= 0:
                 x, z, bumped[body] = from_x, from_z, int(each[f.OWNER])
         after[body, 0], after[body, 1] = x, z
+
+
+@part
+def _is_free(footprints: Floats, x: float, z: float) -> bool:
+    return room_along(footprints, x, z, x, z, BODY_RADIUS) >= BODY_RADIUS - 1e-4
 
 
 @part

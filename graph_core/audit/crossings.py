@@ -60,18 +60,16 @@ def taken(trials: Sequence[Trial], figures: Figures) -> dict[Crossing, list[int]
 
 
 def missing_trials(planner: Planner, yardstick: Yardstick, trials: Sequence[Trial], figures: Figures) -> list[Trial]:
-    done = taken(trials, figures)
-    wanted = [
-        each for each in crossings(planner.machines) if each not in done and planner.machines[each.machine].public
-    ]
+    done, machines = taken(trials, figures), planner.machines
+    wanted = [each for each in crossings(machines) if each not in done and machines[each.machine].public]
     starts: dict[tuple[int, int], Setting] = {}
-    for machine, _, source in wanted:
+    for index, _, source in wanted:
         # Where a condition leads out of the state, it takes the right setting to stay in it.
-        resting = (trials[n] for n in np.flatnonzero(figures.states[:, machine] == source).tolist())
-        starts[machine, source] = next((t.run.setting for t in resting if t.steady and not t.run.orders), planner.held)
+        resting = (trials[n] for n in np.flatnonzero(figures.states[:, index] == source).tolist())
+        starts[index, source] = next((t.run.setting for t in resting if t.steady and not t.run.orders), planner.held)
     homes, more, sought = planner.rehearse(starts), [], 0
     for crossing in wanted:
-        place, machine = (crossing.machine, crossing.source), planner.machines[crossing.machine]
+        place, machine = (crossing.machine, crossing.source), machines[crossing.machine]
         if place not in homes:
             continue
         home, rule, met = homes[place], machine.rules[crossing.rule], []

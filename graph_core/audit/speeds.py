@@ -87,9 +87,8 @@ def find_demands(
             points = np.column_stack([values(space.variables[n] or "") for n in known])
             inside &= _within(space.places[:, known], points) | ~figures.heard[:, space.clips].any(axis=1)
         heeds = steady & (figures.weights[:, heeding].sum(axis=1) >= _WHOLLY)
-        error = np.where(
-            heeds, 100 * np.abs(delivered - asked) / np.maximum(np.hypot(asked, across), _LEAST[component]), np.nan
-        )
+        whole = np.maximum(np.hypot(asked, across), _LEAST[component])
+        error = np.where(heeds, 100 * np.abs(delivered - asked) / whole, np.nan)
         promised = heeds & inside & (figures.weights[:, measured].sum(axis=1) >= _WHOLLY)
         if heeds.any():
             reads = [space for space, _ in reading]

@@ -104,17 +104,17 @@ class _Checker:
         self.problems: list[Problem] = []
         self._converted: dict[Same[Any], Converted] = {}
         self._sections: dict[str, str] = {}  # that each name was first met in
+        self._tags: set[str] = set()  # those of faulty entries too, or one mistake would fault every rule about it
 
     def setup(self) -> Setup:
         self._tell("graph", "", list(header_faults(self.document, TOP_KEYS, tuple(SECTIONS))))
         bounds, terrain = map(self._single, SINGLE)
-        objects, regions, characters = entries = [self._section(section) for section in SECTIONS]
+        objects, regions, characters = [self._section(section) for section in SECTIONS]
         if (pixels := sum(math.prod(entry.vision.resolution) for entry in characters.values())) > MOST_PIXELS:
             cause = f"their images have {pixels:,.0f} pixels in all, over the limit of {MOST_PIXELS:,}"
             self._tell("graph", "", [FieldError("characters", cause)])
             characters = {}
-        tags = {tag for section in entries for entry in section.values() for tag in entry.tags}
-        words = frozenset(map(composed, [*self._sections, *tags]))
+        words = frozenset(map(composed, [*self._sections, *self._tags]))
         props = {name: Prop(entry, form) for name, entry in objects.items() if (form := self._form(name, entry))}
         parts = {name: self._part(name, entry, words, bounds) for name, entry in characters.items()}
         players: dict[Compilation, str] = {}  # the first of each graph
@@ -164,6 +164,9 @@ class _Checker:
                 self._tell(section[:-1], name, faults)
             if entry is not None:
                 entries[name] = entry
+                self._tags.update(entry.tags)
+            elif isinstance(raw, dict) and isinstance(raw.get("tags"), list):
+                self._tags.update(tag for tag in raw["tags"] if isinstance(tag, str))
         return entries
 
     def _form(self, name: str, entry: ObjectEntry) -> forms.Form | None:

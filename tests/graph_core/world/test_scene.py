@@ -184,3 +184,9 @@ def test_renaming_follows_a_name_into_rules_and_settings():
     scene.rename("table", "oak desk")
     assert not scene.problems and list(scene.setup.objects) == ["oak desk", "stool"]
     assert scene.setup.characters["me"].entry.rules == 'if "oak desk" near *me then face near "oak desk" # table'
+
+
+def test_a_faulty_object_does_not_fault_the_rules_about_its_tag():
+    rules = "if furniture near *me then look_at near furniture"
+    scene = scene_of({"table": {"shape": "bocks", "tags": ["furniture"]}}, {"me": {"rules": rules}})
+    assert [(problem.name, problem.field) for problem in scene.problems] == [("table", ("shape",))]

@@ -31,16 +31,33 @@ def heading_of(axes: Floats) -> float:
 
 
 class Puck(Knob):
-    """Slides over the level plane that lies `height` metres above the placement."""
-
-    def __init__(self, height: float = 0.0) -> None:
-        self.height = height
+    """Slides on the level."""
 
     def dragged(self, start: Placement, lens: Lens, pressed: Floats, pointer: Floats) -> Placement | None:
-        first, last = (lens.meet(pixel, start.position + self.height * UP, UP) for pixel in (pressed, pointer))
-        if first is None or last is None:
-            return None
-        return replace(start, position=start.position + (last - first) * [1, 0, 1])
+        return _slid_level(start, start.position, lens, pressed, pointer)
+
+
+class Trunk(Grip):
+    """The thing itself, about its upright axis. It slides on the level, and isn't drawn."""
+
+    def __init__(self, reach: float = _HANDLE) -> None:
+        self.reach = reach  # pixels
+
+    def touches(self, at: Placement, lens: Lens, pointer: Floats) -> bool:
+        away = np.linalg.norm(lens.pixels(self._held(at, lens, pointer)) - pointer)
+        return bool(math.isinf(self.reach) or away < self.reach)
+
+    def draw(self, overlay: Overlay, at: Placement, lens: Lens, color: str) -> None:
+        pass
+
+    def dragged(self, start: Placement, lens: Lens, pressed: Floats, pointer: Floats) -> Placement | None:
+        return _slid_level(start, self._held(start, lens, pressed), lens, pressed, pointer)
+
+    def _held(self, at: Placement, lens: Lens, pixel: Floats) -> Floats:
+        """(3,) the point of the axis that the pixel's ray passes closest to."""
+        ray, toward = lens.ray(pixel), at.position - lens.eye
+        height = ray[1] * (ray[::2] @ toward[::2]) / max(ray[::2] @ ray[::2], 1e-9) - toward[1]
+        return at.position + UP * np.clip(height, 0, at.size[1])
 
 
 class Ring(Grip):
@@ -114,6 +131,13 @@ class WorldArrow(Arrow):
         return slid and replace(start, position=slid.position)
 
 
-PUCK, RING, TOP, LIFT = Puck(), Ring(), Face(1, 1), WorldArrow(1)
+def _slid_level(start: Placement, held: Floats, lens: Lens, pressed: Floats, pointer: Floats) -> Placement | None:
+    first, last = (lens.meet(pixel, held, UP) for pixel in (pressed, pointer))
+    if first is None or last is None:
+        return None
+    return replace(start, position=start.position + (last - first) * [1, 0, 1])
+
+
+PUCK, TRUNK, RING, TOP, LIFT = Puck(), Trunk(), Ring(), Face(1, 1), WorldArrow(1)
 SLIDE: tuple[Grip, ...] = (PUCK, WorldArrow(0), WorldArrow(2))
 SIDES: tuple[Grip, ...] = tuple(Face(axis, sign) for axis in (0, 2) for sign in (1, -1))

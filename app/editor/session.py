@@ -72,6 +72,11 @@ class Session(QtCore.QObject):
         return self.work.path
 
     @property
+    def has_graph(self) -> bool:
+        """False in a scene with no character, and for one whose graph can't be read: `graph` is then blank."""
+        return self.scene is None or self.graph is not self.scene.sources.stand_in
+
+    @property
     def inspects_scene(self) -> bool:
         """Whether the scene's selection, rather than the graph's, is the one to show and act on."""
         return self.scene is not None and (self._picked_last or not (self.selection or self.machine))
@@ -174,11 +179,10 @@ class Session(QtCore.QObject):
     @contextmanager
     def edit(self, label: str, gesture: object = None) -> Iterator[Graph]:
         """One undo step. A refusal ends the block, changes nothing and is shown to the user."""
-        is_nobodys = self.scene is not None and self.graph is self.scene.sources.stand_in
 
         def refusal() -> str | None:
             """Asked after the edit, which may be the one that makes a linked graph inline."""
-            return _NO_GRAPH if is_nobodys else self.linked and _READ_ONLY
+            return self.linked and _READ_ONLY if self.has_graph else _NO_GRAPH
 
         with self._step(self.graph._history, label, gesture, refusal):
             yield self.graph

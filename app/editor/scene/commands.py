@@ -16,7 +16,7 @@ from app.editor.scene.outliner import ICONS, Outliner
 from app.editor.scene.pages import MODEL_FILES
 from app.editor.scene.staging import Staging
 from app.editor.widgets.choosing import choose_files
-from app.editor.widgets.plain import caption
+from app.editor.widgets.plain import caption, tip
 from graph_core.assets import cached_asset
 from graph_core.world.agent import Agent
 from graph_core.world.sight.forms import model_form
@@ -74,6 +74,7 @@ class SceneCommands(QtCore.QObject):
         outliner.frame_asked.connect(staging.viewport.frame)
         for signal in (session.changed, session.selected, self._playback.switched):
             signal.connect(self._refresh)
+        self._playback.sampled.connect(self._show_hold)
 
     def add_mesh(self, file: Path, pixel: QtCore.QPoint | None = None) -> None:
         scene, at = self._session.scene, self._staging.ground_at(pixel).tolist()
@@ -115,26 +116,41 @@ class SceneCommands(QtCore.QObject):
             self.add_mesh(file, self._pixel)
 
     def _set_goal(self) -> None:
-        edits.set_goal(self._session, self._session.character or "", self._spot)
+        if agent := self._agent:
+            edits.set_goal(self._session, agent.name, self._spot)
 
     def _add_waypoint(self) -> None:
-        edits.add_waypoint(self._session, self._session.character or "", self._spot, self._playback.time)
+        if agent := self._agent:
+            edits.add_waypoint(self._session, agent.name, self._spot, self._playback.time)
+
+    @property
+    def _agent(self) -> Agent | None:
+        """The selected character, or else the one on show."""
+        characters = self._playback.world.characters if self._playback.world else {}
+        names = [item.name for item in reversed(self._session.items)] + [self._session.character or ""]
+        return next((characters[name] for name in names if name in characters), None)
 
     def _hold(self) -> None:
-        if isinstance(agent := self._playback.preview, Agent):
-            agent._hold(self.hold.isChecked())
+        if agent := self._agent:
+            agent._hold(not agent._held)
+        self._show_hold()
+
+    def _show_hold(self) -> None:
+        self.hold.setChecked(bool(self._agent and self._agent._held))
 
     def _refresh(self) -> None:
-        session, agent = self._session, self._playback.preview
-        items, name = session.items if session.inspects_scene else (), caption(session.character or "a character")
+        session, agent = self._session, self._agent
+        items, name = session.items if session.inspects_scene else (), caption(agent.name if agent else "a character")
         self.menu.menuAction().setVisible(session.scene is not None)
         for action in (*self.modes.values(), self.frame, self.frame_all):
             action.setEnabled(self._playback.world is not None)
         self.goal.setText(f"Goal for {name:.40}")
         self.waypoint.setText(f"Waypoint for {name:.40}")
         for action in (self.goal, self.waypoint, self.hold):
-            action.setEnabled(isinstance(agent, Agent))
-        self.hold.setChecked(isinstance(agent, Agent) and agent._held)
+            action.setEnabled(agent is not None)
+        self._show_hold()
+        self.hold.setText(f"Hold {name:.40} still")
+        self.hold.setToolTip(tip(f"{self.hold.text()} (H)"))
         self.rename.setEnabled(len(items) == 1 and not items[0].part)
         self.duplicate.setEnabled(any(not item.part for item in items))
         self.delete.setEnabled(bool(items))

@@ -3,6 +3,7 @@
 import csv
 import io
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6 import QtGui, QtWidgets
@@ -87,6 +88,7 @@ class TableEditor(Editor):
 
     wide = True
     slot: SceneSlot
+    add: QtWidgets.QToolButton
 
     def build(self) -> None:
         self.editors: dict[str, Editor] = {}
@@ -129,7 +131,7 @@ class TableEditor(Editor):
         menu = self.menu
         for count, (name, value) in enumerate(each for each in self.starters().items() if each[0] not in self.editors):
             menu = menu.addMenu("More") if count and count % _MOST_OFFERED == 0 else menu
-            menu.addAction(caption(name[:60]), lambda name=name, value=value: self.slot.inner(name).set(value))
+            menu.addAction(caption(name[:60]), partial(self.slot.inner(name).set, value, None))
         if self.menu.isEmpty():
             self.menu.addAction("Nothing is left to add").setEnabled(False)
         self.menu.popup(self.add.mapToGlobal(self.add.rect().bottomLeft()))

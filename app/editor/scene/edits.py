@@ -9,6 +9,7 @@ from app.editor.scene.items import GOAL, Item, raw_of, section_of
 from app.editor.session import Session
 from graph_core.document.conversion import is_number
 from graph_core.document.document import value_at
+from graph_core.world.scene.entries import SECTIONS
 from graph_core.world.scene.scene import Scene
 
 Point = Sequence[float]  # x, y, z
@@ -35,11 +36,13 @@ def rounded(numbers: Iterable[float]) -> list[float]:
 
 
 def add_thing(session: Session, kind: str, at: Point, file: Path | None = None) -> None:
-    """`kind` is one of STARTERS, or "mesh" with a `file`."""
+    """`kind` is one of STARTERS, or "mesh" with a `file`. It steps aside from one that is on the very same spot."""
     section, fields = ("objects", {"shape": "mesh", "file": file}) if file else STARTERS[kind]
     with session.edit_scene(f"Add a {kind}") as scene:
         name = scene.free_name(file.stem if file else kind)
-        scene.add(section, name, **fields, position=rounded(at))
+        taken = [value_at(raw, ("position",)) for each in SECTIONS for raw in scene.document.section(each).values()]
+        spots = (rounded([at[0] + 1.5 * _ASIDE * count, *at[1:]]) for count in range(len(taken) + 1))
+        scene.add(section, name, **fields, position=next(spot for spot in spots if spot not in taken))
     _select(session, [Item(name)])
 
 

@@ -25,6 +25,8 @@ _FIRST_VALUES = {
 class OptionalRecordEditor(RecordEditor):
     """A scene need have neither."""
 
+    add: QtWidgets.QToolButton
+
     def build(self) -> None:
         super().build()
         self.add = tool("plus", self.field.help, lambda: self.slot.set(_FIRST_VALUES[self.field.name]), "Add")
@@ -46,7 +48,7 @@ class _Heights(QtCore.QAbstractTableModel):
             return
         if _shape(rows) == _shape(self.rows):
             self.rows = rows
-            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1), [])
         else:
             self.beginResetModel()
             self.rows = rows

@@ -15,12 +15,12 @@ from viewport import shaping
 from viewport.gizmos import Gizmo, Gizmos
 from viewport.grips import Grip, Placement
 from viewport.lens import Lens
-from viewport.overlay import Overlay
 from viewport.scene.insights import Insight
 from viewport.widget import ViewportWidget
 
 _SLOP = 4  # pixels that a click may wander
 _MARK = 12  # pixels around a goal or a waypoint
+_BODY = shaping.Trunk(reach=np.inf)  # for a thing that has been found under the pointer already
 
 
 class Mode(enum.Enum):
@@ -29,22 +29,13 @@ class Mode(enum.Enum):
     RESIZE = "Resize"
 
 
-class _Body(shaping.Puck):
-    """The thing itself, which has been found under the pointer already."""
-
-    def touches(self, at: Placement, lens: Lens, pointer: Floats) -> bool:
-        return True
-
-    def draw(self, overlay: Overlay, at: Placement, lens: Lens, color: str) -> None:
-        pass
-
-
 class _Gizmos(Gizmos):
     def __init__(self, handling: "Handling") -> None:
         super().__init__()
         self._handling = handling
 
     def press(self, lens: Lens, pointer: Floats) -> None:
+        self.hover(lens, pointer)  # again, in case a dialog took the last drag's release
         super().press(lens, pointer)
         if self.hovered and isinstance(item := self.hovered[0], Item):
             self._handling.begin(item)
@@ -67,7 +58,7 @@ class Handling(QtCore.QObject):
         self._pressed: QtCore.QPointF | None = None  # until the pointer wanders
         viewport.view.tools += [self.gizmos, self._bodies]
         viewport.installEventFilter(self)
-        viewport.escaped.connect(lambda: self.session.items and self.session.pick([]))
+        viewport.escaped.connect(lambda: self.session.pick([]) if self.session.items else None)
 
     def set_mode(self, mode: Mode) -> None:
         self.mode = mode
@@ -92,8 +83,9 @@ class Handling(QtCore.QObject):
         return None if name is None else Item(name)
 
     def begin(self, item: Item) -> None:
+        """The character on show stays so, as one drags another about in order to see what it makes of that."""
         if item not in self.session.items or not self.session.inspects_scene:
-            self.session.pick(self.session.items if item in self.session.items else [item])
+            self.session.pick(self.session.items if item in self.session.items else [item], keep_character=True)
         if world := self.playback.world:
             self._move = Move(self.session, world, item, self.session.items)
 
@@ -121,48 +113,38 @@ class Handling(QtCore.QObject):
             self._pressed = None
         elif self._pressed is not None and event.type() == kinds.MouseButtonRelease:
             self._pressed = None
-            if self.viewport._held in (None, self._bodies):
+            on_trunk = self.gizmos.hovered is not None and self.gizmos.hovered[1] is shaping.TRUNK
+            if on_trunk or self.viewport._held in (None, self._bodies):
                 self._click(event, self.item_at(pixel))
         return False
 
     def _click(self, event: QtGui.QMouseEvent, item: Item | None) -> None:
         items = self.session.items
         if event.button() == Qt.MouseButton.RightButton:
-            if item and item not in items and item.name not in self._regions:
-                self.session.pick([item])
+            # The floor is right-clicked in order to put something there.
+            if item and item not in items and not (self.playback.world and item.name in self.playback.world.regions):
+                self.session.pick([item], keep_character=True)
             self.menu_asked.emit(event.position().toPoint())
         elif event.button() == Qt.MouseButton.LeftButton and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.session.pick([each for each in items if each != item] + ([item] if item and item not in items else []))
         elif event.button() == Qt.MouseButton.LeftButton:
             self.session.pick([item] if item else [])
 
-    @property
-    def _regions(self) -> Sequence[str]:
-        return list(self.playback.world.regions) if self.playback.world else []
-
     def _body_at(self, pixel: Floats) -> list[Gizmo]:
         """A drag on a floor, or on a wall that isn't selected, is left to the camera: little else may be in sight."""
-        item, world, scene = self.item_at(pixel), self.playback.world, self.session.scene
-        at = item and world and scene and placement_of(scene, world, item)
-        if not (item and world and at):
+        item, world = self.item_at(pixel), self.playback.world
+        if item is None or world is None or item.name in world.regions:
             return []
-        is_fixed = item.name in world.regions or (
-            item.name in world.objects and "static" in world.objects[item.name].tags
-        )
-        if is_fixed and item not in self.session.items:
+        if item.name in world.objects and "static" in world.objects[item.name].tags and item not in self.session.items:
             return []
-        # The point that was grabbed stays under the pointer: it is about where the ray passes the thing's axis.
-        lens = self.viewport.lens
-        ray, toward = lens.ray(pixel), at.position - lens.eye
-        height = ray[1] * (ray[::2] @ toward[::2]) / max(ray[::2] @ ray[::2], 1e-9) - toward[1]
-        return self._gizmo(item, [_Body(float(np.clip(height, 0, at.size[1])))])
+        return self._gizmo(item, [_BODY])
 
     def _grips(self, item: Item) -> Sequence[Grip]:
         world = self.playback.world
         if world is None or item.part == GOAL:
             return shaping.SLIDE
         if item.part or item.name in world.characters:
-            return (shaping.PUCK, shaping.RING)
+            return (shaping.PUCK, shaping.TRUNK, shaping.RING)
         solid = item.name in world.objects
         return {
             Mode.MOVE: (*shaping.SLIDE, *[shaping.LIFT] * solid),

@@ -44,8 +44,7 @@ def memos_of(agent: Agent) -> list[Memo]:
     memos = []
     for row in agent._mind.senses.memory.rows.tolist():
         name = stage.catalogue.names[int(row[t.ID])]
-        truth = world.characters.get(name) if name in world.characters else None
-        truth = truth or (world.objects[name] if name in world.objects else None)
+        truth = next((each[name] for each in (world.objects, world.characters) if name in each), None)
         error = math.dist(truth.position, row[t.POSITION]) if truth else math.inf
         seen = pixels.get(name, 0)
         # One who walks in plain view is always a fraction of a look ahead of the record.
@@ -62,7 +61,7 @@ class _Memos(QtCore.QAbstractTableModel):
     def show(self, memos: list[Memo]) -> None:
         key, order = self._order
         if key >= 0:
-            memos = sorted(memos, key=lambda memo: memo[key], reverse=order == Qt.SortOrder.DescendingOrder)  # type: ignore[arg-type,return-value]
+            memos = sorted(memos, key=lambda memo: memo[key], reverse=order == Qt.SortOrder.DescendingOrder)
         self.layoutAboutToBeChanged.emit()
         self.memos = memos
         self.layoutChanged.emit()

@@ -35,7 +35,7 @@ def placement_of(scene: Scene, world: World, item: Item) -> Placement | None:
         agent = world.characters[item.name]
         return Placement(agent.position, axes_of(agent.heading), UP * agent._mind.height)
     thing = next((each[item.name] for each in (world.objects, world.regions) if item.name in each), None)
-    return thing and Placement(thing.position, axes_of(thing.heading), thing.size)
+    return Placement(thing.position, axes_of(thing.heading), thing.size) if thing else None
 
 
 class Move:

@@ -19,7 +19,7 @@ from app.editor.widgets.plain import column, discard, label, row, scroller, tip
 from graph_core.document.document import value_at
 from graph_core.document.fields import Field, Kind, fields_of
 from graph_core.runtime.records import VariableKind
-from graph_core.world.scene.entries import SECTIONS, SINGLE, Arrival
+from graph_core.world.scene.entries import SECTIONS, SINGLE
 
 MODEL_FILES = "Models (*.glb *.gltf *.fbx *.GLB *.GLTF *.FBX)"
 
@@ -59,20 +59,37 @@ class _WaypointsEditor(ListEditor):
     slot: SceneSlot
 
     def make_entry(self, index: int) -> ListEntry:
-        return ListEntry(self, index, as_card=True)
+        return ListEntry(self, index, editors={})
 
     def new_value(self) -> dict[str, Any]:
         return edits.next_waypoint(self.slot.scene, self.slot.owner)
 
 
+class _FireEditor(ChoiceEditor):
+    slot: SceneSlot
+
+    def names(self) -> list[str]:
+        return _triggers_of(self.slot)
+
+
 class _TriggersEditor(ListEditor):
     slot: SceneSlot
 
+    def make_entry(self, index: int) -> ListEntry:
+        return ListEntry(self, index, {"fire": _FireEditor, "arrived": _ArrivalEditor})
+
     def new_value(self) -> dict[str, Any]:
-        part = self.slot.scene.setup.characters.get(self.slot.owner)
-        variables = part.compilation.program.variables if part else {}
-        fire = next((name for name, each in variables.items() if each.kind is VariableKind.TRIGGER), "")
-        return {"fire": fire, "arrived": Arrival.WALK_TO.value}
+        return {"fire": next(iter(_triggers_of(self.slot)), ""), "when": "nearest near *me"}
+
+
+class _ArrivalEditor(ChoiceEditor):
+    unset = "not set"
+
+
+def _triggers_of(slot: SceneSlot) -> list[str]:
+    part = slot.scene.setup.characters.get(slot.owner)
+    variables = part.compilation.program.variables if part else {}
+    return [name for name, each in variables.items() if each.kind is VariableKind.TRIGGER]
 
 
 _EDITORS: dict[str, type[Editor]] = {
@@ -154,7 +171,7 @@ class Inspectors(QtWidgets.QStackedWidget):
             if old := self.scroller.takeWidget():
                 old.setParent(self)  # keeps Python from freeing it in the middle of its own signal
                 discard(old)
-            self.page = slot and (GroundPage if slot.subject == "graph" else ThingPage)(slot)
+            self.page = (GroundPage if slot.subject == "graph" else ThingPage)(slot) if slot else None
             if self.page:
                 self.scroller.setWidget(self.page)
         self.setCurrentWidget(self.scroller if self.page else self._of_graph)

@@ -11,9 +11,15 @@ from app.editor.scene.outliner import Outliner
 from app.editor.scene.pages import Inspectors
 from app.editor.scene.rules import RulesPanel
 from app.editor.scene.staging import Staging
-from app.editor.widgets.plain import ShortLabel, action_button, bar, column, label, tool
+from app.editor.widgets.plain import Choice, action_button, bar, column, label, tip, tool
 from graph_core.document.problems import Problem
 from viewport.scene.heat import RuleResult
+
+PAST_PAGES = (
+    ("Traces", "chart-line", "Variables, weights and phases over the last 6 seconds"),
+    ("Events", "format-list-bulleted", "What has happened, and what to pause on"),
+    ("Joint", "bone", "Which clips and nodes made a joint's pose"),
+)
 
 
 class Tabs(QtWidgets.QWidget):
@@ -24,21 +30,27 @@ class Tabs(QtWidgets.QWidget):
         super().__init__()
         self.tabs: dict[str, QtWidgets.QToolButton] = {}
         self.holders: dict[str, QtWidgets.QVBoxLayout] = {}
-        self.owner = ShortLabel("heading")
-        self.owner.setFixedWidth(70)
-        self.owner.setSizePolicy(QtWidgets.QSizePolicy.Policy.Fixed, QtWidgets.QSizePolicy.Policy.Preferred)
+        self.owner = Choice()
+        self.owner.setFixedWidth(120)
+        self.owner.setFocusPolicy(QtCore.Qt.FocusPolicy.NoFocus)
+        self.owner.setToolTip(tip("The character whose graph, mind and overlays are on show"))
         self._stack = QtWidgets.QStackedLayout()
         for name, icon, help in pages:
             tab, page = tool(icon, help, text=name), QtWidgets.QWidget()
             tab.setCheckable(True)
             tab.setAutoExclusive(True)
-            tab.toggled.connect(lambda on, page=page: on and self._stack.setCurrentWidget(page))
+            tab.toggled.connect(self._turn)
             self.tabs[name], self.holders[name] = tab, column(page, spacing=0)
             self._stack.addWidget(page)
         self.head = bar(self.owner, *self.tabs.values(), None)
         layout = column(self, spacing=0)
         layout.addWidget(self.head)
         layout.addLayout(self._stack, 1)
+
+    def _turn(self) -> None:
+        for index, tab in enumerate(self.tabs.values()):
+            if tab.isChecked():
+                self._stack.setCurrentIndex(index)
 
 
 class ScenePanels(QtCore.QObject):
@@ -70,7 +82,7 @@ class ScenePanels(QtCore.QObject):
             ("Rules", "script-text-outline", "Its fuzzy rules, and how strongly each fires"),
             ("Memory", "brain", "What it remembers"),
             ("Variables", "tune-variant", "Its graph's variables"),
-            ("Traces", "chart-line", "Its variables, weights and phases over time"),
+            *PAST_PAGES,
         )
         self.mind.holders["Rules"].addWidget(self.rules)
         self.mind.holders["Memory"].addWidget(self.memory)
@@ -78,7 +90,8 @@ class ScenePanels(QtCore.QObject):
         self.rules.text.rule_clicked.connect(self._map_rule)
         self.heatmaps.changed.connect(self._mark_rule)
         commands.rename_asked.connect(self.inspectors.start_renaming)
-        session.changed.connect(lambda: self.mind.owner.setText(session.character or "Nobody"))
+        self.mind.owner.chosen.connect(session.show_character)
+        session.changed.connect(self._offer_characters)
 
     def set_shown(self, shown: bool) -> None:
         for widget in (self.contents, self._head, self.heatmaps, self.mind.head):
@@ -105,6 +118,10 @@ class ScenePanels(QtCore.QObject):
         else:
             self.inspectors.reveal(problem.field)
         return True
+
+    def _offer_characters(self) -> None:
+        names = self.session.scene.setup.characters if self.session.scene else ()
+        self.mind.owner.offer([(name[:60], name) for name in names] or [("Nobody", None)], self.session.character)
 
     def _map_rule(self, index: int) -> None:
         self.heatmaps.choose(None if self.heatmaps.source == RuleResult(index) else RuleResult(index))

@@ -93,8 +93,8 @@ class RuleText(QtWidgets.QPlainTextEdit):
             # What is missing at the end has no width, so the letter before it is marked.
             start = error.start if error.end > error.start else max(error.start - 1, 0)
             mark = QtWidgets.QTextEdit.ExtraSelection()
-            mark.cursor = self._cursor_at(qt_offset(text, start), qt_offset(text, error.end))  # type: ignore[attr-defined]
-            mark.format = look  # type: ignore[attr-defined]
+            mark.cursor = self._cursor_at(qt_offset(text, start), qt_offset(text, error.end))
+            mark.format = look
             marks.append(mark)
         self.setExtraSelections(marks)
 
@@ -111,6 +111,10 @@ class RuleText(QtWidgets.QPlainTextEdit):
             super().keyPressEvent(event)
             if (event.text().strip().isprintable() and event.text().strip()) or self.popup.isVisible():
                 self._offer(asked=False)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab takes the word on offer, if there is one."""
+        return not self.popup.isVisible() and super().focusNextPrevChild(next)
 
     def _completions(self) -> tuple[vague.Completions, str]:
         """With what has been typed of the word."""

@@ -82,9 +82,9 @@ class _Rules(RuleText):
         kinds, keys = QtCore.QEvent.Type, QtGui.QKeySequence.StandardKey
         if event.type() == kinds.FocusOut and not self.popup.isVisible():
             self.gesture = object()
-        elif isinstance(event, QtGui.QKeyEvent) and event.type() == kinds.ShortcutOverride:
-            if event.matches(keys.Undo) or event.matches(keys.Redo):
-                return False
+        key = event if isinstance(event, QtGui.QKeyEvent) and event.type() == kinds.ShortcutOverride else None
+        if key and (key.matches(keys.Undo) or key.matches(keys.Redo)):
+            return False
         return super().event(event)
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:

@@ -1,5 +1,7 @@
 """The running scene in the viewport, with the switches of its overlays."""
 
+import copy
+import math
 from functools import partial
 
 import numpy as np
@@ -14,6 +16,7 @@ from graph_core.world.agent import Agent
 from viewport.body import Body
 from viewport.camera import Camera
 from viewport.figure import Figure
+from viewport.scene import extent
 from viewport.scene.insights import Insight
 from viewport.scene.view import SceneView
 from viewport.view import Subject
@@ -29,6 +32,7 @@ _SWITCHES = {
     Insight.NAMES: ("Names", "label-outline"),
 }
 _AT_FIRST = {Insight.VISION, Insight.GHOSTS, Insight.PATH, Insight.GOALS, Insight.NAMES}
+_ROOM = 3.0  # metres
 _CATCH_UP = 0.4  # seconds, for the camera to close most of the way to a character that it follows
 
 
@@ -68,13 +72,21 @@ class Staging(QtCore.QObject):
         # The handles of a selected node, such as an IK target, are drawn on the subject.
         view.subject = self._subject(scene.agent) if scene.agent and self.session.selection else None
         if scene.agent and self.follow.isChecked() and not any(tool.holds_camera for tool in view.tools):
-            behind = (scene.agent.position + np.array([0, 1, 0])) - self._camera.target
-            self._camera.hold(self._camera.target + behind * -np.expm1(-dt / _CATCH_UP), self._camera.radius)
+            size, moved = (self.viewport.width(), self.viewport.height()), copy.copy(self._camera)
+            scene.centre(moved, size, scene.agent.name, -math.expm1(-dt / _CATCH_UP))
+            self._camera.hold(moved.target, self._camera.radius)  # which leaves the user's zoom alone
         self.handling.refresh()
 
     def frame_all(self) -> None:
+        """With the bounds, or some ground around a scene that has none, so that there is room to put things."""
         if scene := self.viewport.view.scene:
-            scene.frame(self._camera, (self.viewport.width(), self.viewport.height()), ())
+            size, stage = (self.viewport.width(), self.viewport.height()), scene.world._stage
+            scene.frame(self._camera, size, ())
+            points = extent.corners(scene.world)
+            middle = (points.min(axis=0) + points.max(axis=0))[::2] / 2
+            low, high = (middle - _ROOM, middle + _ROOM) if stage.bounds is None else stage.bounds
+            ground = extent.on_ground(stage, np.array([low, high, [low[0], high[1]], [high[0], low[1]]]))
+            extent.fit(self._camera, np.vstack([points, ground]), size, scene._taken(size))
             self.viewport.update()
 
     def ground_at(self, pixel: QtCore.QPoint | None = None) -> Floats:

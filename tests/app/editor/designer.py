@@ -137,7 +137,8 @@ class Designer:
         handle = self.window.windowHandle()
         QTest.mousePress(handle, button, keys, start)
         for step in range(1, 6):
-            QTest.mouseMove(handle, start + (end - start) * (step / 5))
+            point = start + (end - start) * (step / 5)
+            QTest.mouseEvent(QTest.MouseAction.MouseMove, handle, Qt.MouseButton.NoButton, keys, point)
             each_move()
         QTest.mouseRelease(handle, button, keys, end)
         self.settle()

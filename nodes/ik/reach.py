@@ -21,8 +21,9 @@ from .targets import Space, Target, TargetSpace, point
 
 _OPENS, _CLOSES = range(2)
 _NEAREST, _FURTHEST = 0.5, 0.96  # arm lengths from the shoulder
-_QUICKEST = 60.0  # arm lengths a second squared, with which its aim moves
+_QUICKEST = 40.0  # arm lengths a second squared, with which its aim moves
 _FASTEST = 2.5  # arm lengths a second, beyond the character's own speed
+_WIDE = 2.0  # radians of swing, past which it takes longer than its fade
 _RETURN = 1.5  # times as long as it took to get there
 _LAG = 0.07  # seconds by which that aim follows the target, and so how far ahead it looks
 _INTEREST = 0.24  # seconds: the half-life in which it gives up a target that is behind it
@@ -88,6 +89,7 @@ class _Effort(InRow):
     open: int = 0
     progress: float = 0
     pace: float = 0  # of that, from -1 to 1
+    swing: float = 0  # radians from the animated hand to its aim
     interest: float = 0
     interest_rate: float = 0
     x: float = 0  # its aim, from the shoulder, in model space
@@ -142,7 +144,7 @@ def _reach(s: Call) -> None:
             0 < effort.progress < 1,
         )
         effort.pace += (2 * effort.open - 1 - effort.pace) * (1 - math.exp(-2.5 * dt / fade) if midway else 1.0)
-        effort.progress = clamp(effort.progress + effort.pace * dt / fade, 0.0, 1.0)
+        effort.progress = clamp(effort.progress + effort.pace * dt / fade / max(effort.swing / _WIDE, 1.0), 0.0, 1.0)
     if effort.progress == 0:
         return
 
@@ -169,6 +171,9 @@ def _reach(s: Call) -> None:
     # The hand swings about the shoulder and by the front, since a straight line might pass through the body.
     posed, aim = v.minus(hand, shoulder), _within_reach((effort.x, effort.y, effort.z), size, front, arm.inward)
     start, end = v.unit(posed, v.FORWARD), v.unit(aim, v.FORWARD)
+    if dt > 0:
+        swing = math.acos(clamp(v.dot(start, end), -1.0, 1.0))
+        effort.swing = swing if resting else max(effort.swing, swing)
     between = v.unit(v.plus(v.plus(start, end), v.times(front, (1 - v.dot(start, end)) ** 2 / 3)), front)
     hinge = arm.hinge_x, arm.hinge_y, arm.hinge_z
     bend, last_bend = math.acos(min(v.length(posed) / size, 1.0)), math.acos(min(v.length(aim) / size, 1.0))
@@ -178,5 +183,4 @@ def _reach(s: Call) -> None:
         way = v.plus(v.times(start, (1 - t) ** 2), v.plus(v.times(between, 2 * t * (1 - t)), v.times(end, t * t)))
         span = size * math.cos(bend + (last_bend - bend) * t)
         target = v.plus(shoulder, v.times(v.unit(way, v.FORWARD), span))
-        pole = None if arm.middle >= 0 else target  # always None, but typed as the optional that `reach` takes
-        limbs.reach(s, arm.upper, arm.middle, arm.tip, hinge, target, pole, 0.0)
+        limbs.reach(s, arm.upper, arm.middle, arm.tip, hinge, target, target, False, 0.0)

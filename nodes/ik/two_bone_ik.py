@@ -72,8 +72,8 @@ _limb_at = view(_Limb)
 def _solve(s: Call) -> None:
     limb = _limb_at(s, s.stage.settings)
     hinge, target = (limb.hinge_x, limb.hinge_y, limb.hinge_z), point(s, _TARGET, limb.in_world)
-    pole = point(s, _POLE, limb.in_world) if limb.has_pole else None
-    reach(s, limb.upper, limb.middle, limb.tip, hinge, target, pole, number(s, _SOFTNESS))
+    pole = point(s, _POLE, limb.in_world) if limb.has_pole else target
+    reach(s, limb.upper, limb.middle, limb.tip, hinge, target, pole, limb.has_pole != 0, number(s, _SOFTNESS))
     if limb.has_rotation:
         turn = from_degrees(vector(s, _ROTATION))
         set_model_rotation(s, limb.tip, product(inverse(heading_of(s)), turn) if limb.in_world else turn)

@@ -124,8 +124,7 @@ def _bend(s: Call, index: int, rise: float, size: float, dt: float) -> None:
     if leg.end == leg.knee:
         knee = _knee_for(thigh, model_position(s, leg.knee), shin_end(s, leg), target)
     else:
-        pole = None if leg.knee >= 0 else target  # always None, but typed as the optional that `reach` takes
-        reach(s, leg.thigh, leg.knee, leg.end, (leg.hinge_x, leg.hinge_y, leg.hinge_z), target, pole, 0.0)
+        reach(s, leg.thigh, leg.knee, leg.end, (leg.hinge_x, leg.hinge_y, leg.hinge_z), target, target, False, 0.0)
         knee = model_position(s, leg.knee)
 
     # Heights are from the ground that the hips ride over, since the character's own jumps on stairs.

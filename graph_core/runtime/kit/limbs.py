@@ -34,12 +34,21 @@ _STRAIGHT = 0.1  # the sine of a bend under which the pose says less about its p
 
 @inline
 def reach(
-    s: Call, upper: int, middle: int, tip: int, hinge: Vector, target: Vector, pole: Vector | None, softness: float
+    s: Call,
+    upper: int,
+    middle: int,
+    tip: int,
+    hinge: Vector,
+    target: Vector,
+    pole: Vector,
+    pointed: bool,
+    softness: float,
 ) -> None:
     """Turn `upper` and `middle` to bring `tip` to `target`. Joints between them, such as twist bones, ride along.
 
-    `target` and `pole` are in model space. `hinge` is the unit axis that `middle` bends about, in the frame of
-    `upper`. Within the last `softness` of its length, the limb straightens ever more slowly and falls short.
+    `target` is in model space, as is the `pole` that `middle` points at if it is `pointed`. `hinge` is the unit axis
+    that `middle` bends about, in the frame of `upper`.
+    Within the last `softness` of its length, the limb straightens ever more slowly and falls short.
     """
     above, root, turned = parent(s, upper), translation(s, upper), rotation(s, upper)
     aim = minus(from_model_space(s, above, target), root)
@@ -64,7 +73,7 @@ def reach(
         axis = hinge
     end = rotate(turned, end)
     turned = product(_turn_about(rotate(turned, axis), end, aim, math.sqrt(dot(end, end) * dot(aim, aim))), turned)
-    if pole is not None:
+    if pointed:
         line, turned = unit(aim, ORIGIN), normalised(turned)
         outward = cross(line, rotate(turned, axis))
         wanted = across(minus(from_model_space(s, above, pole), root), line)

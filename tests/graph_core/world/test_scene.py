@@ -121,7 +121,7 @@ def test_every_problem_is_listed_with_its_place_and_the_rest_plays(tmp_path):
 
 
 def test_a_graph_is_no_scene_and_a_scene_no_graph(tmp_path):
-    with pytest.raises(kt.KinetreeError, match='no built-in scene "builtin:humanoid"'):
+    with pytest.raises(kt.KinetreeError, match="this is a graph, not a scene"):
         kt.load_scene("builtin:humanoid")
     kt.load("builtin:humanoid").save(tmp_path / "graph.json")
     with pytest.raises(kt.KinetreeError, match="not a Kinetree scene"):

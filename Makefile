@@ -2,6 +2,7 @@
 
 BIN := .venv/bin
 PYTHON ?= $(if $(wildcard $(BIN)/pip),$(BIN)/python,python3)
+BENCHMARKS ?= peers graphs ik loading world editor feet takes matching audit
 
 # What Qt's libraries and its X11 plug-in link to, less what these bring in themselves.
 QT_PACKAGES := libdbus-1-3 libfontconfig1 libglib2.0-0 libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 \
@@ -49,8 +50,7 @@ test: .venv/installed node
 benchmark: .venv/installed node
 	$(BIN)/python -m pip install --quiet -c constraints.txt bvhio panda3d
 	cd benchmarks && npm install --silent --no-package-lock --no-audit --no-fund
-	$(BIN)/python -m benchmarks.peers
-	$(BIN)/python -m benchmarks.loading
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 	xvfb-run -a $(BIN)/python -m benchmarks.editor
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.world

@@ -7,6 +7,7 @@ from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor.canvas.actions import CanvasActions
+from app.editor.canvas.activity import value_line
 from app.editor.canvas.canvas import Canvas
 from app.editor.canvas.finding import findable
 from app.editor.canvas.search import SearchPopup
@@ -108,6 +109,7 @@ class Workspace(QtWidgets.QWidget):
             view.escaped.connect(self._escape)
         canvas.node_opened.connect(self._double_click)
         playback.switched.connect(self._show_preview)
+        playback.sampled.connect(self._show_previewed_value)
         session.changed.connect(self._show_preview)
         self.chart.node_asked.connect(self._go_to_pose)
         session.changed.connect(self._refresh)
@@ -133,7 +135,7 @@ class Workspace(QtWidgets.QWidget):
         return bool(self._lone_comment())
 
     def frame_selection(self) -> None:
-        self.chart.frame_all() if self.session.machine else self.canvas.frame_selection()
+        self.front.frame_selection()
 
     def open_finder(self) -> None:
         every = list(findable(self.session.graph._document))
@@ -187,8 +189,13 @@ class Workspace(QtWidgets.QWidget):
 
     def _show_preview(self) -> None:
         self.canvas.drawing.show_previewed(self.playback.solo)
-        self._previewed.setText(f'Previewing "{self.playback.solo}" alone')
         self.preview_notice.setVisible(self.playback.solo is not None)
+        self._show_previewed_value()
+
+    def _show_previewed_value(self) -> None:
+        if solo := self.playback.solo:
+            value = value_line(self.playback.probe.values.get(solo))
+            self._previewed.setText(f'Previewing "{solo}" {value or "alone"}')
 
     def _double_click(self, address: str) -> None:
         if not self._enter(address):

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from typing import Any
 
 from graph_core.document.addresses import gives_pose, scopes_around
+from graph_core.document.conversion import LARGEST_NUMBER
 from graph_core.document.document import Document, Json
-from graph_core.document.edits import remove_nodes, rewrite_references
+from graph_core.document.edits import free_name, remove_nodes, rewrite_references
 from graph_core.document.entries import MUTED
 from graph_core.document.fields import Signal
 from graph_core.document.wiring import Input, inputs_of
@@ -22,10 +23,18 @@ def set_muted(document: Document, addresses: Collection[str], muted: bool) -> Do
 
 
 def played_alone(document: Document, address: str) -> Document:
-    """With a node as the output of its graph, and that graph as the output of each around it."""
+    """With a node as the output of its graph, and that graph as the output of each around it.
+
+    A value node leaves its graph's pose as it is, but is worked out whether that needs it or not.
+    """
     for each in scopes_around(address)[:-1]:
         *body, _, node = path = document.entry_path("nodes", each)
-        document = document.setting((*body, "output"), {"node": node}).setting((*path, MUTED), None)
+        output: Json = {"node": node}
+        if not gives_pose(document.at(path)):
+            watcher = {"type": "inertialize", "pose": document.at((*body, "output")), "watch": output}
+            output = {"node": free_name("preview", document.section(*body, "nodes"))}
+            document = document.setting((*body, "nodes", output["node"]), watcher | {"jump": LARGEST_NUMBER})
+        document = document.setting((*body, "output"), output).setting((*path, MUTED), None)
     return document
 
 

@@ -174,7 +174,7 @@ def is_number(value: Any) -> bool:
 
 
 def is_place(value: Any) -> bool:
-    return _are_numbers(value, 2)
+    return isinstance(value, list) and len(value) == 2 and is_number(value[0]) and is_number(value[1])
 
 
 def _are_numbers(value: Any, count: int) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from graph_core.document import expressions
 from graph_core.document.addresses import follow_nodes, rekey_inputs, scopes_around
+from graph_core.document.controls import rewrite_targets
 from graph_core.document.document import (
     INNER_GRAPH,
     Document,
@@ -100,6 +101,12 @@ def rename_nodes(document: Document, scope: str, new_ids: Mapping[str, str]) -> 
     if not ids:
         return document
     document = follow_nodes(document, {join_address(scope, old): join_address(scope, new) for old, new in ids.items()})
+    moves = {join_address(scope, f"{old}/"): join_address(scope, f"{new}/") for old, new in ids.items()}
+
+    def moved(state: str) -> str:
+        return next((new + state.removeprefix(old) for old, new in moves.items() if state.startswith(old)), state)
+
+    document = rewrite_targets(document, "state", moved)
     path = document.body_path(scope)
     body = rewrite_references(document.at(path), "node", lambda ref: {**ref, "node": ids.get(ref["node"], ref["node"])})
     body = {**body, "nodes": {ids.get(node, node): raw for node, raw in body["nodes"].items()}}
@@ -209,7 +216,8 @@ def rewrite_variable(document: Document, body: Json, name: str, new_name: str | 
 
 
 def _follow_variable(document: Document, address: str, new_name: str | None) -> Document:
-    """Follow a change to a variable of an inline graph in what the instances around it give it."""
+    """Follow a change to a variable in the controls, and in what the instances around its graph give it."""
+    document = rewrite_targets(document, "var", lambda name: new_name if name == address else name)
 
     def rekey(instance: str, key: str, is_pose: bool) -> str | None:
         if is_pose or join_address(instance, key) != address:

@@ -90,6 +90,33 @@ class Comment(Record, frozen=True, kw_only=True):
     color: Annotated[str | None, Kind.COLOR] = None
 
 
+class ControlMode(enum.StrEnum):
+    HOLD = "hold"
+    TOGGLE = "toggle"
+    SET = "set"
+
+
+class Control(Record, frozen=True, kw_only=True):
+    """What some of a player's inputs do, in the editor's play mode."""
+
+    inputs: Annotated[tuple[str, ...], Kind.NAMES, Help("Keys, buttons or sticks, any one of which will do")]
+    var: Annotated[str | None, Kind.VARIABLE] = None
+    state: Annotated[str | None, Kind.STATE] = None
+    value: Annotated[
+        Literal | None,
+        Kind.LITERAL,
+        Help("The variable's value when fully pressed. For move_speed a walk, in m/s; for move_turn the most, in °/s"),
+    ] = None
+    fast: Annotated[float | None, Unit("m/s"), Help("The speed while Shift or the right trigger is held, in m/s")] = None
+    mode: Annotated[
+        ControlMode, Help("hold glides there while it is held; toggle until the next press; set jumps there and stays")
+    ] = ControlMode.HOLD
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(name.strip().lower() for name in self.inputs)
+
+
 class Up(enum.StrEnum):
     Y = "y"
     Z = "z"

@@ -19,7 +19,7 @@ DEEPEST_NESTING = 128
 BUILTIN_FOLDER = Path(__file__).parents[1] / "graphs"
 
 _LINE_WIDTH = 120
-_SECTIONS = {"assets", "variables", "nodes", "layout", "comments", "objects", "regions", "characters"}
+_SECTIONS = {"assets", "variables", "nodes", "layout", "comments", "controls", "objects", "regions", "characters"}
 _CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 
 

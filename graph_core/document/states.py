@@ -4,6 +4,7 @@ from typing import Any
 
 from graph_core.document import expressions
 from graph_core.document.addresses import rewrite_readings
+from graph_core.document.controls import rewrite_targets
 from graph_core.document.document import ANY_STATE, Document, node_values, value_at
 from graph_core.document.edits import check_name
 from graph_core.document.fields import Kind
@@ -16,6 +17,7 @@ def rename_state(document: Document, machine: str, old: str, new: str) -> Docume
     if new == old:
         return document
     check_name("state", new, [*names, ANY_STATE])
+    document = _follow_in_controls(document, machine, old, new)
     for field, _ in _mentions(document.at(path), old):
         document = document.setting((*path, *field), new)
     document = document.setting((*path, "states", names.index(old), "name"), new)
@@ -35,10 +37,18 @@ def rename_state(document: Document, machine: str, old: str, new: str) -> Docume
 
 def remove_state(document: Document, machine: str, name: str) -> Document:
     path, names = _find(document, machine, name)
+    document = _follow_in_controls(document, machine, name, None)
     for entry in sorted({field[:-1] for field, _ in _mentions(document.at(path), name)}, reverse=True):
         document = document.setting((*path, *entry), None)
     document = document.setting((*path[:-2], "layout", f"{path[-1]}/{name}"), None)
     return document.setting((*path, "states", names.index(name)), None)
+
+
+def _follow_in_controls(document: Document, machine: str, old: str, new: str | None) -> Document:
+    def follow(named: str) -> str | None:
+        return (new and named.removesuffix(old) + new) if f"/{machine}/{old}".endswith(f"/{named}") else named
+
+    return rewrite_targets(document, "state", follow)
 
 
 def _find(document: Document, machine: str, name: str) -> tuple[FieldPath, list[Any]]:

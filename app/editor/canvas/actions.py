@@ -13,7 +13,6 @@ from app.editor.nesting import is_subgraph, node_at
 from app.editor.playback import Playback
 from app.editor.variables import promote_field
 from app.editor.widgets.plain import caption
-from graph_core.document.addresses import gives_pose
 from graph_core.document.problems import field_label
 from graph_core.document.promotion import promotable
 
@@ -40,7 +39,7 @@ class CanvasActions(QtCore.QObject):
         self.paste = add("Paste", "content-paste", lambda: nodes.paste(viewer.mapToScene(canvas.pointer)), "Ctrl+V")
         self.duplicate = add("Duplicate", "content-duplicate", nodes.duplicate, "Ctrl+D")
         self.dissolve = add("Delete and reconnect", "delete-sweep-outline", nodes.dissolve, "Ctrl+Del", "Shift+Del")
-        self.sources = add("Select what feeds it", "file-tree-outline", nodes.select_sources, "[")
+        self.sources = add("Select what feeds it", "file-tree-outline", nodes.select_sources, "U")
         self.mute = add("Mute", "volume-off", nodes.toggle_mute, "M")
         self.preview = add("Preview alone", "eye-outline", self._toggle_preview, "P")
         self.collapse = add("Collapse into a sub-graph", "arrow-collapse-all", nodes.collapse, "Ctrl+G")
@@ -104,7 +103,7 @@ class CanvasActions(QtCore.QObject):
             self.paste: editable,
             self.comment: editable,
             self.sources: bool(selection),
-            self.preview: self.playback.solo is not None or (raw is not None and gives_pose(raw)),
+            self.preview: self.playback.solo is not None or raw is not None,
             self.expand: editable and is_subgraph(raw),
             self.promote.menuAction(): editable and bool(promotable(session.document, selection[0]) if raw else ()),
             **dict.fromkeys((self.cut, self.duplicate, self.collapse), editable and anything),
@@ -121,8 +120,7 @@ class CanvasActions(QtCore.QObject):
 
     def _to_preview(self) -> str | None:
         selection = self.session.selection
-        is_pose = len(selection) == 1 and gives_pose(node_at(self.session.document, selection[0]))
-        return selection[0] if is_pose and selection[0] != self.playback.solo else None
+        return selection[0] if len(selection) == 1 and selection[0] != self.playback.solo else None
 
     def _toggle_preview(self) -> None:
         self.playback.set_solo(self._to_preview(), pinned=True)

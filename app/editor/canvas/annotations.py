@@ -9,10 +9,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.editor import theme
 from app.editor.canvas.arrangement import TITLE
+from app.editor.canvas.cards import Link
 from app.editor.canvas.items import Port, Wire, write, zoom_of
 from app.editor.widgets.plain import tip
+from graph_core.document.document import value_at
 from graph_core.document.entries import Comment
-from graph_core.document.layout import Reroute
+from graph_core.document.layout import OUTPUT, Place, Reroute, route_of
 
 COLORS = {
     "Grey": "#6b7280",
@@ -85,3 +87,43 @@ class Dot(QtWidgets.QGraphicsEllipseItem):
         painter.setPen(QPen(QColor("#ffffff" if self.isSelected() else theme.SEAM), 2))
         painter.setBrush(QColor(theme.SIGNAL_COLORS[self.source.socket.signal]))
         painter.drawEllipse(QPointF(), 6, 6)
+
+
+def show_comments(scene: QtWidgets.QGraphicsScene, boxes: dict[str, CommentBox], comments: dict[str, Comment]) -> None:
+    """Make `boxes` equal to `comments`."""
+    for name in boxes.keys() - comments.keys():
+        scene.removeItem(boxes.pop(name))
+    for name, comment in comments.items():
+        if name not in boxes:
+            boxes[name] = CommentBox(name)
+            scene.addItem(boxes[name])
+        boxes[name].show_comment(comment)
+
+
+def show_routes(
+    scene: QtWidgets.QGraphicsScene, before: dict[Reroute, Dot], wires: dict[Link, Wire], body: Any
+) -> dict[Reroute, Dot]:
+    """Lead the wires through the points that the graph `body` gives them, and return those."""
+    # By where they stand now, so that one which was dragged is kept, and stays selected.
+    old: dict[tuple[Port, Place], Dot] = {
+        (dot.source, (round(dot.x()), round(dot.y()))): dot for dot in before.values()
+    }
+    dots: dict[Reroute, Dot] = {}
+    for link, wire in wires.items():
+        route = []
+        for place in route_of(
+            value_at(body, ("output",) if link.target == OUTPUT else ("nodes", link.target, *link.field))
+        ):
+            if (point := (link.source, place)) not in dots:
+                dot = dots[point] = old.get((wire.output_port, place)) or Dot(wire.output_port)
+                dot.stored, dot.wires = point, []
+                dot.setPos(*place)
+            route.append(dots[point])
+            route[-1].wires.append(wire)
+        if route or wire.route:
+            wire.route = route
+            wire.redraw()
+    had = set(before.values())
+    for dot in had.symmetric_difference(dots.values()):
+        scene.removeItem(dot) if dot in had else scene.addItem(dot)
+    return dots

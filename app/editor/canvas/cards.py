@@ -78,11 +78,21 @@ class CardReader:
 
     def __init__(self) -> None:
         self._read: dict[str, tuple[Any, Card, list[Link]]] = {}
+        self._last: tuple[Document, str, dict[str, Card], list[Link]] | None = None
 
     def read(
         self, document: Document, scope: str, problems: Sequence[Problem] = ()
     ) -> tuple[dict[str, Card], list[Link]]:
         """The nodes of one scope by id, the Output node among them, and the wires that have both their ends."""
+        if self._last is None or self._last[0] is not document or self._last[1] != scope:
+            self._last = document, scope, *self._read_anew(document, scope)
+        cards, links = dict(self._last[2]), self._last[3]
+        for node, faults in _problems_by_node(scope, problems).items():
+            if node in cards:
+                cards[node] = _marked(cards[node], faults)
+        return cards, links
+
+    def _read_anew(self, document: Document, scope: str) -> tuple[dict[str, Card], list[Link]]:
         body, before = document.body_path(scope), self._read
         self._read = {}
         for node, raw in document.section(*body, "nodes").items():
@@ -97,9 +107,6 @@ class CardReader:
         for node, given in document.section(*body[:-1], "inputs").items() if scope else ():
             if node in cards and cards[node].outputs[:1] == (_POSE,) and (source := value_at(given, ("node",))):
                 cards[node] = cards[node]._replace(subtitle=f"outside: {source}")
-        for node, faults in _problems_by_node(scope, problems).items():
-            if node in cards:
-                cards[node] = _marked(cards[node], faults)
         wired = (wire for _, _, wires in self._read.values() for wire in wires)
         return cards, [link for wire in wired if (link := _link(cards, wire))]
 

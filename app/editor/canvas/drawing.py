@@ -1,20 +1,20 @@
 """Keeping the canvas's items equal to the document, by changing only those that differ."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from PySide6 import QtCore, QtWidgets
 
-from app.editor.canvas.annotations import CommentBox, Dot
-from app.editor.canvas.arrangement import COLUMN, Place, completed, free_place, nearest_place, stored_places
+from app.editor.canvas.activity import show_activity
+from app.editor.canvas.annotations import Dot, show_comments, show_routes
+from app.editor.canvas.arrangement import COLUMN, GAP, Place, completed, free_place, nearest_place, stored_places
 from app.editor.canvas.cards import WIDTH, Card, CardReader, Link
 from app.editor.canvas.items import NodeBox, Wire
 from app.editor.canvas.viewer import Viewer, Viewpoint
 from app.editor.session import OUTPUT, Session
-from graph_core.api.preview import MachineProbe, Probe
+from graph_core.api.preview import Probe
 from graph_core.document import layout
-from graph_core.document.document import Document, join_address, split_address, value_at
-from graph_core.document.fields import Signal
+from graph_core.document.document import Document, join_address, split_address
 
 _EMPTY_HINT = "Drop motion files here, or press Tab to add a node."
 _INNER_HINT = "Press Tab to add a node. Input nodes and variables in here become ports outside."
@@ -69,10 +69,13 @@ class Drawing(QtCore.QObject):
         self.viewer.editable = session.linked is None
         unplaced = cards.keys() - self.boxes.keys() - self._guessed.keys() - self._stored().keys()
         added = self._update_items(cards, links)
-        self._update_annotations()
+        body = session.document.at(session.document.body_path(session.scope))
+        show_comments(self.viewer.scene(), self.comments, layout.comments_in(body))
+        self.dots = show_routes(self.viewer.scene(), self.dots, self.wires, body)
         self.show_previewed(self.previewed)
         if self._probe and added:  # while paused, no other comes
-            self.show_probe(self._probe, only=added)
+            boxes = {node: box for node, box in self.boxes.items() if box in added}
+            show_activity(self._probe, self.address(""), boxes, {k: w for k, w in self.wires.items() if w in added})
         self._show_selection()
         if self.viewer.hint != (hint := "" if len(cards) > 1 else _INNER_HINT if session.scope else _EMPTY_HINT):
             self.viewer.hint = hint
@@ -89,10 +92,17 @@ class Drawing(QtCore.QObject):
         self.viewer.frame(area)
 
     def reveal(self, nodes: Sequence[str]) -> None:
-        """Frame everything, unless these nodes are in view already."""
-        visible = self.viewer.visible_area
-        if not all(visible.contains(self.boxes[node].sceneBoundingRect()) for node in nodes if node in self.boxes):
-            self.frame_all()
+        """Unless they are in view already. Once the user has chosen a view, it is only scrolled, if that will do."""
+        viewer, area = self.viewer, area_of(self.boxes[node] for node in nodes if node in self.boxes)
+        visible = viewer.visible_area
+        if area.isNull() or visible.contains(area):
+            return
+        area.adjust(-GAP, -GAP, GAP, GAP)
+        if viewer.viewpoint is None or area.width() > visible.width() or area.height() > visible.height():
+            return self.frame_all()
+        across = min(area.left() - visible.left(), 0) + max(area.right() - visible.right(), 0)
+        down = min(area.top() - visible.top(), 0) + max(area.bottom() - visible.bottom(), 0)
+        viewer.pan(QtCore.QPointF(across, down))
 
     @property
     def selected_comments(self) -> list[str]:
@@ -175,30 +185,9 @@ class Drawing(QtCore.QObject):
         for node, box in self.boxes.items():
             box.show_previewed(node == marked)
 
-    def show_probe(self, probe: Probe, only: Container[object] | None = None) -> None:
-        self._probe, prefix = probe, self.address("")
-        for node, box in self.boxes.items():
-            if only and box not in only:
-                continue
-            address = prefix + node
-            machine = probe.machines.get(address)
-            box.show_phase(min(machine.progress, 1) if machine else probe.phases.get(address))
-            if box.card.live:
-                box.show_live(_state_line(machine) if machine else _value_line(probe.values.get(address)))
-        for link, wire in self.wires.items():
-            if only and wire not in only:
-                continue
-            source = prefix + link.source
-            if wire.signal is not Signal.POSE:
-                value = probe.value(source, link.port)
-                wire.show_flow(0.25, f"{value:.3g}" if isinstance(value, float) else "")
-                continue
-            if link.target == OUTPUT:
-                weight = probe.nodes.get(source, 0.0)
-            else:
-                weight = probe.wires.get((prefix + link.target, link.field), 0.0)
-            weight = round(min(max(weight, 0), 1), 2)
-            wire.show_flow(weight, f"{weight:.0%}" if weight else "")
+    def show_probe(self, probe: Probe) -> None:
+        self._probe = probe
+        show_activity(probe, self.address(""), self.boxes, self.wires)
 
     def _stored(self) -> dict[str, Place]:
         document = self.session.document
@@ -238,37 +227,6 @@ class Drawing(QtCore.QObject):
                 added.add(self.wires[link])
         return added
 
-    def _update_annotations(self) -> None:
-        document, scene = self.session.document, self.viewer.scene()
-        body = document.at(document.body_path(self.session.scope))
-        comments = layout.comments_in(body)
-        for name in self.comments.keys() - comments.keys():
-            scene.removeItem(self.comments.pop(name))
-        for name, comment in comments.items():
-            if name not in self.comments:
-                self.comments[name] = CommentBox(name)
-                scene.addItem(self.comments[name])
-            self.comments[name].show_comment(comment)
-
-        # By where they stand now, so that one which was dragged is kept, and stays selected.
-        old = {(dot.source, (round(dot.x()), round(dot.y()))): dot for dot in self.dots.values()}
-        before, self.dots = set(self.dots.values()), {}
-        for link, wire in self.wires.items():
-            path = ("output",) if link.target == OUTPUT else ("nodes", link.target, *link.field)
-            route = []
-            for place in layout.route_of(value_at(body, path)):
-                if (point := (link.source, place)) not in self.dots:
-                    dot = self.dots[point] = old.get((wire.output_port, place)) or Dot(wire.output_port)  # type: ignore[arg-type]
-                    dot.stored, dot.wires = point, []
-                    dot.setPos(*place)
-                route.append(self.dots[point])
-                route[-1].wires.append(wire)
-            if route or wire.route:
-                wire.route = route
-                wire.redraw()
-        for dot in before.symmetric_difference(self.dots.values()):
-            scene.removeItem(dot) if dot in before else scene.addItem(dot)
-
     def _draw_wire(self, link: Link) -> Wire:
         start = next(port for port in self.boxes[link.source].outputs if port.socket.label == link.port)
         end = next(port for port in self.boxes[link.target].inputs if port.socket.path == link.field)
@@ -298,12 +256,3 @@ class Drawing(QtCore.QObject):
         if not self.session.machine:
             boxes = self.viewer.selected_nodes()
             self.session.select(sorted(self.address(box.id) for box in boxes if box.id != OUTPUT))
-
-
-def _state_line(machine: MachineProbe) -> str:
-    return f"▶ {machine.state}" if machine.rule is None else f"{machine.transition:.0%} → {machine.state}"
-
-
-def _value_line(value: float | tuple[float, ...] | None) -> str:
-    numbers = value if isinstance(value, tuple) else [value]
-    return "" if value is None else "= " + ", ".join(f"{round(number or 0, 3) + 0.0:.3g}" for number in numbers)

@@ -83,7 +83,7 @@ class BoxSelect(_Stroke):
         super().__init__(viewer, start, theme.ACCENT)
 
     def move(self, point: QPointF) -> None:
-        area, outline = QRectF(self.start, point).normalized(), QtGui.QPainterPath()
+        area, outline = QRectF(self.start, point).normalized().adjusted(0, 0, 1, 1), QtGui.QPainterPath()
         outline.addRect(area)
         self.shape.setPath(outline)
         boxed = {

@@ -21,6 +21,8 @@ from graph_core.document.layout import OUTPUT
 from graph_core.document.wiring import outputs_of
 from graph_core.errors import KinetreeError
 
+_FURTHEST_SHIFT = 600  # beyond it, new nodes are better left on top of the others than out of sight
+
 
 class Restructuring:
     def __init__(self, wiring: Wiring) -> None:
@@ -52,7 +54,9 @@ class Restructuring:
         if nodes or comments:
             document, down = self.drawing.as_placed(), area_of(self.drawing.viewer.carried()).height() + GAP
             with session.edit("Duplicate"):
-                added = self._add(lambda more: fragments.duplicate(document, scope, nodes, comments, (0, down + more)))
+                added = self._add(
+                    lambda more: fragments.duplicate(document, scope, nodes, comments, (GAP, down + more))
+                )
             self._show(added)
 
     def delete(self, label: str = "Delete") -> None:
@@ -144,7 +148,8 @@ class Restructuring:
         added = make(0)
         self.session.graph._apply("Add", added.document)
         new = [area.getRect() for area in self.drawing.stored_areas(added.nodes, ())]
-        if down := free_shift(new, [(box.x(), box.y(), box.width, box.height) for box in self.drawing.boxes.values()]):
+        down = free_shift(new, [(box.x(), box.y(), box.width, box.height) for box in self.drawing.boxes.values()])
+        if 0 < down <= _FURTHEST_SHIFT:
             added = make(down)
             self.session.graph._apply("Add", added.document)
         return added

@@ -80,6 +80,11 @@ class Chart(QtCore.QObject):
     def frame_all(self) -> None:
         self.view.frame_all()
 
+    def frame_selection(self) -> None:
+        view = self.view
+        names = [name for name, box in view.boxes.items() if box.part in self.session.parts]
+        view.frame_states(names) if names else view.frame_all()
+
     @property
     def _machine(self) -> str:
         return self.session.machine or ""

@@ -69,8 +69,17 @@ class ChartView(QtWidgets.QWidget):
             area |= rect
         if len(self.boxes) == 1:
             area.adjust(0, -330, 430, 0)  # room for the states to come
+        self._frame(area, lasting=True)
+
+    def frame_states(self, names: list[str]) -> None:
+        area = QRectF()
+        for name in names:
+            area |= box_at(self.places[name])
+        self._frame(area, lasting=False)
+
+    def _frame(self, area: QRectF, lasting: bool) -> None:
         area.adjust(-24, -30, 24, 44)
-        self.centre, self._framed = area.center(), True
+        self.centre, self._framed = area.center(), lasting
         self.zoom = held_zoom(min(self.width() / area.width(), self.height() / area.height(), 1))
         self.update()
 

@@ -135,7 +135,7 @@ def test_several_nodes_are_selected_by_shift_or_a_box_and_move_together(designer
     designer.select("mix")
     designer.click(designer.header("run"), keys=Qt.KeyboardModifier.ShiftModifier)
     assert designer.session.selection == ("mix", "run")
-    designer.drag(designer.header("walk") - QPoint(0, 20), designer.header("run"))
+    designer.drag(designer.header("walk") - QPoint(0, 50), designer.header("run"))
     assert designer.session.selection == ("run", "walk")
     tops = {node: box.y() for node, box in designer.drawing.boxes.items()}
     designer.drag(designer.header("walk"), designer.header("walk") + QPoint(0, 40))

@@ -263,10 +263,18 @@ def test_muting_is_an_edit_and_previewing_is_not(mix):
     assert mix.playback.preview.weights == {"walk": 1} and mix.drawing.boxes["mix"].card.muted
 
 
+def test_a_value_node_that_feeds_nothing_is_previewed_as_its_value(mix):
+    mix.add_node("pace", at=at(mix, 300, 300))
+    mix.press("P")
+    mix.play(0.1)
+    assert mix.drawing.boxes["pace"].live_line.text() == "= 0.5"
+    assert mix.playback.preview.weights == {"walk": 0.75, "run": 0.25}
+
+
 def test_nodes_collapse_are_found_and_previewed_inside_and_expand(mix):
     original = mix.data
     mix.select("mix")
-    mix.press("[")
+    mix.press("U")
     with one_step(mix):
         mix.press("Ctrl+G")
     assert list(mix.nodes) == ["group"]

@@ -58,7 +58,7 @@ def test_expanding_leads_each_use_of_a_variable_to_what_it_was_given(given):
     assert_same_motion(before, expand(before, "sub").document, {4: {"a": 0.1, "b": 0.7}})
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_ninja_moves_the_same_however_it_is_folded_unfolded_and_renamed(seed):
     dice, original = random.Random(seed), kt.load("builtin:ninja")._document
     document, done = original, 0

@@ -96,6 +96,8 @@ def bake(
     if world:
         _refuse_overwriting_scene(world, output)
     character = replaying.player if replaying else actor or kt.Character(graph)
+    if replaying:
+        replaying.player.one_skeleton = True
     joints = len(character.joints)
     _check_count(count, MAX_JOINT_FRAMES // joints, f" for {joints} joints")
     apply_settings(character, settings, ground)

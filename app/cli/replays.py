@@ -45,11 +45,7 @@ class Replaying:
 
     @property
     def graph(self) -> kt.Graph:
-        from graph_core.document.history import History
-
-        recorded = kt.Graph()
-        recorded._history = History(self._replay.document)
-        return self._graph or recorded
+        return self._graph or self._replay.graph()
 
     def again(self) -> "Player":
         from graph_core.replay.player import play
@@ -66,6 +62,7 @@ class Replaying:
 
     def warnings(self, seconds: float | None = None) -> list[str]:
         """Of the first `seconds`, which `player` plays now if it hasn't yet."""
+        self.player.one_skeleton = False
         self.player.seek(self.length(seconds))
         changes = self._replay.changes if self._graph is None else []
         return [f"{self._replay.name}: warning: {line}" for line in (*changes, *self.player.troubles())]

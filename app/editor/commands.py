@@ -69,7 +69,8 @@ class Commands(QtCore.QObject):
         self.assets.setShortcut("Ctrl+Shift+A")
         menu.addActions(stage.view_actions)
         menu.addMenu(stage.meshes)
-        menus.addMenu("&Playback").addActions(stage.transport_actions)
+        self.playback_menu = menus.addMenu("&Playback")
+        self.playback_menu.addActions(stage.transport_actions)
         self.examples = menus.addMenu("E&xamples")
         fill_examples(self.examples, lambda file: files.open(file, as_copy=True))
 
@@ -89,7 +90,7 @@ class Commands(QtCore.QObject):
             action.setEnabled(step is not None)
             action.setText(caption(text))
             action.setToolTip(tip(text))
-        editable, node = session.linked is None, len(session.selection) == 1
+        editable, node = session.linked is None and session.has_graph, len(session.selection) == 1
         state = [field for field, _ in session.parts] == ["states"]
         raw = node_at(session.document, session.selection[0]) if node else None
         for action in (self.add, self.delete, self.tidy):

@@ -10,6 +10,7 @@ from PySide6 import QtCore
 
 from app.editor.clips import excerpt_of
 from app.editor.compiling import Compiler
+from app.editor.rewind.rewinder import Rewinder
 from app.editor.session import Session, draft_of
 from graph_core.api.graph import Graph
 from graph_core.api.preview import Preview, Probe
@@ -18,8 +19,8 @@ from graph_core.document.problems import Problem
 from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
 from graph_core.motion.ground import Ground
+from graph_core.replay.worlds import HeardWorld
 from graph_core.world.scene.setup import Setup
-from graph_core.world.world import World
 
 FRAME = 1 / 60
 _LONGEST_STEP = 0.1  # seconds; after a stall the motion resumes, and doesn't leap
@@ -32,14 +33,15 @@ class Playback(QtCore.QObject):
     stepped = QtCore.Signal(float)  # there is a new pose, this many simulated seconds after the last
     sampled = QtCore.Signal()  # there is a new `probe`
     restarted = QtCore.Signal()
+    jumped = QtCore.Signal()  # the pose just shown is of another moment, and doesn't follow from the last
     switched = QtCore.Signal()  # `playing` or `solo` changed, or a wait for the compiler began or ended
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.preview: Preview | None = None  # the character whose graph is on show, once the kernels are compiled
-        self.world: World | None = None  # a scene's; None while one of its clips plays alone
-        self._waiting: World | None = None  # the same, meanwhile
+        self.world: HeardWorld | None = None  # a scene's; None while one of its clips plays alone
+        self._waiting: HeardWorld | None = None  # the same, meanwhile
         self.probe = _SILENCE
         self.playing = True
         self.speed = 1.0
@@ -52,6 +54,8 @@ class Playback(QtCore.QObject):
         self._last_tick = self._last_sample = time.perf_counter()
         self.ground: Ground | None = None
         self.compiler = Compiler()
+        self.rewind = Rewinder(session)
+        self.rewind.halted.connect(self._halt)
         self._faults: dict[str, tuple[Problem, float]] = {}  # by node, with the time when it last raised
         self._timer = QtCore.QTimer(self, interval=round(1000 * FRAME))
         self._timer.setTimerType(QtCore.Qt.TimerType.PreciseTimer)
@@ -68,7 +72,7 @@ class Playback(QtCore.QObject):
         return bool(self.compiler.message)
 
     @property
-    def running(self) -> World | Preview | None:
+    def running(self) -> HeardWorld | Preview | None:
         """What time moves on. Both kinds have `step`, `snapshot` and `restore`."""
         return self.world or self.preview
 
@@ -86,8 +90,23 @@ class Playback(QtCore.QObject):
         self.set_playing(False)
         self.advance(FRAME)
 
+    def seek(self, moment: float) -> None:
+        """Pause at a moment of the rewinder's timeline."""
+        if self.playing:
+            self.set_playing(False)
+        self.rewind.seek(moment)
+        self._show_jump()
+
+    def go_live(self) -> None:
+        self.rewind.go_live()
+        self._show_jump()
+        self.set_playing(True)
+
     def restart(self) -> None:
-        if self.world:
+        if self.rewind.rewound:
+            self.rewind.seek(0.0)
+            self._show_jump()
+        elif self.world:
             self._drop_world()
             self._take_up()
         elif self.preview:
@@ -148,10 +167,27 @@ class Playback(QtCore.QObject):
         self.advance(0)
 
     def advance(self, dt: float) -> None:
-        if self.running is None:
+        if self.running is None or self.rewind.reel is None:
             return
-        self.running.step(dt)
-        self.time += dt
+        if self.rewind.behind:
+            self.rewind.behind = False
+            self._take_up()
+        self._show(self.rewind.step(dt))
+
+    def _show_jump(self) -> None:
+        if self.rewind.reel:
+            self._show(0.0)
+            self.jumped.emit()
+
+    def _halt(self, reason: str) -> None:
+        self.playing = False
+        self.switched.emit()
+        self.session.noted.emit(reason)
+
+    def _show(self, dt: float) -> None:
+        if self.world:  # at another moment it may have other characters
+            self.preview = self.session.posed = self.world.characters.get(self.session.character or "")
+        self.time = self.rewind.clock
         self.stepped.emit(dt)
         self._note_faults(self.preview.faults() if self.preview else [], dt)
         now = time.perf_counter()
@@ -198,17 +234,23 @@ class Playback(QtCore.QObject):
         before = self.running
         self._play_scene(scene.setup) if scene else self._play_alone(graph)
         self.session.posed = self.preview
+        self.rewind.follow(self.running)
         if self.running is not before:
-            self.time = self.world.time if self.world else 0.0
+            self.time = self.rewind.clock
             self.restarted.emit()
             self.switched.emit()
+        if self.rewind.rewound:
+            self._carried.clear()
+            revised = self.rewind.revise(scene.setup if scene else graph._compilation())
+            self._show_jump() if revised else self._show(0.0)
+            return
         while self._carried:
             self.drive(*self._carried.popitem())
         self.advance(0)
 
     def _play_scene(self, setup: Setup) -> None:
-        world = self.world = self.world or self._waiting or World(setup)
-        if setup is not world._stage.setup:
+        world = self.world = self.world or self._waiting or HeardWorld(setup)
+        if setup is not world._stage.setup and not self.rewind.is_rewinding(world):
             world._use(setup)
             if not self.playing:
                 world._refresh()
@@ -217,11 +259,11 @@ class Playback(QtCore.QObject):
     def _play_alone(self, graph: Graph) -> None:
         if self.world:
             self._waiting, self.world, self.preview = self.world, None, None
-        if self.preview:
-            self.preview.use(graph)
-        else:
+        if self.preview is None:
             self.preview = Preview(graph)
             self.preview.ground = self.ground
+        elif not self.rewind.is_rewinding(self.preview):
+            self.preview.use(graph)
 
     def _graph_on_show(self) -> Graph:
         if node := self._auditioned:

@@ -19,7 +19,9 @@ from app.editor.panels.stage import Stage
 from app.editor.panels.traces import TracesPanel
 from app.editor.panels.variables import VariablesPanel
 from app.editor.playback import Playback
+from app.editor.profile import Profile
 from app.editor.recording.recorder import Recorder
+from app.editor.rewind.panels import WhyPanels
 from app.editor.scene.ownership import Ownership
 from app.editor.scene.pages import is_model
 from app.editor.scene.panels import ScenePanels
@@ -35,17 +37,18 @@ from graph_core.errors import KinetreeError
 _SIZE = QtCore.QSize(1600, 900)
 # Of the room: across the columns, then down each.
 _GRAPH_SHARES = (650, 406, 310), (0, 530, 210), (530, 210), (610, 130)
-_SCENE_SHARES = (390, 666, 310), (270, 470), (540, 200), (640, 100)
+_SCENE_SHARES = (390, 666, 310), (270, 470, 0), (540, 200), (640, 100)
 
 
 class EditorWindow(QtWidgets.QMainWindow):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, profile: Profile | None = None) -> None:
         super().__init__()
+        self.profile = profile or Profile.temporary()
         self.session = session
         self.playback = Playback(session)
         self.canvas = Canvas(session)
         self.workspace = Workspace(session, self.playback, self.canvas)
-        self.files = FileCommands(self, session, self.canvas.drawing)
+        self.files = FileCommands(self, session, self.canvas.drawing, self.profile)
         self.stage = Stage(self.playback)
         self.inspector = Inspector(session, self.playback, self.files.choose_and_import)
         self.assets = AssetsPanel(session, self.playback, self.files)
@@ -57,7 +60,8 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.traces = TracesPanel(self.playback)
         self.problems = ProblemsPanel(session)
         self.commands = Commands(self, session, self.workspace, self.files, self.stage)
-        self.commands.file_menu.insertAction(self.commands.after_exports, self.recorder.export)
+        self.commands.file_menu.insertActions(self.commands.after_exports, self.recorder.exports)
+        self.why = WhyPanels(self.stage, self.traces, self.scene.mind, self.commands.playback_menu)
         self.menuBar().insertMenu(self.commands.examples.menuAction(), self.scene.commands.menu)
         self.commands.assets.triggered.connect(self.sidebar.toggle)
         self.audit = AuditDock(self, session, self.playback)
@@ -65,12 +69,14 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.timeline = TimelineDock(self, self.playback, self.stage.viewport)
         self.commands.view_menu.addAction(self.timeline.switch)
         self.workspace.clip_opened.connect(lambda: self.timeline.switch.setChecked(True))
+        self.menuBar().setCornerWidget(self.files.outside)
+        self.files.outside.hide()
         self.toast = Toast(self)
         self.failure: QtWidgets.QMessageBox | None = None
 
         down = Qt.Orientation.Vertical
         self.scene.mind.holders["Variables"].addWidget(self.variables)
-        self._left = _split(down, self.scene.contents, self._canvas_panel(), self.traces)
+        self._left = _split(down, self.scene.contents, self._canvas_panel(), self.why.tabs)
         self._middle = _split(down, self.stage, self.scene.mind)
         self._right = _split(down, self.sidebar, self.problems)
         self._columns = _split(Qt.Orientation.Horizontal, self._left, self._middle, self._right)
@@ -84,6 +90,7 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.canvas.viewer.setFocus()
 
         session.replaced.connect(self._arrange)
+        session.opened.connect(self._enable_graph_panels)
         session.selected.connect(self._follow_selection)
         session.changed.connect(self._show_title)
         session.refused.connect(self.toast.refuse)
@@ -109,10 +116,11 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.failure = box = QtWidgets.QMessageBox(self)
         box.setWindowTitle("Kinetree")
         box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(f"Kinetree ran into a fault of its own. Your graph is intact, and can be saved.\n\n{error!r:.300}")
+        box.setText(f"Kinetree ran into a fault of its own. Your work is intact, and can be saved.\n\n{error!r:.300}")
         box.setDetailedText("".join(traceback.format_exception(error)))
         box.setModal(False)
         box.show()
+        self.files.autosave.keep_now()
         self.playback.switched.emit()
 
     def closeEvent(self, event: QtGui.QCloseEvent) -> None:
@@ -140,7 +148,8 @@ class EditorWindow(QtWidgets.QMainWindow):
         viewport = self.stage.viewport
         pixel = viewport.mapFrom(self, event.position().toPoint())
         if self.session.scene and viewport.rect().contains(pixel) and all(map(is_model, paths)):
-            QtCore.QTimer.singleShot(0, self, lambda: [self.scene.commands.add_mesh(path, pixel) for path in paths])
+            for path in paths:
+                self.scene.commands.add_mesh(path, pixel)
         else:
             QtCore.QTimer.singleShot(0, self, lambda: self.files.take_drop(paths, near))
 
@@ -154,13 +163,17 @@ class EditorWindow(QtWidgets.QMainWindow):
         styles = Qt.ToolButtonStyle
         for button in self._worded:
             button.setToolButtonStyle(styles.ToolButtonIconOnly if is_scene else styles.ToolButtonTextBesideIcon)
-        self.scene.mind.holders["Traces"].addWidget(self.traces) if is_scene else self._left.addWidget(self.traces)
+        self.why.arrange(is_scene)
         for panel in (self._worded[0].parentWidget(), self._left.widget(1), self.stage):
             if panel and (layout := panel.layout()):
                 layout.activate()  # or its least size would still be that of the other arrangement
         splitters = self._columns, self._left, self._middle, self._right
         for splitter, shares in zip(splitters, _SCENE_SHARES if is_scene else _GRAPH_SHARES, strict=True):
             splitter.setSizes([10 * share for share in shares])
+
+    def _enable_graph_panels(self) -> None:
+        for panel in (self.workspace, self.variables, self.assets):
+            panel.setEnabled(self.session.has_graph)
 
     def _follow_selection(self) -> None:
         if self.session.items and self.session.inspects_scene:

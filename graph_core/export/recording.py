@@ -1,4 +1,4 @@
-"""A running character's poses, kept at an even rate."""
+"""A running character's poses, kept at an even rate. Its inputs are `replay`'s to keep."""
 
 import math
 from typing import NamedTuple

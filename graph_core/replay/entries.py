@@ -3,7 +3,8 @@
 import base64
 import math
 import zlib
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
@@ -18,8 +19,7 @@ FORMAT = "kinetree.replay"
 VERSION = 1
 MOST_INPUTS = 5_000_000
 MOST_GRAPHS = 10_000
-
-_LARGEST_ARRAY = 256 * MEGABYTE
+MOST_ARRAYS = 1024 * MEGABYTE  # in all, once they are read
 
 Number = Annotated[int, msgspec.Meta(ge=0)]
 
@@ -32,19 +32,23 @@ class Array(Entry):
     """Little-endian floats, deflated and in base64, so that every bit comes back."""
 
     shape: Annotated[list[Number], msgspec.Meta(max_length=3)]
-    bits: int
+    bits: Literal[32, 64]
     data: str
 
     @classmethod
     def of(cls, array: Floats) -> "Array":
-        size = 4 if array.dtype == np.float32 else 8
-        content = zlib.compress(np.asarray(array, f"<f{size}").tobytes())
-        return cls(list(array.shape), 8 * size, base64.b64encode(content).decode())
+        bits: Literal[32, 64] = 32 if array.dtype == np.float32 else 64
+        content = zlib.compress(np.asarray(array, f"<f{bits // 8}").tobytes())
+        return cls(list(array.shape), bits, base64.b64encode(content).decode())
+
+    @property
+    def size(self) -> int:
+        """Bytes, once it is read."""
+        return math.prod(self.shape) * self.bits // 8
 
     def read(self) -> Floats:
-        size = math.prod(self.shape) * self.bits // 8
-        if self.bits not in (32, 64) or not 0 <= size <= _LARGEST_ARRAY:
-            raise KinetreeError(f"an array has 32 or 64 bits a number, and at most {_LARGEST_ARRAY // MEGABYTE} MB")
+        """The caller sees first that it is not too large."""
+        size = self.size
         try:
             inflater = zlib.decompressobj()
             content = inflater.decompress(base64.b64decode(self.data), size + 1)
@@ -164,3 +168,11 @@ class ReplayEntry(Entry):
     inputs: list[PlainInput | Steps | PlayClipEntry | GroundChange | UseEntry | RestoreEntry]
     clips: list[ClipEntry] = []
     grounds: list[GroundEntry] = []
+
+    def arrays(self) -> Iterator[Array]:
+        for clip in self.clips:
+            yield from (*clip.rest, *clip.frames, *clip.curves.values())
+        for ground in self.grounds:
+            yield from filter(None, (ground.heights, ground.samples))
+        for state in (self.start, *(given.state for given in self.inputs if type(given) is RestoreEntry)):
+            yield from (state.exact.row, state.exact.pose) if state.exact else ()

@@ -34,7 +34,7 @@ class Sampled:
 
     def __init__(self, field: HeightField, samples: Floats) -> None:
         self._field = field
-        self._heights = {(x, z): height for x, z, height in samples.tolist()}
+        self._heights: dict[tuple[float, ...], float] = {(x, z): height for x, z, height in samples.tolist()}
 
     def __call__(self, points: Floats) -> Floats:
         heights = self._field(points)
@@ -63,7 +63,7 @@ def ground_entry(ground: HeightField | Sounded) -> GroundEntry:
 
 def read_ground(entry: GroundEntry) -> Ground:
     if entry.heights is None:
-        if entry.name not in PREVIEW_GROUNDS:
+        if entry.name is None or entry.name not in PREVIEW_GROUNDS:
             raise KinetreeError(unknown("ground", entry.name, PREVIEW_GROUNDS))
         return PREVIEW_GROUNDS[entry.name]()
     field = HeightField(entry.heights.read(), entry.spacing, entry.origin)

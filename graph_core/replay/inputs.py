@@ -24,7 +24,7 @@ from graph_core.runtime.simulation import Event, Simulation
 Value = float | tuple[float, float, float]
 
 
-class Input(msgspec.Struct, array_like=True, frozen=True, forbid_unknown_fields=True):
+class Input(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
     def apply(self, subject: Any) -> Sequence[Event] | None:
         raise NotImplementedError
 

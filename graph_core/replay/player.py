@@ -17,11 +17,14 @@ _USUAL_FPS = 60.0
 class Player(Preview):
     """`step` takes it along the timeline, whatever steps that has, and it stands still at the end."""
 
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: Timeline, one_skeleton: bool = False) -> None:
+        """With `one_skeleton` it raises if the joints change, as no motion file could hold that."""
+        self.one_skeleton = False
         self.timeline, self._time = timeline, timeline.start
         self._playhead = Playhead(timeline, Preview(Graph()))
         super().__init__(Graph())
         self.step(0)
+        self.one_skeleton = one_skeleton
 
     @property
     def seconds(self) -> float:
@@ -41,6 +44,8 @@ class Player(Preview):
         self._time = time
         self._playhead.seek(time)
         played = self._playhead.subject
+        if self.one_skeleton and played._skeleton.joints != self._skeleton.joints:
+            raise KinetreeError(f"by {time - self.timeline.start:.2f} s the character has another skeleton")
         self._compilation, self._simulation = played._compilation, played._simulation
         for fault in played.faults():
             raise KinetreeError(str(fault))

@@ -17,6 +17,7 @@ from graph_core.compiler.handed import Handed
 from graph_core.compiler.sources import Sources
 from graph_core.document.document import BUILTIN, Document
 from graph_core.document.files import document_of, read_json
+from graph_core.document.history import History
 from graph_core.errors import KinetreeError
 from graph_core.replay import entries, inputs, origins
 from graph_core.replay.clips import read_clip
@@ -24,6 +25,7 @@ from graph_core.replay.grounds import read_ground
 from graph_core.replay.inputs import Input, Recipe, Restore
 from graph_core.replay.rows import layout_of, look_over
 from graph_core.replay.timeline import Timeline
+from graph_core.storage import MEGABYTE
 
 _Listed = TypeVar("_Listed")
 
@@ -33,9 +35,16 @@ class Replay:
     name: str  # of its file
     start: Restore
     inputs: Sequence[Input]
+    last: Recipe  # what it was playing at its end
     document: Document  # the last graph that it played, as that was
     graph_file: str | None  # where that graph is
     changes: list[str]  # how the files differ from what was recorded
+
+    def graph(self) -> Graph:
+        """As it was recorded."""
+        graph = Graph()
+        graph._history = History(self.document)
+        return graph
 
     def timeline(self, at_least: float = 60.0) -> Timeline:
         """A new one, none of which has been played."""
@@ -66,6 +75,8 @@ def read_replay(file: str) -> Replay:
             whole = msgspec.convert(document.data, entries.ReplayEntry)
         except msgspec.ValidationError as error:
             raise KinetreeError(str(error).replace("`$.", "`")) from None
+        if sum(array.size for array in whole.arrays()) > entries.MOST_ARRAYS:
+            raise KinetreeError(f"its arrays unpack to over the limit of {entries.MOST_ARRAYS // MEGABYTE} MB")
         reader, last = _Reader(whole, document.folder), whole.graphs[-1]
         with _at("start"):
             start = reader.state(whole.start)
@@ -74,7 +85,9 @@ def read_replay(file: str) -> Replay:
     latest = {entry.file: entry for entry in whole.graphs}.values()
     changes = dict.fromkeys(change for entry in latest for change in origins.changes(entry, document.folder))
     recorded, named = origins.recorded_document(last, document.folder), origins.named_file(last, document.folder)
-    return Replay(file, start, listed, recorded, named, [*changes, *reader.doubts])
+    played = next((given for given in reversed(listed) if isinstance(given, Restore | inputs.Use)), start)
+    recipe = played.recipe if isinstance(played, inputs.Use) else Recipe.of(played.compilation)
+    return Replay(file, start, listed, recipe, recorded, named, [*changes, *reader.doubts])
 
 
 @contextmanager

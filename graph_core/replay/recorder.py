@@ -28,8 +28,10 @@ class Recorder:
         if row is None and rows > 1:
             raise KinetreeError(f"say which row of the crowd to record, from 0 to {rows - 1}")
         number = whole_number("row", 0 if row is None else row, 0, rows - 1)
-        self._timeline = Timeline(Restore.of(character, number), lambda cast: Restore.of(cast, number), float(last))
-        self._ear = Ear(character, number, self._hear)
+        self._timeline: Timeline = Timeline(
+            Restore.of(character, number), lambda cast: Restore.of(cast, number), float(last)
+        )
+        self._ear: Ear = Ear(character, number, self._hear)
         self._stopped: Restore | None = None
 
     @property
@@ -39,14 +41,17 @@ class Recorder:
 
     def save(self, file: File) -> None:
         """Write what it holds as a `.json` file, whole or not at all. It goes on recording."""
-        from graph_core.replay.writing import write_replay
-
-        write_replay(self._timeline, self._end, Path(_file_name(file)))
+        self._save(Path(_file_name(file)))
 
     def stop(self) -> None:
         """Record no more. What it holds can still be saved."""
         self._stopped = self._end
         self._ear.close()
+
+    def _save(self, path: Path, graph_file: str | None = None) -> None:
+        from graph_core.replay.writing import write_replay
+
+        write_replay(self._timeline, self._end, path, graph_file)
 
     @property
     def _end(self) -> Restore:

@@ -1,6 +1,6 @@
 """The same inputs, through another graph."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
 
 import msgspec
@@ -23,17 +23,22 @@ def revised(timeline: Timeline, time: float, revise: Revision) -> Timeline:
 
 def through_graph(compilation: Compilation, renamed: Mapping[str, str] | None = None) -> Revision:
     """A character plays `compilation`, whatever it played before. `renamed` has the new names of variables."""
-    recipe, names = Recipe.of(compilation), renamed or {}
+    recipe, names, known = Recipe.of(compilation), renamed or {}, compilation.program.variables
 
     def revise(given: Input) -> Iterable[Input]:
         if isinstance(given, Restore):
             handed, variables = given.compilation.handed, given.compilation.program.variables
             use = Use(replace(recipe, handed=handed, _made=None) if handed else recipe)
-            kept = [(new, variables[old]) for old, new in names.items() if old in variables]
+            kept = [(new, variables[old]) for old, new in names.items() if old in variables and old not in known]
             values = [(new, given.row[variable.state :][: len(variable.low)].squeeze()) for new, variable in kept]
             return given, use, *(Set(name, value.tolist()) for name, value in values)
-        if isinstance(given, Set | GoTo | Bound) and given.name in names:
-            return (msgspec.structs.replace(given, name=names[given.name]),)
-        return () if isinstance(given, Use | Check) else (given,)
+        return () if isinstance(given, Use | Check) else (renaming(given, names, known),)
 
     return revise
+
+
+def renaming(given: Input, renamed: Mapping[str, str], known: Container[str]) -> Input:
+    """A variable that is `known` by its old name keeps it, as after an undo."""
+    if isinstance(given, Set | GoTo | Bound) and given.name in renamed and given.name not in known:
+        return msgspec.structs.replace(given, name=renamed[given.name])
+    return given

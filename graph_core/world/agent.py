@@ -275,6 +275,7 @@ class Agent(Preview):
     def _hold(self, held: bool) -> None:
         """Stand still, though seeing and deciding as ever; or carry on."""
         self._held, self._mind.follower.driving = held, False
+        self._tell("mind", self._simulation.everyone)
         if self._limits:
             self.set("speed", 0.0)
             self.set("turn", 0.0)

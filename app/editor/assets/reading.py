@@ -12,6 +12,7 @@ from graph_core.assets import MOTION_SUFFIXES, cached_asset
 from graph_core.document.document import Document
 from graph_core.errors import KinetreeError
 from graph_core.export.sources import all_links
+from graph_core.replay.reading import is_replay, read_replay
 from graph_core.world.scene.files import is_scene
 from graph_core.world.scene.scene import Scene
 
@@ -37,6 +38,9 @@ def read_graph(file: str, report: Report) -> object:
     """A scene has its meshes and its characters' graphs read. Raises where `file` is neither a graph nor a scene."""
     if Path(file).suffix.lower() in MOTION_SUFFIXES:
         cached_asset(file, progress=reading(report, file))
+    elif is_replay(file):
+        report(f"Reading {Path(file).name}", None)
+        return read_replay(file)
     elif is_scene(file):
         report(f"Reading {Path(file).name}", None)
         return Scene.open(file).setup

@@ -25,10 +25,14 @@ def show_moment(playback: Playback, trial: Trial, tick: int) -> None:
     ):
         raise KinetreeError("the graph no longer has all that this trial used; run the audit again")
     playback.set_playing(False)
+    playback.rewind.go_live()
+    playback.advance(0)
     for now, _ in enumerate(perform(preview, [run], tick, TICK)):
         playback.time = now * TICK
         if now == max(tick - _TRAIL, 0):
             playback.restarted.emit()
         if now >= tick - _TRAIL:
             playback.stepped.emit(TICK)
+    if reel := playback.rewind.reel:
+        reel.keep()  # a trial writes to the row itself
     playback.advance(0)

@@ -53,9 +53,8 @@ class Stage(QtWidgets.QWidget):
         self.gizmos.setChecked(True)
         self.gizmos.toggled.connect(self.handles.set_shown)
         self.ground = Choice()
-        self.ground.offer(
-            [("Flat", None), *((name.capitalize(), make()) for name, make in PREVIEW_GROUNDS.items())], None
-        )
+        self._grounds = [("Flat", None), *((name.capitalize(), make()) for name, make in PREVIEW_GROUNDS.items())]
+        self.ground.offer(self._grounds, None)
         self.ground.setFixedWidth(72)
         self.ground.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.ground.setToolTip(tip("The ground"))
@@ -83,7 +82,8 @@ class Stage(QtWidgets.QWidget):
         layout = self.rows = column(self, spacing=0)
         layout.addWidget(self.head)
         layout.addLayout(picture, 1)
-        layout.addWidget(bar(*map(action_button, self.transport_actions), self.speed, None, self.readout))
+        self.transport = bar(*map(action_button, self.transport_actions), self.speed, None, self.readout)
+        layout.addWidget(self.transport)
         self.setMinimumWidth(340)
 
         playback.stepped.connect(self._show_pose)
@@ -131,6 +131,12 @@ class Stage(QtWidgets.QWidget):
         self.playback.set_ground(ground)
         self.viewport.clear_trail()
 
+    def _show_ground(self, ground: Ground | None) -> None:
+        """A moment that was rewound to has the ground that it had then."""
+        if not (self.playback.world or self.ground.view().isVisible()):
+            is_ours = any(ground is each for _, each in self._grounds)
+            self.ground.offer(self._grounds + [("Its own", ground)] * (not is_ours), ground)
+
     def _start_over(self) -> None:
         self.viewport.clear_trail()
         self._needs_framing = True
@@ -153,6 +159,8 @@ class Stage(QtWidgets.QWidget):
             self.viewport.frame()
 
     def _show_readout(self) -> None:
+        if self.playback.preview:
+            self._show_ground(self.playback.preview.ground)
         if self.playback.running:
             x, _, z = self.playback.preview.velocity if self.playback.preview else (0, 0, 0)
             self.readout.setText(f"{(x * x + z * z) ** 0.5:.2f} m/s    {self.playback.time:.2f} s")

@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 
 from app.editor import theme
 from app.editor.playback import Playback
-from app.editor.widgets.plain import bar, column, label, row
+from app.editor.widgets.plain import column, row
+from graph_core.api.preview import Preview, Probe
 
 SECONDS = 6.0
 SAMPLES = 240
@@ -116,36 +117,48 @@ class TracesPanel(QtWidgets.QWidget):
         self.playback = playback
         self.lanes = {title: Lane(title) for title in ("Variables", "Weights", "Phase")}
         self.series: dict[str, Series] = {}
-        self._clear()
+        self.frozen = False  # between a jump in time and being given the seconds before it
+        self.clear()
         layout = column(self, spacing=2)
-        layout.addWidget(bar(label("Traces", "heading"), label(f" the last {SECONDS:g} seconds", "hint"), None))
         for lane in self.lanes.values():
             layout.addWidget(lane, 1)
             lane.draw(Series())
-        playback.restarted.connect(self._clear)
-        playback.session.opened.connect(self._clear)
+        playback.restarted.connect(self.clear)
+        playback.session.opened.connect(self.clear)
         playback.sampled.connect(self._sample)
 
-    def _clear(self) -> None:
+    def clear(self) -> None:
         self.series = {title: Series() for title in self.lanes}
 
-    def _sample(self) -> None:
-        playback = self.playback
-        if playback.preview is None:
-            return
+    def record(self, time: float, character: Preview, probe: Probe) -> None:
         variables: dict[str, float] = {}
-        for name in list(playback.session.document.section("variables"))[:MOST_SERIES]:
-            if (value := playback.value(name)) is not None:
+        for name in list(self.playback.session.document.section("variables"))[:MOST_SERIES]:
+            if name in character._compilation.program.variables:
+                value = character.get(name)
                 names = [f"{name}.{axis}" for axis in "xyz"] if np.ndim(value) else [name]
                 variables |= zip(names, map(float, np.atleast_1d(value)), strict=True)
         # `weights` leaves out the legs' clip under a layer that takes only the arms. The probe has it, as on the wires.
-        probe, ops = playback.probe, playback.preview._compilation.outputs
+        ops = character._compilation.outputs
         clips = [node for node in probe.phases if getattr(ops.get(node), "node", None) == node]
-        heard = playback.preview.weights | {clip: probe.nodes[clip] for clip in clips}
+        heard = character.weights | {clip: probe.nodes[clip] for clip in clips}
         weights = dict(sorted(heard.items(), key=lambda item: -item[1]))
-        self.series["Variables"].record(playback.time, variables)
-        self.series["Weights"].record(playback.time, weights)
-        self.series["Phase"].record(playback.time, probe.phases, self.series["Weights"].rows)
+        self.series["Variables"].record(time, variables)
+        self.series["Weights"].record(time, weights)
+        self.series["Phase"].record(time, probe.phases, self.series["Weights"].rows)
+
+    def showEvent(self, event: QtGui.QShowEvent) -> None:
+        self._draw()
+
+    def _sample(self) -> None:
+        playback = self.playback
+        if playback.preview is None or self.frozen:
+            return
+        if playback.time < self.series["Variables"].times[-1]:
+            self.clear()
+        self.record(playback.time, playback.preview, playback.probe)
         if not self.visibleRegion().isEmpty():
-            for title, lane in self.lanes.items():
-                lane.draw(self.series[title], wraps=title == "Phase")
+            self._draw()
+
+    def _draw(self) -> None:
+        for title, lane in self.lanes.items():
+            lane.draw(self.series[title], wraps=title == "Phase")

@@ -1,4 +1,6 @@
-"""Recording what the preview plays, and exporting it."""
+"""Recording what the preview plays, and saving that or the last minute, as poses or as a replay."""
+
+from pathlib import Path
 
 from PySide6 import QtCore, QtGui, QtWidgets
 
@@ -9,18 +11,31 @@ from app.editor.playback import FRAME, Playback
 from app.editor.session import draft_of
 from app.editor.widgets.choosing import choose_new_file
 from app.editor.widgets.plain import ask, label
-from graph_core.export.baking import write_recording
+from graph_core.errors import KinetreeError
+from graph_core.export.baking import bake, write_recording
 from graph_core.export.recording import Recording
 from graph_core.export.sources import refuse_overwriting
+from graph_core.replay import recorder as replays
+from graph_core.replay.player import Player
 
 _FPS = round(1 / FRAME)
 _MOST_JOINT_FRAMES = 5_000_000  # 200 MB
 _LONGEST = 3600  # seconds
 _FORMATS = "Character and motion (*.glb);;Skeleton and motion (*.bvh);;NumPy arrays (*.npz)"
+_REPLAYS = "Replay of the inputs (*.json)"
+
+
+def _is_replay(path: Path) -> bool:
+    return path.suffix.lower() == ".json"
+
+
+def _write_poses(inputs: replays.Recorder, path: Path) -> None:
+    player = Player(inputs._timeline, one_skeleton=True)
+    bake(player, path, round(player.seconds * _FPS) + 1, _FPS)
 
 
 class Recorder(QtCore.QObject):
-    """It keeps poses, not inputs, so the graph may be edited as it runs. Its time is the simulation's."""
+    """It keeps both poses and inputs, and the graph may be edited as it runs. Its time is the simulation's."""
 
     def __init__(
         self, viewport: QtWidgets.QWidget, playback: Playback, files: FileCommands, button: QtGui.QAction
@@ -28,11 +43,16 @@ class Recorder(QtCore.QObject):
         super().__init__(viewport)
         self.playback, self.files, self.button = playback, files, button
         self.take: Recording | None = None  # the last one, until the next starts
+        self._inputs: replays.Recorder | None = None  # those of `take`
+        self._graph_file: str | None = None
         self.running = False
         self._unasked = False  # whether there is a take that the user has had no chance to export
         self._viewport = viewport
         self.export = QtGui.QAction(theme.icon("record-rec"), "Export the recording…", self, enabled=False)
         self.export.triggered.connect(self.choose_and_export)
+        self.last_minute = QtGui.QAction(theme.icon("history"), "Save the last minute…", self)
+        self.last_minute.triggered.connect(self.save_last_minute)
+        self.exports = [self.export, self.last_minute]
         self.clock = label(role="refusal")
         self.clock.setParent(viewport)
         self.clock.setMargin(4)
@@ -40,6 +60,7 @@ class Recorder(QtCore.QObject):
         button.setCheckable(True)
         button.triggered.connect(self._toggle)
         playback.stepped.connect(self._follow)
+        playback.rewind.switched.connect(self._leave_live)
         playback.session.opened.connect(self._leave_graph)
         self._show_state()
 
@@ -54,16 +75,17 @@ class Recorder(QtCore.QObject):
     def choose_and_export(self) -> bool:
         self._stop()
         take, session = self.take, self.playback.session
-        suggested = self.files.suggest("_take.glb")
-        path = choose_new_file(self._viewport.window(), suggested, _FORMATS, "Export the recording")
-        if take is None or path is None:
+        suggested = self.files.suggest("_recording.glb")
+        path = choose_new_file(self._viewport.window(), suggested, f"{_FORMATS};;{_REPLAYS}", "Export the recording")
+        if take is None or self._inputs is None or path is None:
             return False
-        graph, self._unasked = draft_of(session.graph._document), False
+        graph, inputs, graph_file = draft_of(session.graph._document), self._inputs, self._graph_file
+        self._unasked = False
 
         def write(report: Report) -> None:
             report(f"Writing {path.name}", None)
             refuse_overwriting(graph, path)
-            write_recording(take, path)
+            inputs._save(path, graph_file) if _is_replay(path) else write_recording(take, path)
 
         def tell(_: None) -> None:
             session.noted.emit(f"Exported {take.seconds:.1f} s to {path.name}")
@@ -71,7 +93,39 @@ class Recorder(QtCore.QObject):
         self.files.jobs.run(write, tell, "The recording was not exported; it is kept in the File menu.", writes=True)
         return True
 
+    def save_last_minute(self) -> None:
+        """What the scrub bar holds, of the character on show."""
+        session, window = self.playback.session, self._viewport.window()
+        path = choose_new_file(
+            window, self.files.suggest("_replay.json"), f"{_REPLAYS};;{_FORMATS}", "Save the last minute"
+        )
+        if path is None or (reel := self.playback.rewind.reel) is None:
+            return
+        try:
+            inputs = reel.recorded(session.character)
+        except KinetreeError as error:
+            session.refused.emit(str(error))
+            return
+        graph, graph_file = draft_of(session.graph._document), self._file_of_graph()
+
+        def write(report: Report) -> None:
+            report(f"Writing {path.name}", None)
+            refuse_overwriting(graph, path)
+            inputs._save(path, graph_file) if _is_replay(path) else _write_poses(inputs, path)
+
+        def tell(_: None) -> None:
+            session.noted.emit(f"Saved {inputs.seconds:.1f} s to {path.name}")
+
+        self.files.jobs.run(write, tell, "The last minute was not saved.", writes=True)
+
+    def _file_of_graph(self) -> str | None:
+        """Where a lone graph was last saved. With None, a replay names the file that it was read from."""
+        session = self.playback.session
+        return str(session.path) if session.path and not session.scene else None
+
     def _toggle(self) -> None:
+        if not self.running and self.playback.rewind.rewound:
+            self.playback.go_live()
         preview = self.playback.preview
         if self.running:
             self._stop()
@@ -81,6 +135,7 @@ class Recorder(QtCore.QObject):
         elif preview and self.may_discard():
             capacity = min(_MOST_JOINT_FRAMES // len(preview.joints), _LONGEST * _FPS + 1)
             self.take, self.running, self._unasked = Recording(preview, _FPS, capacity), True, True
+            self._inputs, self._graph_file = replays.Recorder(preview, _LONGEST), self._file_of_graph()
             self.playback.set_playing(True)
         self._show_state()
 
@@ -88,7 +143,7 @@ class Recorder(QtCore.QObject):
         take, preview = self.take, self.playback.preview
         if not (self.running and take and preview):
             return
-        if not take.fits(preview):
+        if not take.fits(preview) or (self._inputs and self._inputs._ear.cast is not preview):
             self._stop("the character changed")
             return
         take.follow(preview, max(dt, 0))
@@ -99,9 +154,15 @@ class Recorder(QtCore.QObject):
     def _leave_graph(self) -> None:
         self._stop("another graph was opened")
 
+    def _leave_live(self) -> None:
+        if self.playback.rewind.rewound:
+            self._stop("playback was rewound")
+
     def _stop(self, reason: str = "") -> None:
         if self.running and reason:
             self.playback.session.noted.emit(f"The recording stopped, as {reason}. Export it from the File menu.")
+        if self._inputs:
+            self._inputs.stop()
         self.running = False
         self._show_state()
 

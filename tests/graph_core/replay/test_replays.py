@@ -264,7 +264,7 @@ def spoil_row(data):
         (lambda data: data["inputs"].insert(0, ["ground", 4]), r"inputs\[0\]: there is no ground 4"),
         (lambda data: data["start"].update(graph=1), "start: there is no graph 1"),
         (lambda data: data["start"]["exact"]["row"].update(data="AAAA"), "start: an array is damaged"),
-        (lambda data: data["start"]["exact"]["row"].update(shape=[10**12]), "at most 256 MB"),
+        (lambda data: data["start"]["exact"]["row"].update(shape=[10**12]), "over the limit of 1024 MB"),
         (spoil_row, "not one that its graph can be in"),
         (lambda data: data.pop("graphs"), "graphs"),
     ],

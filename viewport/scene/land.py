@@ -85,8 +85,10 @@ class Land:
             self._patches.pop(key)[0].release()
 
     def release(self) -> None:
-        for owned in (self._bare, self._region, self._chart, self._shelter, *self._sprites):
+        for owned in (self._bare, self._region, self._chart):
             owned.release()
+        for sprite in (self._shelter, *self._sprites):
+            sprite.release()
         for mesh, _ in self._patches.values():
             mesh.release()
 

@@ -15,7 +15,7 @@ from viewport.scene.heat import Heat
 from viewport.scene.insights import Insight
 
 MARGIN = 8  # pixels from the picture's edge; like all sizes here, before they are scaled by the pixel ratio
-LEGEND_HEIGHT = 88
+_LEGEND_HEIGHT = 88
 KEYS = {
     Insight.FRUSTUM: [(palette.SIGHT, "ground in view")],
     Insight.GHOSTS: [(palette.UNKNOWN, "not remembered"), (palette.GHOST, "believed to be here")],
@@ -23,9 +23,9 @@ KEYS = {
     Insight.PATH: [(palette.PATH, "planned path")],
 }
 
-_PAD, _LINE, _TEXT, _DIGIT = 8, 16, 11, 6.7
+_PAD, _LINE, _TEXT, _DIGIT = 8, 16, 11, 6.6
 _LEGEND_WIDTH, _KEY_WIDTH = 212, 140
-_PLATE = (18, 20, 25, 226)
+_PLATE = (18, 20, 25, 242)
 _LONGEST = 120  # letters that are tried in a line
 _INSETS = (Insight.VISION, Insight.EXPECTED)
 
@@ -49,8 +49,9 @@ class Sheet:
 
     def number(self, x: float, y: float, number: int, color: str) -> None:
         """It ends at `x`. Its digits are set one by one: they line up in columns, and each is lettered only once."""
-        for place, digit in enumerate(reversed(str(number))):
-            self.text(x - (place + 0.5) * _DIGIT, y, digit, _LINE, color, align=0.5)
+        pitch = round(_DIGIT * self._ratio) / self._ratio
+        for place, digit in enumerate(reversed(str(number)), 1):
+            self.text(round(x * self._ratio) / self._ratio - place * pitch, y, digit, _LINE, color)
 
     def image(self, x: float, y: float, width: float, height: float, pixels: np.ndarray) -> None:
         """(rows, columns, 3) bytes, stretched with no smoothing."""
@@ -89,10 +90,14 @@ def insets(
     images: dict[Insight, Indices],
     names: list[str],
     size: tuple[float, float],
+    room: float,
     ratio: float,
     lettering: Lettering,
 ) -> Image.Image:
-    """A character's (height, width) id images side by side, over each thing's pixels in each. `names` is by id."""
+    """A character's (height, width) id images side by side, over each thing's pixels in each. `names` is by id.
+
+    The list is cut short to keep the plate within `room` pixels of height, in a picture of `size`.
+    """
     width, first = width_taken(images, size) - MARGIN, next(iter(images.values()))
     cell = (width - _PAD) / len(images) - _PAD
     wide, tall = np.array(first.shape[::-1]) * cell / max(first.shape)
@@ -103,7 +108,7 @@ def insets(
     # What the two images disagree on matters most.
     listed = sorted(seen[seen > 0].tolist(), key=lambda each: (not np.ptp(counts[:, each]), -counts[:, each].max()))
     top = _PAD + _LINE + tall + 4
-    lines = int(np.clip((size[1] - top - LEGEND_HEIGHT - 3 * MARGIN - _PAD) // _LINE, 1, 9))
+    lines = int(np.clip((room - top - _PAD) // _LINE, 1, 9))
     rest = listed[lines - 1 :] if len(listed) > lines else []
     sheet = Sheet(width, top + _LINE * int(np.clip(len(listed), 1, lines)) + _PAD - 2, ratio, lettering)
     for column, (kind, image) in enumerate(images.items()):
@@ -138,7 +143,7 @@ def key(shown: Collection[Insight], ratio: float, lettering: Lettering) -> Image
 def legend(heat: Heat, width: float, ratio: float, lettering: Lettering) -> Image.Image:
     """`width` is that of the insets above it, if there are any."""
     width = max(width - MARGIN, _LEGEND_WIDTH)
-    sheet, room = Sheet(width, LEGEND_HEIGHT, ratio, lettering), width - 2 * _PAD
+    sheet, room = Sheet(width, _LEGEND_HEIGHT, ratio, lettering), width - 2 * _PAD
     sheet.text(_PAD, 4, heat.title, room)
     if heat.fault:
         for line, text in enumerate(textwrap.wrap(heat.fault, int(room / 6), max_lines=4)):

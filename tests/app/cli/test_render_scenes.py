@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli import app
-from tests.app.cli.test_render import pixels, render
+from tests.app.cli.test_render import render
 from viewport import colors
 from viewport.scene import palette
 
@@ -18,40 +18,25 @@ def share(picture, color):
     return (np.abs(picture - 255 * colors.srgb(color)).max(axis=-1) < 20).mean()
 
 
-def test_a_picture_has_the_chosen_character_s_overlays(tmp_path):
-    options = (
-        "--character",
-        "explorer",
-        "--heatmap",
-        "near finish",
-        "--angle",
-        "0,85",
-        "--seconds",
-        "1",
-        "--size",
-        "480x320",
-    )
-    done = render(tmp_path / "a.png", *options, file="builtin:maze")
-    assert done.returncode == 0, done.stderr
-    picture = pixels(tmp_path / "a.png")
-    assert share(picture[:100, :160], palette.false_color(0)) > 0.05
-    for color in (palette.PATH, palette.UNKNOWN, colors.WEIGHT_MAP[-1]):
-        assert share(picture[:230, 180:], color) > 0.0005, color
-
-
-def test_a_film_keeps_its_focus_in_the_middle(tmp_path):
+def test_a_film_has_its_overlays_and_keeps_its_focus_in_the_middle_of_what_they_leave(tmp_path):
     walker = {"color": "#ff0000", "goal": [12, 0, 0], "heading": 90}
     (tmp_path / "s.json").write_text(
         json.dumps({"format": "kinetree.scene", "version": 1, "characters": {"é": walker}})
     )
-    options = "--focus", "e\N{COMBINING ACUTE ACCENT}", "--zoom", "2", "--show", "none", "--start", "1", "--fps", "2"
-    done = render(tmp_path / "a.mp4", *options, file=tmp_path / "s.json")
+    name = "e\N{COMBINING ACUTE ACCENT}"
+    overlays = "--character", name, "--show", "Vision, path", "--heatmap", "very near *me"
+    camera = "--focus", name, "--zoom", "2", "--angle", "0,30", "--size", "480x280"
+    timing = "--start", "1", "--seconds", "2", "--fps", "2"
+    done = render(tmp_path / "a.mp4", *overlays, *camera, *timing, file=tmp_path / "s.json")
     assert done.returncode == 0, done.stderr
     with av.open(tmp_path / "a.mp4") as film:
         frames = [frame.to_ndarray(format="rgb24").astype(int) for frame in film.decode()]
-    assert len(frames) == 8
+    assert len(frames) == 4
     for frame in frames:
-        assert np.argwhere(frame[..., 0] - frame[..., 2] > 60).mean(axis=0) == pytest.approx([80, 120], abs=25)
+        assert np.argwhere(frame[..., 0] - frame[..., 1] > 100).mean(axis=0) == pytest.approx([140, 323], abs=25)
+        assert share(frame[40:160, 20:150], palette.false_color(0)) > 0.9
+        for color in (palette.PATH, colors.WEIGHT_MAP[-1]):
+            assert share(frame[:, 230:], color) > 0.002, color
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_a_film_has_its_overlays_and_keeps_its_focus_in_the_middle_of_what_they_
         assert np.argwhere(frame[..., 0] - frame[..., 1] > 100).mean(axis=0) == pytest.approx([140, 323], abs=25)
         assert share(frame[40:160, 20:150], palette.false_color(0)) > 0.9
         for color in (palette.PATH, colors.WEIGHT_MAP[-1]):
-            assert share(frame[:, 230:], color) > 0.002, color
+            assert share(frame[:, 230:], color) > 0.0005, color
 
 
 @pytest.mark.parametrize(

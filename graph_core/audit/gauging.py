@@ -84,7 +84,9 @@ def gauge(graph: Graph, task: tuple[Yardstick, Sequence[Trial]]) -> Figures:
         _raise(depth, tick, -100 * positions[..., 1], counts)
         # Speed swings within a stride. Tapering the ends makes up for a trial that is no whole number of strides.
         taper = counts * np.sin(np.pi * (tick - first - 0.5) / (last - first)) ** 2
-        moves = np.column_stack([bodies["velocity_x"], bodies["velocity_z"], np.degrees(bodies["turned"]) / TICK])
+        # As seen half-way through the tick: from its end, a fast turn would seem to drift outward.
+        ground = (bodies["velocity_z"] + 1j * bodies["velocity_x"]) * np.exp(0.5j * bodies["turned"])
+        moves = np.column_stack([ground.imag, ground.real, np.degrees(bodies["turned"]) / TICK])
         velocity += taper[:, None] * moves
         attention += taper
 

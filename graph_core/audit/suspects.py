@@ -84,9 +84,12 @@ class Scene:
     def _raw(self, op: Op, *path: str | int) -> object:
         return value_at(node_json(self._compilation, op.node), path)
 
+    def _is_blend(self, op: Op) -> bool:
+        return isinstance(op, MixOp) or is_space(self._compilation, op)
+
     def _blends(self) -> list[Op]:
         """Those that mix two or more of what is playing, innermost first."""
-        blends = (op for op in self._ops if isinstance(op, MixOp) or is_space(self._compilation, op))
+        blends = filter(self._is_blend, self._ops)
         return [op for op in blends if len({frozenset(self._under(e.feed.op)) for e in op.edges} - {frozenset()}) > 1]
 
     def _seams(self) -> Iterator[Suspect]:
@@ -120,13 +123,26 @@ class Scene:
             names, node = tuple(clip.node for clip in gaits), blend.node
             marks: Changes = {(clip.node, ("markers",)): strikes[clip] for clip in gaits}
             by_markers: Changes = {(node, ("sync",)): "markers"}
+            changes: Changes
             loose, bare = [c for c in gaits if not c.syncs], [c for c in gaits if not c.markers]
-            if blend.sync is Sync.NONE and not set.intersection(*({group for group, _ in c.members} for c in gaits)):
-                text = f"its children {listing(names)} are unsynced, so their steps drift apart and cancel"
-                sync = "phase" if bare else "markers"
-                yield _one("unsynced", blend, ("sync",), text, sync, f'with sync "{sync}"', evident, names)
+            apart = not set.intersection(*({group for group, _ in clip.members} for clip in gaits))
+            # An unsynced blend further down cuts its clips off from this one's, even while only one of them plays.
+            breaks = [
+                op
+                for op in blend.below()
+                if self._is_blend(op) and op.sync is Sync.NONE and set(gaits) & set(op.clips())
+            ]
+            if apart and breaks:
+                culprit, sync = breaks[0], "phase" if bare else "markers"
+                text = f"it leaves {listing(names)} unsynced, so their steps drift apart and cancel"
+                yield _one("unsynced", culprit, ("sync",), text, sync, f'with sync "{sync}"', evident, names)
+                changes = {**by_markers, **marks, (culprit.node, ("sync",)): "markers"}
                 trying = 'with sync "markers" and a marker at each footfall'
-                yield Suspect("unsynced", node, ("sync",), text, by_markers | marks, trying, clips=names)
+                yield Suspect("unsynced", culprit.node, ("sync",), text, changes, trying, clips=names)
+            elif apart and not loose:
+                text = f"its sync doesn't reach {listing(names)} through the states between; give them one sync_group"
+                changes = {(name, ("sync_group",)): "gaits" for name in names}
+                yield Suspect("unsynced", node, ("sync",), text, changes, "with that", evident, names)
             elif loose:
                 text = f'it keeps its own clock, so its steps drift from the others\' in "{node}"'
                 yield _one("unsynced", loose[0], ("sync",), text, None, "with its sync on", evident, names)

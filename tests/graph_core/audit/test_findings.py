@@ -29,6 +29,15 @@ def test_skate_is_traced_to_its_field_and_mending_that_clears_it(graph, cause, n
     assert finding.mended < finding.limit < finding.value
 
 
+def test_an_unsynced_blend_is_blamed_for_cutting_its_one_playing_clip_off_from_the_blend_above():
+    graph = gaits()
+    graph.add_node("clip", "idle", asset="mannequin", clip="idle")
+    graph.add_node("blend", "inner", a={"node": "jog"}, b={"node": "idle"}, weight=0, sync="none")
+    graph.connect("inner", "gait", ("points", 1, "pose"))
+    (finding,) = [each for each in quick(graph, 8).findings if each.measure == "skate"]
+    assert (finding.cause, finding.node) == ("unsynced", "inner")
+
+
 def test_a_walk_that_travels_too_fast_skates_by_the_difference():
     (finding,) = quick(mannequin(walk={"velocity": [0, 0, 2]})).findings
     assert finding.value == pytest.approx(200 - 130, abs=3)

@@ -8,7 +8,7 @@ from graph_core.audit.report import as_json
 from graph_core.audit.sources import TICK, measure_sources
 from graph_core.jobs.orders import Order, Run
 from graph_core.motion import measures
-from tests.graph_core.audit.faults import gaits, quick
+from tests.graph_core.audit.faults import gaits, mannequin, quick
 from tests.graph_core.graphs.recording import Recording
 
 
@@ -30,6 +30,12 @@ def test_a_row_of_a_crowd_gets_the_figures_of_its_whole_recording():
     assert figures.pop.value[1] == pytest.approx(pops.max(), rel=1e-3)
     assert (figures.pop.tick[1] - 1, figures.pop.joint[1]) == np.unravel_index(pops.argmax(), pops.shape)
     assert figures.velocity[0] == pytest.approx([0, 3, 0], abs=0.02)
+
+
+def test_a_run_in_a_circle_has_no_sideways_speed():
+    graph = mannequin(run_circle_left={})
+    figures = gauge(graph, (measure_sources(graph), [Trial(Run({}), 0, 180)]))
+    assert figures.velocity[0] == pytest.approx([0, 5, 90], abs=0.02, rel=0.005)
 
 
 def test_the_sweep_reaches_the_limits_and_no_further_and_leaves_a_held_variable():

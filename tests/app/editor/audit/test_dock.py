@@ -51,7 +51,10 @@ def test_a_hot_spot_and_a_finding_each_show_their_moment(designer, dock):
     listed, finding = dock.findings.list, dock.audit.findings[0]
     designer.click(listed.viewport().mapTo(designer.window, listed.visualItemRect(listed.item(0)).center()))
     assert designer.session.selection == ("gait",)
-    assert (playback.value("speed"), playback.time) == (finding.trial.run.setting["speed"], finding.tick * (1 / 60))
+    assert (playback.value("speed"), playback.time) == (
+        finding.trial.run.setting["speed"],
+        pytest.approx(finding.tick / 60),
+    )
 
     with designer.session.edit("Remove") as graph:
         graph.remove_variable("mood")

@@ -74,8 +74,10 @@ class Adding:
         signal, every = self.signal_of(thing), clip_offers(self.session.document)
         if isinstance(thing, DraggedVariable):
             offer = _variable_offer(thing.name)
+        elif found := [each for each in every if each.fields in ({"asset": thing.asset}, thing._asdict())]:
+            offer = found[0]
         else:
-            offer = next(each for each in every if each.fields in ({"asset": thing.asset}, thing._asdict()))
+            return self.session.refused.emit(f'"{thing.asset}" no longer has a clip "{thing.clip}"')
         if isinstance(target, QPointF):
             return self.add(offer, (target.x() - WIDTH / 2, target.y() - 12), None, select=False)
         box = target if isinstance(target, NodeBox) else target.node

@@ -12,8 +12,9 @@ from app.editor.canvas.wiring import Wiring
 from app.editor.nesting import inlined, node_at
 from app.editor.session import draft_of
 from graph_core.document import bypass, fragments, layout
+from graph_core.document.addresses import every_node
 from graph_core.document.collapsing import collapse
-from graph_core.document.document import Document, Json, split_address, value_at
+from graph_core.document.document import INNER_GRAPH, Document, Json, split_address, value_at
 from graph_core.document.edits import free_name
 from graph_core.document.expanding import expand
 from graph_core.document.fields import Signal
@@ -95,7 +96,10 @@ class Restructuring:
             self._take(collapse(drawing.as_placed(), session.scope, nodes, name, comments, self._is_vector))
             drawing.make_room(name)
             session.selection = (drawing.address(name),)
-        if name in drawing.boxes and (left := [node for node in nodes if node in drawing.boxes]):
+        inside = every_node(value_at(node_at(session.document, drawing.address(name)), (INNER_GRAPH,)))
+        if dicing := [node for node, _, raw in inside if value_at(raw, ("type",)) in ("random", "noise")]:
+            session.noted.emit(f'"{dicing[0]}" draws other random numbers now, as they go by its address.')
+        elif name in drawing.boxes and (left := [node for node in nodes if node in drawing.boxes]):
             session.noted.emit(f'"{left[0]}" stays outside the sub-graph, as it is needed here too.')
 
     def expand(self) -> None:

@@ -53,7 +53,7 @@ class Compiler:
             if not world_is_warm():
                 self._process = subprocess.Popen([sys.executable, "-P", "-c", _WORLD_SCRIPT])
                 self.message = "Compiling sight, rules and planning. This takes up to a minute, the first time only."
-        for compilation in dict.fromkeys(part.compilation for part in setup.characters.values()):
+        for compilation in dict.fromkeys(part.compilation.for_scene for part in setup.characters.values()):
             if not self.message:
                 self.prepare(compilation.program)
 

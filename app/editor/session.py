@@ -142,7 +142,8 @@ class Session(QtCore.QObject):
         """A character whose graph has that problem. None if it is the scene's own, or there is no scene."""
         parts = self.scene.setup.characters if self.scene else {}
         players = (name for name in (self.character or "", *parts) if name in parts)
-        found = (name for name in players if any(each is problem for each in parts[name].compilation.problems))
+        problems = ((name, parts[name].compilation.for_scene.problems) for name in players)
+        found = (name for name, listed in problems if any(each is problem for each in listed))
         return self.character if problem in self.faults else next(found, None)
 
     def new(self) -> None:

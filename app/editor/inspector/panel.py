@@ -84,7 +84,8 @@ class Inspector(QtWidgets.QWidget):
         if page is not self.page:
             old, self.page = self.page, page
             self.scroller.takeWidget()
-            old.setParent(self)  # hides it, and keeps Python from freeing it in the middle of its own signal
+            old.setParent(self)  # keeps Python from freeing it in the middle of its own signal
+            old.hide()  # or it would cover the new page, if the inspector is brought to the front later
             if old is not self._assets:
                 discard(old)
             self.scroller.setWidget(page)

@@ -22,6 +22,7 @@ class HeatmapBar(QtWidgets.QWidget):
         super().__init__()
         self.session = session
         self._chosen: Source | str | None = None
+        self._from_memory = False
         self.choice = Choice()
         self.choice.setFixedWidth(140)
         self.place = RuleText("place")
@@ -33,7 +34,7 @@ class HeatmapBar(QtWidgets.QWidget):
         row(bar(label("Heatmap ", "heading"), self.choice, self.place, self.remembered), on=self)
         self.choice.chosen.connect(self.choose)
         self.place.edited.connect(lambda text: self.choose(_TYPED if text.strip() else None))
-        self.remembered.toggled.connect(self.refresh)
+        self.remembered.clicked.connect(self._remember)
         session.replaced.connect(self._forget)
         session.changed.connect(self.refresh)
 
@@ -42,7 +43,7 @@ class HeatmapBar(QtWidgets.QWidget):
         if not isinstance(self._chosen, str):
             return self._chosen
         text = self.place.toPlainText()
-        return Place(text, true=not (self.remembered.isChecked() or _is_personal(text))) if text.strip() else None
+        return Place(text, true=not (self._from_memory or _is_personal(text))) if text.strip() else None
 
     def choose(self, chosen: Source | str | None) -> None:
         self._chosen = chosen
@@ -71,8 +72,14 @@ class HeatmapBar(QtWidgets.QWidget):
             errors = [error]
         self.place.show_errors(errors)
         self.place.setToolTip(tip(str(errors[0]) if errors else ""))
-        self.remembered.setEnabled(self._chosen == _TYPED and part is not None and not _is_personal(text))
+        is_free = self._chosen == _TYPED and not _is_personal(text)
+        self.remembered.setEnabled(is_free and part is not None)
+        self.remembered.setChecked(self._from_memory if is_free else self._chosen is not None)
         self.changed.emit()
+
+    def _remember(self) -> None:
+        self._from_memory = self.remembered.isChecked()
+        self.refresh()
 
     def _forget(self) -> None:
         self._chosen = None

@@ -32,7 +32,7 @@ _SWITCHES = {
     Insight.NAMES: ("Names", "label-outline"),
 }
 _AT_FIRST = {Insight.VISION, Insight.GHOSTS, Insight.PATH, Insight.GOALS, Insight.NAMES}
-_ROOM = 3.0  # metres
+_ROOM = 4.0  # metres
 _CATCH_UP = 0.4  # seconds, for the camera to close most of the way to a character that it follows
 
 

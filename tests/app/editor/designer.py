@@ -194,10 +194,11 @@ class Designer:
         self.press("Return")
         return self.window.variables.rows[name]
 
-    def drop(self, *paths):
+    def drop(self, *paths, at=None):
         mime = QtCore.QMimeData()
         mime.setUrls([QtCore.QUrl.fromLocalFile(str(path)) for path in paths])
         point, copy = self.viewer.mapTo(self.window, QtCore.QPointF(30, 60)), Qt.DropAction.CopyAction
+        point = point if at is None else QtCore.QPointF(at)
         for event in (QtGui.QDragEnterEvent, QtGui.QDragMoveEvent, QtGui.QDropEvent):
             QtWidgets.QApplication.sendEvent(self.window.windowHandle(), event(point, copy, mime, LEFT, NO_KEYS))
         self.settle()

@@ -31,7 +31,7 @@ def new(
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
-    from graph_core.takes.making import make_graph
+    from graph_core.takes.making import make_graph, ranges_of
 
     _check_output(output, force)
     columns = BarColumn(), TextColumn("{task.description}", markup=False)
@@ -49,13 +49,8 @@ def new(
     _check_output(output, force)
     made.graph.save(output)
 
-    data = made.graph.to_dict()
-    units = {"speed": "m/s", "turn": "degrees/s", "strafe": "m/s"}
-    ranges = [
-        f"  {name}: {round(each['min'], 2):g} to {round(each['max'], 2):g} {units[name]}"
-        for name, each in data["variables"].items()
-    ]
-    wrote = f"Wrote {output}: {len(data['nodes'])} nodes, played by {made.character}"
+    ranges = [f"  {line}" for line in ranges_of(made.graph)]
+    wrote = f"Wrote {output}: {len(made.graph.to_dict()['nodes'])} nodes, played by {made.character}"
     print("\n".join([*accounts, "", *map(printable, (*made.notes, wrote)), *ranges]))
 
 

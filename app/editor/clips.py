@@ -128,10 +128,10 @@ def cut_cycle(session: Session, address: str) -> None:
         graph.set_field(address, "end", round(proposal.end, TIME_DIGITS))
         markers = [{"name": name, "time": round(time, TIME_DIGITS)} for name, time in proposal.markers]
         graph.set_field(address, "markers", markers or None)
-        _move_points(session, address, old_position)
+        move_points(session, address, old_position)
 
 
-def _move_points(session: Session, address: str, old_position: float | None) -> None:
+def move_points(session: Session, address: str, old_position: float | None) -> None:
     """A blend's point that stood at the clip's measured speed stays at it."""
     scope, clip_id = session.scope, split_address(address)[1]
     position = blend_position(session.document, address)

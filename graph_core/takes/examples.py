@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from graph_core.compiler.sources import Sources
-from graph_core.motion.analysis.takes import Rates, Stretch, rates_of
+from graph_core.motion.analysis.takes import Rates, Stretch, cycle_landings, rates_of
 from graph_core.motion.clip import Moment
-from graph_core.motion.contacts import find_contacts
 from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.retarget.rig import rig_of
-from graph_core.motion.soles import stance_of
 from graph_core.takes.gathering import Source, Take
 
 TIME_DIGITS = 5
@@ -60,23 +58,6 @@ class Player:
 
     def example(self, take: Take, stretch: Stretch) -> Example:
         played = self.play(take, stretch)
-        landings = (played.footfalls or self._landings(played)) if stretch.markers else ()
+        landings = cycle_landings(played, self.rig) if stretch.markers else ()
         markers = tuple(Moment(name, stretch.start + time) for name, time in landings) or stretch.markers
         return Example(take, stretch, rates_of(played), rates_of(played), markers)
-
-    def _landings(self, cycle: PreparedClip) -> list[Moment]:
-        """The start of each hind foot's longest stance; none if one has none.
-
-        A runner's foot is furthest ahead well before it lands and a walker's as it lands, so strikes would not do.
-        """
-        stance, landings = stance_of(self.rig), []
-        contacts = find_contacts(cycle, self.rig.skeleton, stance)
-        for sole in stance.soles[:2]:
-            down = contacts[sole.name].down[:-1]
-            if down.all() or not down.any():
-                return []
-            lifted = int(np.argmin(down))
-            spans = np.flatnonzero(np.diff(np.roll(down, -lifted), prepend=False, append=False)).reshape(-1, 2)
-            frame = (spans[np.argmax(np.diff(spans)), 0] + lifted) % len(down)
-            landings.append(Moment(f"{sole.leg.side}_down", float(frame / len(down) * cycle.duration)))
-        return sorted(landings, key=lambda moment: moment.time) if landings[0].time != landings[1].time else []

@@ -47,7 +47,7 @@ class Take:
 class Gathered:
     sources: list[Source]
     takes: list[Take]
-    unread: dict[str, str]  # files found in a folder, each with its fault
+    unread: dict[str, str]  # files and folders, each with its fault
 
 
 def read_source(file: File, scale: float | None = None, up: UpAxis | None = None) -> Source:
@@ -58,16 +58,19 @@ def read_source(file: File, scale: float | None = None, up: UpAxis | None = None
     return Source(name, asset, scale, up)
 
 
-def gather(paths: Sequence[File], scale: float | None, up: UpAxis | None, progress: Progress) -> Gathered:
-    """A file that was named and can't be read raises, with all the others like it. One in a folder is only noted."""
-    files, faults = _listed(paths)
-    gathered = Gathered([], [], {})
+def gather(paths: Sequence[File], scale: float | None, up: UpAxis | None, strict: bool, progress: Progress) -> Gathered:
+    """If `strict`, a file that was named and can't be read raises, with all the others like it. The rest are noted."""
+    if not paths:
+        raise KinetreeError("no takes were given")
+    files, empty = _listed(paths)
+    gathered = Gathered([], [], dict.fromkeys(empty, "this folder holds no motion files"))
+    faults = [f"{folder}: {fault}" for folder, fault in gathered.unread.items() if strict]
     for done, (file, named) in enumerate(files):
         progress(0.4 * done / len(files), f"Reading {Path(file).name}")
         try:
             gathered.sources.append(read_source(file, scale, up))
         except KinetreeError as error:
-            if named:
+            if named and strict:
                 faults.append(str(error))
             else:
                 gathered.unread[file] = str(error).removeprefix(file).lstrip(":, ")
@@ -83,17 +86,17 @@ def gather(paths: Sequence[File], scale: float | None, up: UpAxis | None, progre
 
 
 def _listed(paths: Sequence[File]) -> tuple[list[tuple[str, bool]], list[str]]:
-    """Each file once, with whether it was named itself; and the faults of folders."""
+    """Each file once, with whether it was named itself; and the folders that hold none."""
     files: dict[str, tuple[str, bool]] = {}
-    faults = [] if paths else ["no takes were given"]
+    empty = []
     for path in (os.fspath(each) for each in paths):
         is_folder = os.path.isdir(path)
         found = [str(file) for file in motion_files_in(path)] if is_folder else [path]
         if not found:
-            faults.append(f"{path}: this folder holds no motion files")
+            empty.append(path)
         for file in found:
             files.setdefault(os.path.normcase(os.path.abspath(file)), (file, not is_folder))
-    return list(files.values()), faults
+    return list(files.values()), empty
 
 
 def misfit(take: Take, character: Source) -> str:

@@ -19,6 +19,7 @@ from graph_core.takes.gathering import File, Gathered, Progress, Source, Take
 from graph_core.takes.wiring import wire
 
 _READ, _CHOSEN = 0.6, 0.8  # shares of the work
+_UNITS = {"speed": "m/s", "turn": "degrees/s", "strafe": "m/s"}
 
 
 @dataclass(frozen=True)
@@ -50,17 +51,19 @@ def make_graph(
     scale: float | None = None,
     up: UpAxis | None = None,
     leave_out: Collection[tuple[str, str | None]] = (),
+    strict: bool = True,
     progress: Progress | None = None,
 ) -> Made:
     """A graph with `speed`, `turn` and `strafe` from motion files and folders of them. It may run on any thread.
 
     `scale` and `up` are for all the takes, and `leave_out` holds the `file` and `clip` of outcomes. `progress` is
     called with a share from 0 to 1 and what is being done, and may raise to give up. A file that was named and can't
-    be read raises. Files and analyses are remembered, so a second call with other choices is quick.
+    be read raises if `strict`, and is left out if not. Files and analyses are remembered, so a second call with other
+    choices is quick.
     """
     tell = progress or (lambda share, doing: None)
     model = None if character is None else _read_character(character)
-    gathered = gathering.gather(takes, scale, up, lambda share, doing: tell(_READ * share, doing))
+    gathered = gathering.gather(takes, scale, up, strict, lambda share, doing: tell(_READ * share, doing))
     reasons = {take: "as asked" for take in gathered.takes if _key(take) in leave_out}
     model = model or gathering.choose_character(
         Gathered(gathered.sources, [take for take in gathered.takes if take not in reasons], {})
@@ -95,6 +98,14 @@ def make_graph(
     graph._runnable()
     tell(1.0, "Done")
     return Made(graph, model.file, _outcomes(gathered, model, played, reasons), tuple(notes))
+
+
+def ranges_of(graph: Graph) -> list[str]:
+    """A line on each variable of a graph that was made here."""
+    return [
+        f"{name}: {round(each['min'], 2):g} to {round(each['max'], 2):g} {_UNITS[name]}"
+        for name, each in graph.to_dict()["variables"].items()
+    ]
 
 
 def _read_character(file: File) -> Source:

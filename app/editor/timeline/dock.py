@@ -8,9 +8,10 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
+from app.editor.assets.jobs import Jobs
 from app.editor.canvas.inline import InlineLine
-from app.editor.clips import cut_cycle
 from app.editor.playback import Playback
+from app.editor.timeline.analysis import AnalysisButtons
 from app.editor.timeline.lanes import END_COLOR, START_COLOR
 from app.editor.timeline.reading import Pin, Study, read_clip
 from app.editor.timeline.view import TimelineView
@@ -28,7 +29,7 @@ _OVERLAY = "onion skins"
 class TimelineDock(QtWidgets.QDockWidget):
     """It shows the clip node that was selected last. Closed, it works nothing out."""
 
-    def __init__(self, window: QtWidgets.QMainWindow, playback: Playback, viewport: ViewportWidget) -> None:
+    def __init__(self, window: QtWidgets.QMainWindow, playback: Playback, viewport: ViewportWidget, jobs: Jobs) -> None:
         super().__init__("Timeline", window)
         self.setObjectName("timeline")
         self.session, self.playback, self.viewport = playback.session, playback, viewport
@@ -43,14 +44,14 @@ class TimelineDock(QtWidgets.QDockWidget):
         self.switch.toggled.connect(self._open)
 
         self.facts = ShortLabel("hint")
-        self.cut = tool("content-cut", "Find the stretch that loops best", self._cut_cycle, "Cut a cycle")
+        self.analysis = AnalysisButtons(self.session, jobs)
         self.onion = tool(
             "animation-outline", "Show the cut's first and last pose at all times", self._show_ghosts, "Onion skins"
         )
         self.onion.setCheckable(True)
         zoom = tool("fit-to-page-outline", "Frame the cut (F); Home frames the source", partial(view.frame, True))
         close = tool("close", "Close the timeline (Ctrl+T)", self.switch.toggle)
-        self.head = bar(label("Timeline  ", "heading"), self.facts, self.cut, self.onion, zoom, close)
+        self.head = bar(label("Timeline  ", "heading"), self.facts, self.analysis, self.onion, zoom, close)
         self.head.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.setTitleBarWidget(QtWidgets.QWidget())
         self.setWidget(QtWidgets.QWidget())
@@ -108,7 +109,7 @@ class TimelineDock(QtWidgets.QDockWidget):
                 gap, joint = view.study.seam(start, end)
                 text += f"    seam {100 * gap:.1f} cm" * clip.loops + f" at {joint}" * (clip.loops and gap > 5e-4)
         self.facts.setText(text)
-        self.cut.setEnabled(clip is not None and session.linked is None)
+        self.analysis.show_clip(address)
         self._show_head()
         self._show_ghosts()
 
@@ -157,9 +158,6 @@ class TimelineDock(QtWidgets.QDockWidget):
             for field, time in fields.items():
                 graph.set_field(self.address or "", field, time)
         self._hold(shown)
-
-    def _cut_cycle(self) -> None:
-        cut_cycle(self.session, self.address or "")
 
     def _write(self, label: str, field: str, number: int, entry: dict[str, Any] | None, gesture: object = None) -> None:
         """The list is written whole, as markers may so far have been the source's own."""

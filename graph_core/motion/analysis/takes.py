@@ -65,6 +65,26 @@ def landings_of(contacts: dict[str, Flags]) -> list[tuple[int, str]]:
     )
 
 
+def cycle_landings(cycle: PreparedClip, rig: Rig) -> list[Moment]:
+    """The start of each hind foot's longest stance, in seconds into a loop; none if a foot has none.
+
+    A runner's foot is furthest ahead well before it lands and a walker's as it lands, so strikes would not do.
+    """
+    if cycle.footfalls:
+        return list(cycle.footfalls)
+    stance, landings = stance_of(rig), []
+    contacts = find_contacts(cycle, rig.skeleton, stance)
+    for sole in stance.soles[:2]:
+        down = contacts[sole.name].down[:-1]
+        if down.all() or not down.any():
+            return []
+        lifted = int(np.argmin(down))
+        spans = np.flatnonzero(np.diff(np.roll(down, -lifted), prepend=False, append=False)).reshape(-1, 2)
+        frame = (spans[np.argmax(np.diff(spans)), 0] + lifted) % len(down)
+        landings.append(Moment(f"{sole.leg.side}_down", float(frame / len(down) * cycle.duration)))
+    return sorted(landings, key=lambda moment: moment.time) if len({time for _, time in landings}) == 2 else []
+
+
 class Take:
     """Arrays have a row for each of the clip's F frames."""
 

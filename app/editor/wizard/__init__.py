@@ -1,0 +1,1 @@
+"""Making a graph from raw takes, as `kinetree new` does."""

@@ -11,6 +11,7 @@ from graph_core.compiler.assembler import Assembler
 from graph_core.compiler.cells import Geometry, Place, free_geometry, polar_geometry
 from graph_core.compiler.ops import ZERO, ClipOp, Edge, Feed, MixOp, Op, RetimeOp, Sync
 from graph_core.compiler.scalars import Constant, Scalar, Values, compute, length
+from graph_core.compiler.stages import StageOp
 from graph_core.document.problems import FieldError
 from graph_core.motion.matching import mean_velocity
 from graph_core.runtime import records
@@ -123,7 +124,7 @@ def _directional(node: str, point: Values, edges: list[Edge], sync: Sync, keeps_
 def _measure(edge: Edge, measures: Sequence[Measure], sync: Sync) -> None:
     """Put one clip where it really moves, and note the cadence by which the kernel corrects its weight."""
     op, rate = edge.feed.op, 1.0
-    while op.kind in (OpKind.RETIME, OpKind.INERTIA, OpKind.LAYER):
+    while op.kind in (OpKind.RETIME, OpKind.INERTIA, OpKind.LAYER) or (isinstance(op, StageOp) and not op.move):
         rate *= _steady(op.rate) if isinstance(op, RetimeOp) else 1
         op = op.edges[0].feed.op
     if isinstance(op, ClipOp):

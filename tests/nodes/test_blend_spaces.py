@@ -1,4 +1,5 @@
 import itertools
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -145,3 +146,12 @@ def test_two_measured_axes_deliver_the_velocity_asked_for(mode):
     crowd = crowd_at(asked, GAITS, nodes)
     crowd.step(1)
     assert crowd.velocity[:, [0, 2]] == approx(asked, abs=1e-6)
+
+
+@pytest.mark.parametrize("asked", [(0.15, 0.4), (0.3, 0.3), (0.45, 0.15), (-0.3, -0.4), (0.1, 1.0)])
+def test_a_fast_walk_and_a_slow_side_step_go_the_way_that_is_asked(asked):
+    strafer = kt.Character(kt.load(Path(__file__).parents[2] / "examples" / "blend_2d_strafing.json"))
+    strafer.set("left", asked[0])
+    strafer.set("forward", asked[1])
+    strafer.step(20)
+    assert strafer.position[::2] / 20 == pytest.approx(asked, abs=0.01)

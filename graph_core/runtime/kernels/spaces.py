@@ -5,9 +5,11 @@ import math
 from graph_core.runtime.kernels.flows import add_flow
 from graph_core.runtime.kernels.jit import inline, part
 from graph_core.runtime.kernels.memory import Tick, cell_at, corner_at, edge_at, flow_of, line_at, read, space_at
-from graph_core.runtime.records import NONE, Cell, Corner, Op, Space, Visit
+from graph_core.runtime.records import NONE, Cell, Corner, Edge, Op, Space, Visit
 
 _SLACK = 1e-9  # how far under 0 a weight may be, for a point that lies on a cell's side
+_IN_LINE = 1e-3  # the square of an angle, in radians, within which points go the same way and needn't be balanced
+_LEAST_KEPT = 0.1  # of a point's weight, when they are
 _MOST_HASTE = 1.5
 
 
@@ -77,20 +79,55 @@ def _distance(t: Tick, cell: Cell, x: float, y: float, z: float) -> float:
 @inline
 def _draw_to_centre(t: Tick, op: Op, visit: Visit, space: Space) -> None:
     """The cells have chosen the direction. Where their points lie further out than was asked, the centre makes up."""
+    distance, reach = read(t, space.distance), _mean_offset(t, visit)[1]
+    wanted = min(distance, reach)
+    if space.keeps_speed:
+        _correct_direction(t, visit, read(t, space.x), reach)
+    speed, reach = _mean_offset(t, visit)
+    outer = min(distance / (reach + _SLACK), 1.0)
+    # Two velocities in different directions average to a slower one, so they play faster, within reason.
+    haste = min((wanted + _SLACK) / (outer * speed + _SLACK), _MOST_HASTE) if space.keeps_speed else 1.0
+    for index in range(visit.flows, visit.flows + visit.flow_count):
+        flow = flow_of(t, index)
+        flow.weight = flow.influence = flow.weight * outer
+        flow.dt *= haste
+    add_flow(t, op, visit, space.centre, 1 - outer)
+
+
+@part
+def _mean_offset(t: Tick, visit: Visit) -> tuple[float, float]:
+    """From the centre: the length of the points' weighted mean, and the weighted mean of their lengths."""
     x = y = reach = 0.0
     for index in range(visit.flows, visit.flows + visit.flow_count):
         flow = flow_of(t, index)
         edge = edge_at(t, flow.edge)
         x, y = x + flow.weight * edge.at, y + flow.weight * edge.across
         reach += flow.weight * math.sqrt(edge.at * edge.at + edge.across * edge.across)
-    outer = min(read(t, space.distance) / (reach + _SLACK), 1.0)
-    # Two velocities in different directions average to a slower one, so they play faster, within reason.
-    haste = min((reach + _SLACK) / (math.sqrt(x * x + y * y) + _SLACK), _MOST_HASTE) if space.keeps_speed else 1.0
+    return math.sqrt(x * x + y * y), reach
+
+
+@inline
+def _correct_direction(t: Tick, visit: Visit, angle: float, reach: float) -> None:
+    """A walk pulls harder than a slower side step. Move weight across the direction asked for until they cancel."""
+    sine, cosine = math.sin(angle), math.cos(angle)
+    drift, leverage, total = 0.0, _IN_LINE * reach + _SLACK, 0.0
     for index in range(visit.flows, visit.flows + visit.flow_count):
         flow = flow_of(t, index)
-        flow.weight = flow.influence = flow.weight * outer
-        flow.dt *= haste
-    add_flow(t, op, visit, space.centre, 1 - outer)
+        aside, share = _aside(edge_at(t, flow.edge), sine, cosine)
+        drift, leverage = drift + flow.weight * aside, leverage + flow.weight * aside * share
+    for index in range(visit.flows, visit.flows + visit.flow_count):
+        flow = flow_of(t, index)
+        flow.weight *= max(1 - drift / leverage * _aside(edge_at(t, flow.edge), sine, cosine)[1], _LEAST_KEPT)
+        total += flow.weight
+    for index in range(visit.flows, visit.flows + visit.flow_count):
+        flow_of(t, index).weight /= total
+
+
+@inline
+def _aside(edge: Edge, sine: float, cosine: float) -> tuple[float, float]:
+    """How far a point lies to one side of a direction, and that over its distance from the centre."""
+    aside = edge.at * cosine - edge.across * sine
+    return aside, aside / (math.sqrt(edge.at * edge.at + edge.across * edge.across) + _SLACK)
 
 
 @part

@@ -14,7 +14,7 @@ def samples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/rewinding.md"])
 def test_the_python_samples_run_and_move_the_hero(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("samples.py").write_text("\n".join(samples(page, "python")), encoding="utf-8")

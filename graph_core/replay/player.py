@@ -73,5 +73,5 @@ def play(replay: Replay, graph: Graph | None = None) -> Player:
         return Player(revised(timeline, 0, through_graph(now.for_scene if then.in_scene else now)))
     lost = [problem for problem in then.problems if problem.severity == "error"]
     if lost and replay.changes:
-        raise KinetreeError(f"{replay.name}: {lost[0]}")
+        raise KinetreeError(f"{replay.name}: its copy of the graph can't be played: {lost[0]}")
     return Player(timeline)

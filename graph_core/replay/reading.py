@@ -106,7 +106,7 @@ def _numbered(what: str, listed: Sequence[_Listed], number: int) -> _Listed:
 
 class _Reader:
     def __init__(self, whole: entries.ReplayEntry, folder: Path) -> None:
-        self._whole, self._sources = whole, Sources()
+        self._whole, self._folder, self._sources = whole, folder, Sources()
         self._documents = [origins.recorded_document(entry, folder) for entry in whole.graphs]
         self._recipes: dict[bytes, Recipe] = {}
         self._clips, self._grounds = [], []
@@ -184,7 +184,7 @@ class _Reader:
         if key not in self._recipes:
             document = _numbered("graph", self._documents, playing.graph)
             handed = {slot: [self._handed(each) for each in listed] for slot, listed in playing.slots.items()}
-            name = self._whole.graphs[playing.graph].file or "its graph"
+            name = origins.named_file(self._whole.graphs[playing.graph], self._folder) or ""
             self._recipes[key] = Recipe(document, name, self._sources, handed, playing.in_scene)
         return self._recipes[key]
 

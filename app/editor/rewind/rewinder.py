@@ -26,6 +26,7 @@ Played = Compilation | Setup
 
 class Rewinder(QtCore.QObject):
     switched = QtCore.Signal()  # it was rewound, revised or brought back to live, or has another reel
+    leaving = QtCore.Signal()  # it is about to be rewound: whatever gives inputs on every frame must let go now
     learned = QtCore.Signal()  # more of the events ahead are known
     halted = QtCore.Signal(str)  # playing must pause, for this reason
 
@@ -101,6 +102,7 @@ class Rewinder(QtCore.QObject):
         if reel := self.reel:
             was = self.rewound, reel.timeline
             if not self.rewound:
+                self.leaving.emit()
                 self._recorded = self._revised = _played_by(reel.subject)
                 self._renamed = {}
             reel.seek(moment)

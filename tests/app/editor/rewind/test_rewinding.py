@@ -296,3 +296,14 @@ def test_a_programs_replay_opens_for_rewinding(designer, fate):
     assert np.array_equal((reel.ghost or reel.playhead).subject.positions, hero.positions)
     assert np.array_equal(playback.preview.positions, hero.positions) == (fate != "changed")
     assert "bit for bit" not in note.text()
+
+
+def test_rewinding_ends_play_mode_so_that_the_past_can_be_watched(designer):
+    designer.session.open("builtin:humanoid")
+    designer.press("F5")
+    assert designer.window.play.switch.isChecked()
+    designer.play(2)
+    designer.playback.seek(0.5)
+    designer.playback.set_playing(True)
+    designer.play(0.5)
+    assert (designer.playback.rewind.rewound, designer.window.play.switch.isChecked()) == (True, False)

@@ -9,6 +9,7 @@ from app.editor.scene.saving import graph_name, graphs_of
 from app.editor.session import Session
 from app.editor.widgets.choosing import choose_new_file
 from app.editor.widgets.plain import ShortLabel, row, tip, tool
+from graph_core.document.document import BUILTIN
 from graph_core.errors import KinetreeError
 
 _HELP = "An edit acts on all who share the graph. Saving the scene saves it too; a built-in one, beside the scene."
@@ -40,7 +41,7 @@ class Ownership(QtWidgets.QWidget):
         else:
             shared = f", as does {others[0]}" if len(others) == 1 else f", as do {len(others)} more" * bool(others)
             edited = "*" * (key in session.work.edited_graphs)
-            self.text.setText(f"{session.character} plays {graph_name(key)}{edited}{shared}")
+            self.text.setText(f"{session.character} plays {graph_name(key).removeprefix(BUILTIN)}{edited}{shared}")
         self.text.setToolTip(tip(f"{self.text.text()}\n{_HELP}"))
         self.copy.setVisible(key is not None and bool(others))
 

@@ -155,6 +155,10 @@ class Inspectors(QtWidgets.QStackedWidget):
         self.session, self._of_graph = session, of_graph
         self.page: ThingPage | GroundPage | None = None
         self.scroller = scroller()
+        # A new page grows for a while, as its nested layouts run, and what was scrolled to moves.
+        self._wanted: QtWidgets.QWidget | None = None
+        self._settling = QtCore.QTimer(self, interval=1500, singleShot=True)
+        self.scroller.verticalScrollBar().rangeChanged.connect(self._scroll, QtCore.Qt.ConnectionType.QueuedConnection)
         self.addWidget(of_graph)
         self.addWidget(self.scroller)
         session.changed.connect(self.refresh)
@@ -167,6 +171,7 @@ class Inspectors(QtWidgets.QStackedWidget):
             name = (session.items or (Item(""),))[-1].name
             subject: Any = (section_of(session.scene, name) or "graphs")[:-1]
             slot = SceneSlot(session, subject, name)
+        self._wanted = None
         if slot != (self.page and self.page.slot):
             if old := self.scroller.takeWidget():
                 old.setParent(self)  # keeps Python from freeing it in the middle of its own signal
@@ -183,8 +188,13 @@ class Inspectors(QtWidgets.QStackedWidget):
             entries = line.editor.entries if isinstance(line.editor, ListEditor) else []
             index = field[1] if len(field) > 1 else None
             shown = entries[index] if isinstance(index, int) and index < len(entries) else line
-            # Later, as a new page has no size until the layout has run.
-            QtCore.QTimer.singleShot(30, shown, lambda: self.scroller.ensureWidgetVisible(shown, 0, 40))
+            self._wanted = shown
+            self._settling.start()
+            QtCore.QTimer.singleShot(0, self, self._scroll)
+
+    def _scroll(self) -> None:
+        if self._wanted and self._settling.isActive():
+            self.scroller.ensureWidgetVisible(self._wanted, 0, 60)
 
     def start_renaming(self) -> None:
         if isinstance(self.page, ThingPage):

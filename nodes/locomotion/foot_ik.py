@@ -7,6 +7,7 @@ from graph_core.document.fields import Help, Pose, Range, Value, Weight
 from graph_core.motion.contacts import contact_curve, to_go_curve, with_contacts
 from graph_core.motion.prepared import PreparedClip
 
+from .bedding import BED_PROBES, RESTS, Rest
 from .footwork import leg_states
 from .legs import STEEPNESS, Feet, find_legs
 from .planting import Carriage, Tread, ask, plant
@@ -36,12 +37,12 @@ class FootIK(StageNode, tag="foot_ik", frozen=True, kw_only=True):
             self.weight,
             ask=ask,
             pose=plant,
-            probes=BODY_PROBES + FOOT_PROBES * len(legs),
+            probes=BODY_PROBES + FOOT_PROBES * len(legs) + BED_PROBES,
             inputs=[(program.clamp(value, 0, 1),) for value in (self.lock, self.tilt)],
             settings=trunk,
             table=legs,
             state=Carriage(),
-            states=[*leg_states(len(legs)), *(Tread() for _ in legs)],
+            states=[*leg_states(len(legs)), *(Tread() for _ in legs), *[Rest()] * RESTS],
             key=self.feet,
             curves=[STEEPNESS, *(name(sole) for sole in stance.soles for name in (contact_curve, to_go_curve))],
             analyse=analyse,

@@ -58,8 +58,10 @@ class Trunk(InProgram):
     head: int
     left_arm: int
     left_elbow: int
+    left_hand: int
     right_arm: int
     right_elbow: int
+    right_hand: int
     size: float  # metres: the length of a leg
     chest_height: float
 
@@ -86,7 +88,7 @@ def find_legs(program: ProgramBuilder, feet: tuple[str, ...] | None, needed: boo
     if not shared:
         raise FieldError("feet", "these legs don't hang from one joint that carries the body")
     roles = rig.roles if len(soles) == 2 and not rig.lack else {}
-    arms = (f"{side}_{part}_arm" for side in ("left", "right") for part in ("upper", "lower"))
+    arms = (f"{side}_{part}" for side in ("left", "right") for part in ("upper_arm", "lower_arm", "hand"))
     spine, head, *arm_joints = (roles.get(role, NONE) for role in ("spine", "head", *arms))
     size = max((sole.leg_length for sole in soles), default=1.0)
     trunk = Trunk(max(shared), spine, top, head, *arm_joints, size, stance.chest_height)  # type: ignore[call-arg]

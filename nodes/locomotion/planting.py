@@ -16,17 +16,20 @@ from graph_core.runtime.kit.call import (
     to_world,
     view,
 )
-from graph_core.runtime.kit.joints import model_position, set_model_position, turn_in_model_space
+from graph_core.runtime.kit.joints import model_position, model_rotation, set_model_position, turn_in_model_space
 from graph_core.runtime.kit.vectors import (
     FORWARD,
     LEFT,
     UP,
+    Quaternion,
     Vector,
     arc,
     cross,
     dot,
+    inverse,
     length,
     minus,
+    part_of,
     plus,
     product,
     times,
@@ -34,11 +37,12 @@ from graph_core.runtime.kit.vectors import (
 )
 from graph_core.runtime.records import InRow
 
-from . import soundings
+from . import bedding, soundings
 from .footwork import (
     LEG_WORDS,
     Foot,
     ahead_of,
+    aim_at,
     aimed_foot,
     ball_of,
     chase,
@@ -89,6 +93,7 @@ _PATIENCE = 0.9
 _HEMMED = 0.12
 _FORESIGHT = 0.11
 
+_UPRIGHT = 1e-3  # of `lying`, under which the body isn't laid on the ground at all
 _FLIGHT = 0.7
 _GRIP = 16.0  # leg lengths a second squared, with which a foot is brought to a stand
 
@@ -148,11 +153,22 @@ class Tread(InRow):
 
 
 _carriage_at, _treads_at = view(Carriage), view(Tread)
+_TREAD_WORDS = Tread.words()
 
 
 @inline
 def _tread_at(s: Call, index: int) -> Tread:
     return _treads_at(s, s.stage.states + s.stage.table_count * LEG_WORDS, index)
+
+
+@inline
+def _rests(s: Call) -> int:
+    return s.stage.states + s.stage.table_count * (LEG_WORDS + _TREAD_WORDS)
+
+
+@inline
+def _bed_probes(s: Call) -> int:
+    return BODY_PROBES + s.stage.table_count * FOOT_PROBES
 
 
 @inline
@@ -170,6 +186,7 @@ def ask(s: Call) -> None:
     size = trunk_at(s, s.stage.settings).size
     if s.visit.fresh:
         carriage.x, carriage.z, carriage.lying, carriage.lying_rate = body.x, body.z, lying(s), 0.0
+        carriage.grade_x = carriage.grade_z = 0.0
         carriage.way_x, _, carriage.way_z = direction_to_world(s, (body.velocity_x, 0.0, body.velocity_z))
     if dt > 0:
         carriage.moved_x, carriage.moved_z = body.x - carriage.x, body.z - carriage.z
@@ -189,6 +206,16 @@ def ask(s: Call) -> None:
     treadmill = body.anchored and pace < 1e-3 and math.hypot(body.velocity_x, body.velocity_z) > 0.05 * size
     for index in range(s.stage.table_count):
         _carry_foot(s, index, 0.0 if treadmill else number(s, _LOCK) * (1 - eased(2 * carriage.lying)), dt)
+    bedding.feel_bed(s, _bed_probes(s), _tip(s), carriage.lying > _UPRIGHT)
+
+
+@part
+def _tip(s: Call) -> Quaternion:
+    """A body on four legs pitches with the ground, and one that lies rolls with it too."""
+    carriage, posed = _carriage_at(s, s.stage.state), posed_grade(s)
+    across, _, along = direction_to_model(s, (carriage.grade_x, 0.0, carriage.grade_z))
+    pitched = 1.0 if s.stage.table_count > 2 else carriage.lying
+    return arc(normal_of(posed), normal_of((across * carriage.lying, 0.0, posed[2] + (along - posed[2]) * pitched)))
 
 
 @part
@@ -327,12 +354,14 @@ def plant(s: Call) -> None:
         _lift_foot(s, index, dt)
         foreseen = max(foreseen, _step_down(s, index))
 
-    # A body on four legs pitches with the ground, and one that lies rolls with it too.
-    centre, posed = _centre(s), posed_grade(s)
-    across, _, along = direction_to_model(s, (carriage.grade_x, 0.0, carriage.grade_z))
-    pitched = 1.0 if s.stage.table_count > 2 else carriage.lying
-    grade = across * carriage.lying, 0.0, posed[2] + (along - posed[2]) * pitched
-    tip, centre = arc(normal_of(posed), normal_of(grade)), (0.0, posed[2] * centre[2], centre[2])
+    centre, lies = _centre(s), carriage.lying > _UPRIGHT
+    x, _, z = to_world(s, centre)
+    bed = bedding.Bed((x, carriage.level, z), (carriage.grade_x, 0.0, carriage.grade_z))
+    bedding.settle(s, _bed_probes(s), _rests(s), bed, lies)
+    tip, centre = _tip(s), (0.0, posed_grade(s)[2] * centre[2], centre[2])
+    rise = carriage.level - body.y - centre[1] + carriage.lying * bedding.lift_of(s, _rests(s), bedding.TRUNK)
+    for index in range(s.stage.table_count * lies):
+        _lay_foot(s, index, tip, centre, rise)
     hips = model_position(s, trunk.hips)
     x, y, z = plus(centre, turned(tip, minus(hips, centre)))
     # Standing, it stays over its feet.
@@ -340,9 +369,23 @@ def plant(s: Call) -> None:
         s, trunk.hips, plus(hips, ((x - hips[0]) * carriage.lying, y - hips[1], (z - hips[2]) * carriage.lying))
     )
     turn_in_model_space(s, trunk.hips, tip)
-    drop, sinking = stand(s, carriage.level - body.y - centre[1], foreseen, carriage.drop, carriage.sinking, dt)
+    drop, sinking = stand(s, rise, foreseen, carriage.drop, carriage.sinking, dt)
     if dt > 0:
         carriage.drop, carriage.sinking = drop, sinking
+    if lies:
+        bedding.rest_arms(s, _rests(s), carriage.lying)
+
+
+@part
+def _lay_foot(s: Call, index: int, tip: Quaternion, centre: Vector, rise: float) -> None:
+    """As the body lies down, a foot stops looking for a stair to stand on, and goes with the rest."""
+    ankle, foot = leg_at(s, s.stage.table, index).ankle, aimed_foot(s, index)
+    aim, share = aim_at(s, s.stage.states, index), _carriage_at(s, s.stage.state).lying ** 2
+    lift = rise + bedding.lift_of(s, _rests(s), bedding.LEFT_SHIN + index % 2)
+    laid = plus(plus(centre, turned(tip, minus(model_position(s, ankle), centre))), (0.0, lift, 0.0))
+    turn = part_of(product(product(tip, model_rotation(s, ankle)), inverse(foot.turn)), share)
+    foot = Foot(plus(foot.ankle, times(minus(laid, foot.ankle), share)), product(turn, foot.turn))
+    set_aim(s, index, foot, aim.slack + share * trunk_at(s, s.stage.settings).size, aim.clearance * (1 - share))
 
 
 @part

@@ -242,3 +242,14 @@ def test_it_leans_forward_to_speed_up_and_back_to_slow_down(goal, sign):
         character.step(0.9)
         heads.append(at(character, "head")[2])
     assert 0.1 < sign * (heads[1] - heads[0]) < 0.25
+
+
+@pytest.mark.parametrize("clip", ["lie", "crawl"])
+@pytest.mark.parametrize("ground", [flight(0.15, 0.35), flight(-0.17, 0.29), PREVIEW_GROUNDS["slope"]()])
+def test_a_lying_body_rests_on_the_edges_of_stairs_and_crawls_over_them_smoothly(clip, ground):
+    character = walker(Gait("builtin:mannequin", {"clip": clip}), FOOT_IK, ground=ground)
+    character.place([0, 0, 0.1])
+    frames = record(character, 3)[:, :-1]
+    over = frames[..., 1] - ground(frames[..., ::2].reshape(-1, 2)).reshape(frames.shape[:2])
+    assert over.min() > -0.025 and np.median(over.min(axis=1)) < 0.06
+    assert measures.second_differences(frames).max() < 0.02

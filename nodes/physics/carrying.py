@@ -4,6 +4,7 @@ from graph_core.runtime.kernels.memory import run_of
 from graph_core.runtime.kit import vectors as v
 from graph_core.runtime.kit.call import (
     Call,
+    clamp,
     elapsed,
     heading_of,
     heard,
@@ -19,11 +20,13 @@ from graph_core.runtime.kit.joints import model_position, model_rotation
 from graph_core.runtime.kit.vectors import Quaternion, Vector
 from graph_core.runtime.records import NONE, GroundKind, InProgram, InRow
 
-from .tumbling import Flight, corner, place_of, tumble
+from .gripping import close_fingers
+from .tumbling import Corner, Flight, corner, place_of, tumble
 
 WAITING, HELD, LOOSE = range(3)
-_TAKE, _DROP, _STOW, _PLACE = range(4)  # inputs; the first three are events too
+_TAKE, _DROP, _STOW, _PLACE, _GRIP = range(5)  # inputs; the first three are events too
 _FASTEST, _FASTEST_SPIN = 50.0, 40.0  # m/s and rad/s; more than this was a jump, not a throw
+_QUICKEST_GRIP = 0.1  # seconds
 _SHORTEST_TICK = 1e-4  # seconds; over less, rounding would pass for speed
 
 
@@ -52,6 +55,7 @@ class Settings(InProgram):
     inertia_z: float
     reach: float
     fade: float
+    knuckles: int  # how many follow the table
 
 
 class State(InRow):
@@ -67,6 +71,7 @@ class State(InRow):
     turn_z: float
     turn_w: float
     mode: int
+    closed: float  # the hand, from 0 to 1
     left: float = 0  # of the fade, from 1 to 0
     gap_x: float = 0  # from where it belongs to where it was as the fade began, along the world's axes
     gap_y: float = 0
@@ -77,6 +82,7 @@ class State(InRow):
 
 
 _settings_at, _state_at, _flight_at = view(Settings), view(State), view(Flight)
+_CORNER_WORDS = Corner.words()
 
 
 def ask(s: Call) -> None:
@@ -112,11 +118,22 @@ def carry(s: Call) -> None:
     if run_of(s).dt > 0:
         _obey(s, socket, state, place, turn)
 
+    if dt > 0:
+        closing = dt / max(socket.fade, _QUICKEST_GRIP)
+        state.closed = clamp(state.closed + (closing if state.mode == HELD else -closing), 0.0, 1.0)
+    if state.closed > 0:
+        close_fingers(s, s.stage.table + s.stage.table_count * _CORNER_WORDS, socket.knuckles, _grip(s, state))
+
     state.held = state.mode == HELD
     state.anchor = socket.joint if state.mode == HELD else socket.sheath if state.mode == WAITING else NONE
     origin, axes = _frame(s, state.anchor)
     state.x, state.y, state.z = v.rotate(v.inverse(axes), v.minus(place, origin))
     state.turn_x, state.turn_y, state.turn_z, state.turn_w = v.normalised(v.product(v.inverse(axes), turn))
+
+
+@part
+def _grip(s: Call, state: State) -> float:
+    return number(s, _GRIP) * state.closed * state.closed * (3 - 2 * state.closed)
 
 
 @part

@@ -17,6 +17,7 @@ from graph_core.document.fields import (
     Range,
     Seconds,
     Unit,
+    Value,
     Vector,
 )
 from graph_core.document.problems import FieldError
@@ -27,6 +28,7 @@ from graph_core.runtime.props import Carried
 from graph_core.runtime.records import NONE
 
 from . import carrying
+from .gripping import fist_of
 from .tumbling import Corner, Flight
 
 _NOTHING = (0.0, 0.0, 0.0)
@@ -39,7 +41,7 @@ Angles = Annotated[Vector, Unit("°"), Help("Pitch about X, heading about Y and 
 class Socket(StageNode, tag="socket", frozen=True, kw_only=True):
     """Hang a prop from a joint. It can wait in a sheath or in the world, be taken up, put back, and dropped.
 
-    The pose passes through unchanged. Put it after any node that moves its joint.
+    A hand closes on it; the rest of the pose passes through. Put it after any node that moves its joint.
     """
 
     family: ClassVar[str] = "Procedural"
@@ -52,6 +54,7 @@ class Socket(StageNode, tag="socket", frozen=True, kw_only=True):
     joint: Annotated[Joint, Help("What holds it")] = "right_hand"
     offset: Annotated[Offset, Help("From the joint, along the character's axes as they are in a T-pose")] = _NOTHING
     rotation: Angles = _NOTHING
+    grip: Annotated[Value, Range(0, 1), Help("How far a hand's fingers close on it; at 0 they keep to the pose")] = 1.0
     place: Annotated[OptionalVectorValue, Unit("m"), Handle(), Help("Where it waits, in the world")] = None
     place_rotation: Angles = _NOTHING
     sheath: Annotated[OptionalJoint, Help("Or a joint that it waits on")] = None
@@ -86,10 +89,10 @@ class Socket(StageNode, tag="socket", frozen=True, kw_only=True):
         else:
             place = self.place if isinstance(self.place, tuple) else _NOTHING
             home = NONE, *place, *_quaternion(self.place_rotation)
-        held = self.held or not waits
+        held, fist = self.held or not waits, fist_of(program.rig, grip[0])
         reach = _FURTHEST if self.reach is None else self.reach
-        settings: tuple = *grip, *home, *solid.centre, *solid.inertia, reach, self.fade
-        first: tuple = (True, *grip, carrying.HELD) if held else (False, *home, carrying.WAITING)
+        settings: tuple = *grip, *home, *solid.centre, *solid.inertia, reach, self.fade, len(fist)
+        first: tuple = (True, *grip, carrying.HELD, 1.0) if held else (False, *home, carrying.WAITING, 0.0)
         return program.stage(
             self.pose,
             1.0,
@@ -100,10 +103,12 @@ class Socket(StageNode, tag="socket", frozen=True, kw_only=True):
             inputs=[
                 *((program.pulse(order),) for order in (self.take, self.drop, self.stow)),
                 program.values(0 if self.place is None else self.place),
+                (program.clamp(self.grip, 0, 1),),
             ],
             events=[name or "" for name in (self.take_event, self.drop_event, self.stow_event)],
             settings=carrying.Settings(*settings),
             table=[Corner(*corner) for corner in solid.corners],
+            numbers=fist,
             state=carrying.State(*first),
             states=[Flight()],
             key=(held, waits, self.asset, self.scale),

@@ -140,3 +140,25 @@ def test_what_cannot_work_is_named(fields, cause):
 def test_a_misspelt_event_is_a_warning():
     graph = holder(events=[{"name": "grasp", "time": 0.5}], take_event="graps")
     assert 'node "prop": this graph sends no event "graps"; did you mean "grasp"?' in causes(graph, "warning")
+
+
+@pytest.mark.parametrize(("side", "outward"), [("left", 1), ("right", -1)])
+def test_a_hand_closes_round_the_grip_while_it_holds_it_and_nothing_else_moves(side, outward):
+    graph = kt.Graph()
+    graph.add_node("clip", "idle", asset=graph.add_asset("builtin:mannequin"), clip="idle")
+    graph.add_variable("grip", default=1)
+    graph.add_variable("drop", "trigger")
+    fields = {"joint": f"{side}_hand", "offset": [0.085 * outward, -0.028, 0], "grip": var("grip"), "drop": var("drop")}
+    graph.connect(graph.add_node("socket", "prop", pose=wire("idle"), asset="builtin:sword", **fields))
+    pair = kt.Crowd(graph, 2)
+    pair.set("grip", [1, 0])
+    pair.step(TICK)
+    fingers = np.array([name.startswith(side) and name[-1].isdigit() for name in pair.joints])
+    assert (pair.local_rotations[0, ~fingers] == pair.local_rotations[1, ~fingers]).all()
+    middle = pair.positions[0, [pair.joints.index(f"{side}_middle_{bone}") for bone in (1, 2, 3)]]
+    x, y, _ = ((middle - pair.props["prop"].position[0]) @ pair.props["prop"].matrix[0, :3, :3]).T
+    assert 0.018 < np.hypot(x, y).min() < np.hypot(x, y).max() < 0.035 and y[0] > 0.02 and y[2] < -0.02
+
+    pair.set("drop", True)
+    opening = np.array([(pair.step(TICK), pair.positions[0] - pair.positions[1])[1] for _ in range(20)])
+    assert np.abs(np.diff(opening, axis=0)).max() < 0.015 and not opening[-1].any()

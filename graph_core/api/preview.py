@@ -56,7 +56,7 @@ class Preview(Character):
         return graph._compilation()
 
     def faults(self) -> list[Problem]:
-        """The nodes whose own code raised when it last ran. Each passes its input on."""
+        """The nodes whose own code raised in the last step. Each passes its input on."""
         faults = self._simulation.surroundings.faults
         return [Problem(cause, "node", node, file=self._compilation.name) for (node, _), cause in faults.items()]
 

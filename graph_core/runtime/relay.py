@@ -28,6 +28,10 @@ def relay(simulation: "Simulation", scratch: Scratch, chosen: Indices, dt: float
     """Returns tables of `records.Event`."""
     program, step, sent = simulation.program, warm().step, []
     buffers = program.words, program.frames, simulation.rows, simulation.poses, scratch.works, scratch.poses
+    # A node that no longer runs has no fault. A step of no time tries all but the MOVE hooks again.
+    faults = simulation.surroundings.faults
+    for stale in [key for key in faults if dt > 0 or key[1] != Hook.MOVE]:
+        del faults[stale]
     for first in range(0, len(chosen), len(scratch.works)):
         chunk = chosen[first : first + len(scratch.works)]
         runs = scratch.runs[: len(chunk)]

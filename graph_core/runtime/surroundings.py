@@ -13,9 +13,7 @@ from graph_core.motion.ground import FURTHEST, Ground
 class Surroundings:
     ground: Ground | None = None
     forgiving: bool = False  # whether a stage that raises is passed over, and noted in `faults`
-    faults: dict[tuple[str, int], str] = field(
-        default_factory=dict
-    )  # by node and hook, for those that failed when they last ran
+    faults: dict[tuple[str, int], str] = field(default_factory=dict)  # by node and hook, of the last step
 
     def heights(self, points: Floats) -> Floats:
         """(n,) of the ground at (n, 2) points (x, z)."""

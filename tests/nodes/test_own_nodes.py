@@ -190,6 +190,19 @@ def test_a_node_that_fails_is_named_and_changes_nothing_and_the_editor_plays_on(
     assert preview.faults() == []
 
 
+@pytest.mark.parametrize("dt", [0, TICK])
+def test_a_fault_is_dropped_when_its_node_stops_running(dt):
+    class Broken:
+        def run(self, pose, dt):
+            raise ValueError("always")
+
+    preview = Preview(graph_of(Broken, weight=var("x")))
+    for weight in (1, 0, 1):
+        preview.set("x", weight)
+        preview.step(dt)
+        assert len(preview.faults()) == weight
+
+
 @pytest.mark.parametrize(
     ("name", "members", "cause"),
     [

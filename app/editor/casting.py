@@ -1,4 +1,4 @@
-"""Changing the character. A mask names joints, so it has to follow."""
+"""Changing the character. Masks and other fields name joints, so they have to follow."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,25 +15,39 @@ from graph_core.motion.retarget.rig import rig_of
 
 
 def cast(graph: Graph, asset: str) -> None:
-    """Make `asset` the character. Between humanoids, each mask is rewritten for the joints with the same roles."""
+    """Make `asset` the character. Between humanoids, fields are rewritten for the joints with the same roles."""
     old = character_of(graph._document)
     graph.set_character(asset)
     new = character_of(graph._document)
     if old and new and not rig_of(old).lack and not rig_of(new).lack:
         strangers = set(old.joints) - set(new.joints)
-        for node, path, mask in list(_masks_of(graph._document)):
-            if strangers & mask.keys() and all(map(is_number, mask.values())):
-                graph.set_field(node, path, _recast(mask, old, new))
+        roles = {old.joints[joint]: role for role, joint in rig_of(old).roles.items() if role in rig_of(new).roles}
+        names = {name: role for name, role in roles.items() if name in strangers}
+        for node, path, kind, value in list(_fields_of(graph._document)):
+            if kind is not Kind.MASK:
+                if (renamed := _renamed(value, names)) != value:
+                    graph.set_field(node, path, renamed)
+            elif isinstance(value, dict) and strangers & value.keys() and all(map(is_number, value.values())):
+                graph.set_field(node, path, _recast(value, old, new))
 
 
-def _masks_of(document: Document, scope: str = "") -> Iterator[tuple[str, FieldPath, dict[str, Any]]]:
-    """Each with its node's address and its field, those of inline graphs too."""
+def _fields_of(document: Document, scope: str = "") -> Iterator[tuple[str, FieldPath, Kind, Any]]:
+    """Each that names joints, with its node's address; those of inline graphs too."""
     for node, raw in document.section(*document.body_path(scope), "nodes").items():
         for path, field, value in node_values(raw) if "/" not in node else ():
-            if isinstance(value, dict) and field.kind is Kind.MASK:
-                yield join_address(scope, node), path, value
+            if field.kind in (Kind.MASK, Kind.JOINT, Kind.JOINTS, Kind.LIMITS):
+                yield join_address(scope, node), path, field.kind, value
             elif isinstance(value, dict) and field.kind is Kind.GRAPH:
-                yield from _masks_of(document, join_address(scope, node))
+                yield from _fields_of(document, join_address(scope, node))
+
+
+def _renamed(value: Any, names: dict[str, str]) -> Any:
+    """A joint, a list of joints, or a table by joint."""
+    if isinstance(value, dict):
+        return {names.get(name, name): entry for name, entry in value.items()}
+    if isinstance(value, list):
+        return [_renamed(name, names) for name in value]
+    return names.get(value, value) if isinstance(value, str) else value
 
 
 def _recast(mask: dict[str, float], old: Asset, new: Asset) -> dict[str, float]:

@@ -4,6 +4,8 @@ import threading
 import numpy as np
 import pytest
 
+import graph_core as kt
+from app.editor.casting import cast
 from graph_core import assets
 from tests.app.cli.commands import SLIDE
 from tests.app.editor.assets.browsing import show_assets
@@ -135,6 +137,20 @@ def test_masks_follow_a_new_character_by_role_and_back(designer, data):
     assert not designer.session.graph.problems
     designer.choose(designer.window.assets.character, "body")
     assert designer.nodes["sub"]["graph"]["nodes"]["layer"]["mask"] == {"right_upper_arm": 1, "right_hand": 0.5}
+
+
+def test_joint_fields_follow_a_new_character_by_role(data):
+    graph = kt.Graph()
+    graph.add_asset(data / "gltf/Knight.glb", "knight")
+    graph.add_asset("builtin:mannequin", "mannequin")
+    graph.add_node("clip", "walk", asset="mannequin", clip="walk")
+    graph.add_node("foot_ik", "feet", pose={"node": "walk"}, feet=["foot.l", "right_foot"])
+    arm = {"root": "upperarm.l", "tip": "left_hand", "limits": {"lowerarm.l": {"bend": [0, 90]}}}
+    graph.connect(graph.add_node("ccd_ik", "arm", pose={"node": "feet"}, target=[0, 1, 1], **arm))
+    cast(graph, "mannequin")
+    nodes = graph.to_dict()["nodes"]
+    assert nodes["feet"]["feet"] == ["left_foot", "right_foot"] and nodes["arm"]["root"] == "left_upper_arm"
+    assert nodes["arm"]["limits"] == {"left_lower_arm": {"bend": [0, 90]}} and not graph.problems
 
 
 def test_many_takes_are_placed_in_short_columns_and_a_long_list_above_them_is_folded(designer):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from graph_core.compiler.controls import control_problems
 from graph_core.compiler.frames import FrameStore
 from graph_core.compiler.handed import Handed
 from graph_core.compiler.linking import Linked, link
@@ -16,6 +17,7 @@ from graph_core.compiler.scope import Scope
 from graph_core.compiler.sources import Assets, Sources
 from graph_core.compiler.unit import Output, TooLargeError, Unit
 from graph_core.document.document import MANNEQUIN, Document, header_faults
+from graph_core.document.previewing import read_preview
 from graph_core.document.problems import FieldPath, Problem
 from graph_core.errors import KinetreeError
 from graph_core.motion.asset import Asset
@@ -87,6 +89,8 @@ def compile_document(
         output = Feed(Op(node=""))
     store = earlier.linked.store if earlier else FrameStore()
     linked = link(name, output, unit.character, unit.variables, problems, store)
+    problems += control_problems(document, linked.program)
+    problems += read_preview(document)[1]
     ranked = sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")
     named = tuple(dataclasses.replace(problem, file=name) for problem in ranked)
     slots = tuple(slot for slot in unit.slots if slot in linked.program.machines)

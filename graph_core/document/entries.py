@@ -90,6 +90,19 @@ class Comment(Record, frozen=True, kw_only=True):
     color: Annotated[str | None, Kind.COLOR] = None
 
 
+class PreviewGround(enum.StrEnum):
+    FLAT = "flat"
+    SLOPE = "slope"
+    STAIRS = "stairs"
+    HILLS = "hills"
+
+
+class PreviewEntry(Record, frozen=True, kw_only=True):
+    """How the editor shows a graph."""
+
+    ground: PreviewGround = PreviewGround.FLAT
+
+
 class ControlMode(enum.StrEnum):
     HOLD = "hold"
     TOGGLE = "toggle"
@@ -107,7 +120,9 @@ class Control(Record, frozen=True, kw_only=True):
         Kind.LITERAL,
         Help("The variable's value when fully pressed. For move_speed a walk, in m/s; for move_turn the most, in °/s"),
     ] = None
-    fast: Annotated[float | None, Unit("m/s"), Help("The speed while Shift or the right trigger is held, in m/s")] = None
+    fast: Annotated[float | None, Unit("m/s"), Help("The speed while Shift or the right trigger is held, in m/s")] = (
+        None
+    )
     mode: Annotated[
         ControlMode, Help("hold glides there while it is held; toggle until the next press; set jumps there and stays")
     ] = ControlMode.HOLD

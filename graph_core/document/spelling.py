@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
-from graph_core.document.document import BODY_KEYS, CONTROLS, FORMAT, TOP_KEYS, Json
-from graph_core.document.entries import MUTED, AssetEntry, Comment, Control, Variable
+from graph_core.document.document import BODY_KEYS, CONTROLS, FORMAT, PREVIEW, TOP_KEYS, Json
+from graph_core.document.entries import MUTED, AssetEntry, Comment, Control, PreviewEntry, Variable
 from graph_core.document.fields import Field, Kind, Record, Ref, fields_of
 from graph_core.document.library import node_type_of, node_types
 
@@ -19,6 +19,7 @@ def respell(data: Json) -> Json:
     data = _body(_keys(data, TOP_KEYS))
     _change(data, "format", lambda name: _word(name, [FORMAT]))
     _change(data, "assets", lambda assets: _each(assets, lambda raw: _record(fields_of(AssetEntry), raw)))
+    _change(data, PREVIEW, partial(_record, fields_of(PreviewEntry)))
     _change(data, CONTROLS, partial(_content, Field(CONTROLS, Kind.LIST, False, None, items=fields_of(Control))))
     return data
 

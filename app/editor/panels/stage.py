@@ -12,6 +12,9 @@ from app.editor.panels.meshes import MeshMenu
 from app.editor.panels.picking import JointPicking
 from app.editor.playback import Playback
 from app.editor.widgets.plain import Choice, action_button, bar, column, label, tip
+from graph_core.document.document import PREVIEW
+from graph_core.document.entries import PreviewGround
+from graph_core.document.previewing import read_preview
 from graph_core.motion.ground import Ground
 from graph_core.motion.masks import joint_weights
 from graph_core.motion.terrains import PREVIEW_GROUNDS
@@ -55,6 +58,7 @@ class Stage(QtWidgets.QWidget):
         self.ground = Choice()
         self._grounds = [("Flat", None), *((name.capitalize(), make()) for name, make in PREVIEW_GROUNDS.items())]
         self.ground.offer(self._grounds, None)
+        self._saved_ground: PreviewGround | None = None  # the graph's, when it was last looked at
         self.ground.setFixedWidth(72)
         self.ground.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.ground.setToolTip(tip("The ground"))
@@ -90,6 +94,8 @@ class Stage(QtWidgets.QWidget):
         playback.sampled.connect(self._show_readout)
         playback.switched.connect(self._show_state)
         playback.restarted.connect(self._start_over)
+        playback.session.opened.connect(lambda: setattr(self, "_saved_ground", None))
+        playback.session.changed.connect(self._follow_ground)
         playback.session.changed.connect(self._show_mask)
         playback.session.selected.connect(self._show_mask)
         playback.stepped.connect(self.handles.refresh)
@@ -126,6 +132,23 @@ class Stage(QtWidgets.QWidget):
         return action
 
     def _choose_ground(self, ground: Ground | None) -> None:
+        session = self.playback.session
+        name = next((title.lower() for title, each in self._grounds if each is ground), self._saved_ground)
+        self._use_ground(ground)
+        if name != self._saved_ground and session.linked is None:
+            with session.edit("Change the ground") as graph:
+                rest = {key: value for key, value in graph._document.section(PREVIEW).items() if key != "ground"}
+                graph._set((PREVIEW,), rest | {"ground": name} if ground else rest or None)
+
+    def _follow_ground(self) -> None:
+        """As a graph is opened, or a change of its ground is undone."""
+        session = self.playback.session
+        if not session.scene and (saved := read_preview(session.graph._document)[0].ground) != self._saved_ground:
+            self._saved_ground, ground = saved, dict(self._grounds)[saved.capitalize()]
+            if ground is not self.playback.ground:
+                self._use_ground(ground)
+
+    def _use_ground(self, ground: Ground | None) -> None:
         if ground is not None:
             self.viewport.view.camera.look_over_slopes()
         self.playback.set_ground(ground)

@@ -167,19 +167,26 @@ def test_joints_are_completed_listed_and_limited(designer):
     assert designer.nodes["it"]["roots"] == ["right_hand"]
 
 
-def test_the_chosen_ground_is_walked_on_and_outlasts_a_restart_and_another_graph(designer):
+def test_the_chosen_ground_is_walked_on_and_saved_with_the_graph(designer):
     stage = designer.window.stage
-    designer.choose(stage.ground, "Slope")
     try:
-        designer.open(graph_json({"base": clip("run")}, output={"node": "base"}))
+        designer.open(graph_json({"base": clip("run")}, output={"node": "base"}, preview={"ground": "Stairs"}))
+        assert stage.ground.currentText() == "Stairs" and not designer.session.problems
+        designer.choose(stage.ground, "Flat")
+        assert "preview" not in designer.data
+        designer.session.undo()
+        assert stage.ground.currentText() == "Stairs" and not designer.session.modified
+        designer.choose(stage.ground, "Slope")
+        assert designer.data["preview"] == {"ground": "slope"}
         designer.playback.restart()
         designer.play(1)
         _, y, z = designer.playback.preview.position
         assert z > 2 and y == pytest.approx((z - 1) * np.tan(np.radians(20)))
         assert stage.viewport.view.camera.target[1] == pytest.approx(y + 0.9, abs=0.25)
     finally:
-        designer.choose(stage.ground, "Flat")
+        designer.open(graph_json({"base": clip("run")}, output={"node": "base"}, preview={"ground": "lava"}))
         stage.viewport.view.camera.pitch = Camera().pitch
+    assert [(each.severity, each.field) for each in designer.session.problems] == [("warning", ("preview", "ground"))]
     assert designer.playback.preview.position[1] == 0 and stage.viewport.view.ground is None
 
 

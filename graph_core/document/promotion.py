@@ -1,5 +1,6 @@
 """Making a field into a variable that starts at the field's value, so that nothing moves."""
 
+import math
 from typing import Any
 
 from graph_core.document.conversion import is_number
@@ -16,6 +17,10 @@ from graph_core.errors import KinetreeError
 SETTINGS = (Kind.NUMBER, Kind.FLAG)  # fixed when a graph is compiled, so they can follow only a constant
 
 _REACH = 5  # of a slider whose field has no bounds
+_RATE = 2  # units a second, which suits a weight or a speed
+_AXES = ("value", "x", "y", "z")  # of a blend space
+# By an axis's measure: the name that play mode and scenes drive it by, and how far it reaches at the least.
+_MEASURED = {"forward": ("speed", 0, _REACH), "sideways": ("strafe", -1, 1), "turn": ("turn", -90, 90)}
 
 
 def promotable(document: Document, address: str) -> dict[FieldPath, bool]:
@@ -48,8 +53,11 @@ def promote(document: Document, address: str, path: FieldPath) -> tuple[Document
         declaration = {key: item for key, item in inner.items() if key != "fall_back"}
         declaration |= {} if value is None else {"default": value}
     elif field and field.kind in (Kind.VALUE, *SETTINGS):
-        declaration = _declaration(field, field.default if value is None else value, address)
-        wanted, taken = _name(field, raw, path, declaration), names_in_use(document, scope)
+        value = field.default if value is None else value
+        if field.kind in SETTINGS and value is None:
+            raise KinetreeError(f'give {field.name} of "{address}" a value first, for its slider to start from')
+        wanted, declaration = variable_for(field, value, value_at(raw, path[:-1]))
+        taken = names_in_use(document, scope)
     else:
         raise KinetreeError(f"{field_label(path)} is not a number, a flag or a value input, so no slider can set it")
     name = free_name(wanted, taken)
@@ -57,12 +65,11 @@ def promote(document: Document, address: str, path: FieldPath) -> tuple[Document
     return document.setting((*node, *path), {"var": name}), name
 
 
-def _declaration(field: Field, value: Any, address: str) -> Json:
+def variable_for(field: Field, value: Any, siblings: Any) -> tuple[str, Json]:
+    """The name and declaration of one that starts at `value`. `siblings` is the node or entry that has the field."""
     is_setting = field.kind in SETTINGS
-    if is_setting and value is None:
-        raise KinetreeError(f'give {field.name} of "{address}" a value first, for its slider to start from')
     if field.name in (VariableType.PHASE, VariableType.TRIGGER) and not is_setting:
-        return {"type": field.name} | ({"rate": 1} if field.name == VariableType.PHASE else {})
+        return field.name, {"type": field.name} | ({"rate": 1} if field.name == VariableType.PHASE else {})
     declaration: Json
     if field.signal is Signal.VECTOR or isinstance(value, list):
         declaration = {"type": "vector", "default": value if isinstance(value, list) else [0, 0, 0]}
@@ -70,18 +77,41 @@ def _declaration(field: Field, value: Any, address: str) -> Json:
         declaration = {"type": "bool", "default": bool(value)}
     else:
         start = value if is_number(value) else 0
-        high = field.high if field.high is not None else max(1 if is_setting else _REACH, 2 * abs(start))
-        both_ways = field.name in ("x", "y", "z") or start < 0  # as a blend space reaches
-        low = field.low if field.low is not None else -high if both_ways else 0
-        declaration = {"type": "float", "default": start, "min": min(low, start), "max": max(high, start)}
-        declaration |= {} if is_setting else {"rate": 2}
-    return declaration | ({"constant": True} if is_setting else {})
+        low, high = _bounds(field, start, siblings)
+        declaration = {"type": "float", "default": start, "min": low, "max": high}
+        # Degrees, and other wide ranges, would take minutes to cross at the usual rate.
+        declaration |= {} if is_setting else {"rate": _RATE * (high - low if high - low > 4 * _REACH else 1)}
+    return _name(field, siblings, declaration["type"]), declaration | ({"constant": True} if is_setting else {})
 
 
-def _name(field: Field, raw: Any, path: FieldPath, declaration: Json) -> str:
+def _bounds(field: Field, start: float, siblings: Any) -> tuple[float, float]:
+    """The field's own, or else what its unit suggests. An axis reaches all its points."""
+    is_angle = field.unit == "°"
+    usual = 180 if is_angle else 1 if field.kind in SETTINGS else _REACH
+    high = field.high if field.high is not None else max(usual, 2 * abs(start))
+    both_ways = field.name in _AXES[1:] or is_angle or start < 0
+    low = field.low if field.low is not None else -high if both_ways else 0
+    if measured := _measured(field, siblings):
+        _, low, high = measured
+    reached = [start]
+    if field.name in _AXES and isinstance(points := value_at(siblings, ("points",)), list):
+        at = ("at",) if field.name == "value" else ("at", "xyz".index(field.name))
+        places = [place for point in points if is_number(place := value_at(point, at))]
+        reached += [whole(place) for place in places for whole in (math.floor, math.ceil)]
+    return min(low, *reached), max(high, *reached)
+
+
+def _measured(field: Field, siblings: Any) -> tuple[str, int, int] | None:
+    measure = value_at(siblings, ("measure" if field.name == "value" else f"{field.name}_measure",))
+    return _MEASURED.get(measure) if isinstance(measure, str) else None
+
+
+def _name(field: Field, siblings: Any, type: str) -> str:
     """Some fields' names say nothing as a variable's. A first float is nearly always a speed."""
+    if measured := _measured(field, siblings):
+        return measured[0]
     if field.name == "when":
-        return f"to_{value_at(raw, (*path[:-1], 'to'))}"
+        return f"to_{value_at(siblings, ('to',))}"
     if field.name == "value":
-        return {"float": "speed", "bool": "flag"}.get(declaration["type"], "vector")
+        return {"float": "speed", "bool": "flag"}.get(type, "vector")
     return field.name

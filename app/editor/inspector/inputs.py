@@ -18,6 +18,7 @@ from graph_core.document.conversion import is_number
 from graph_core.document.document import split_address, value_at
 from graph_core.document.entries import VariableType
 from graph_core.document.fields import Kind, Signal
+from graph_core.document.promotion import variable_for
 from graph_core.errors import KinetreeError
 
 _ZEROS: dict[Signal, Any] = {Signal.FLOAT: 0, Signal.BOOL: False, Signal.VECTOR: [0, 0, 0]}
@@ -194,20 +195,7 @@ class ValueEditor(_Shaped):
         """One that starts at the input's present value and covers its range, so that nothing moves."""
         field, session = self.field, self.slot.session
         value = field.default if self.slot.value is None else self.slot.value
-        type = VariableType(_shape_of(value, None) if field.signal is Signal.ANY else str(field.signal))
-        fields: dict[str, Any] = {}
-        if field.name == VariableType.PHASE or field.name == VariableType.TRIGGER:
-            type = VariableType(field.name)
-        elif type is VariableType.FLOAT:
-            start = value if is_number(value) else 0
-            low, high = 0 if field.low is None else field.low, 5 if field.high is None else field.high
-            low = -high if field.name in ("x", "y", "z") else low  # a blend space reaches both ways
-            fields = {"default": start, "min": min(low, start), "max": max(high, start)}
-        elif field.signal is Signal.VECTOR:
-            fields = {"default": self._present_vector()}
-        elif isinstance(value, bool | list):
-            fields = {"default": value}
+        value = self._present_vector() if field.signal is Signal.VECTOR else value
+        name, fields = variable_for(field, value, self.slot.siblings)
         with session.edit("Bind a new variable"):
-            # Some fields' names say nothing as a variable's.
-            name = {"value": "", "when": f"to_{value_at(self.slot.siblings, ('to',))}"}.get(field.name, field.name)
-            self.slot.set({"var": declare(session, type, name, **fields)})
+            self.slot.set({"var": declare(session, VariableType(fields.pop("type")), name, **fields)})

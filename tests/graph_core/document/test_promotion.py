@@ -14,6 +14,22 @@ def test_an_input_becomes_a_variable_over_its_range_and_nothing_moves():
     assert_same_motion(before, after)
 
 
+@pytest.mark.parametrize(
+    ("node", "field", "expected"),
+    [
+        ({"type": "gait_warp"}, "direction", ("direction", -180, 180)),
+        ({"type": "gait_warp"}, "steepness", ("steepness", -45, 45)),
+        ({"type": "blend_1d", "points": [{"at": -50}, {"at": 7.5}, {"at": "?"}]}, "value", ("speed", -50, 8)),
+        ({"type": "blend_2d", "points": [{"at": [0, 120]}], "y_measure": "turn"}, "y", ("turn", -90, 120)),
+    ],
+)
+def test_a_wide_input_gets_a_slider_that_covers_it_and_glides_across_within_a_second(node, field, expected):
+    after, name = promote(document_of({"it": node}), "it", (field,))
+    variable = after.data["variables"][name]
+    assert (name, variable["min"], variable["max"]) == expected
+    assert variable["rate"] >= variable["max"] - variable["min"]
+
+
 @pytest.mark.parametrize(("field", "value", "other"), [("start", 0.2, 0.4), ("mirror", False, True)])
 def test_a_setting_follows_a_constant_which_a_program_cannot_set(field, value, other):
     before = document_of({"walk": clip("walk", **{field: value})})

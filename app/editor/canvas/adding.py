@@ -8,7 +8,7 @@ from app.editor.canvas.arrangement import COLUMN
 from app.editor.canvas.cards import WIDTH
 from app.editor.canvas.dragging import Dragged, DraggedClip, DraggedVariable
 from app.editor.canvas.inline import InlineLine, source_text, typed_source
-from app.editor.canvas.items import NodeBox, Port
+from app.editor.canvas.items import NodeBox, Port, Wire
 from app.editor.canvas.wiring import Wiring, likeliest_port
 from app.editor.nesting import is_clip, node_at
 from app.editor.offers import Offer, clip_offers, fitting, offers, take
@@ -36,14 +36,18 @@ class Adding:
         takes_value = port.is_input and port.socket.signal is not Signal.POSE
         return [_NEW_VARIABLE, *self._variables(port.socket.signal), *nodes] if takes_value else nodes
 
-    def add(self, offer: Offer, place: Place, port: Port | None, select: bool = True) -> None:
-        """The new node is wired to `port`. A graph's first pose is wired to its output."""
+    def offers_within(self, wire: Wire) -> list[Offer]:
+        return fitting(self.offers(wire.output_port), wire.input_port.socket.signal, as_source=True)
+
+    def add(self, offer: Offer, place: Place, port: Port | None, select: bool = True, into: Wire | None = None) -> None:
+        """The new node is wired to `port`, and on to where `into` leads. A graph's first pose feeds its output."""
         if port and offer is _NEW_VARIABLE:
             return self.promote(port)
         if port and offer.family == "Variables":
             return self._set(port, {"var": offer.name})
         session, drawing, wire = self.session, self.drawing, self.wiring.wire
         node = free_name(offer.name.replace("/", "_"), drawing.boxes)
+        in_view = drawing.in_view()
         with session.edit(f"Add {node}"):
             take(session, offer._replace(name=node), session.scope)
             drawing.place_new([node], place)
@@ -53,12 +57,27 @@ class Adding:
             if port and port.is_input:
                 wire(node, card.outputs[0], port.node_id, port.socket)
             elif port:
-                for socket in [each for each in card.inputs if port.socket.signal.feeds(each.signal)][:1]:
-                    wire(port.node_id, port.socket, node, socket)
+                self._lead(port, node, place, into)
         if node in drawing.boxes:
             if select:
                 session.select([drawing.address(node)])
-            drawing.reveal([node])
+            pushed = [other for other, place in in_view.items() if drawing.boxes[other].pos() != place]
+            drawing.reveal([node, *pushed])
+
+    def _lead(self, port: Port, node: str, place: Place, into: Wire | None) -> None:
+        """Within an edit. What is led from the graph's final pose becomes that, or adding it would show nothing."""
+        wiring, card = self.wiring, self.drawing.cards()[0][node]
+        socket = next((each for each in card.inputs if port.socket.signal.feeds(each.signal)), None)
+        if socket is None:
+            return
+        sources = [port] if into else wiring.brought(port, socket)
+        for source in sources:
+            wiring.wire(source.node_id, source.socket, node, socket)
+        final = self.drawing.boxes[OUTPUT].inputs[0].connected_pipes
+        into = into or next((wire for wire in final if wire.output_port in sources), None)
+        if into and card.outputs[0].signal.feeds((end := into.input_port).socket.signal):
+            wiring.wire(node, card.outputs[0], end.node_id, end.socket)
+            wiring.open_gap(node, place, into)
 
     def signal_of(self, thing: Dragged) -> Signal:
         if isinstance(thing, DraggedClip):

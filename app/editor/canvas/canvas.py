@@ -75,6 +75,12 @@ class Canvas(QtCore.QObject):
         prompt = f"{'Feed' if port.is_input else 'Lead'} this {port.socket.signal}…" if port else ""
         self.search.open(point, [*self.adding.offers(port), *[_COMMENT, _PASTE] * (port is None)], take, prompt)
 
+    def open_search_within(self, wire: Wire, spot: QPointF) -> None:
+        def take(offer: Offer) -> None:
+            self.adding.add(offer, (spot.x() - WIDTH / 2, spot.y() - 38), wire.output_port, into=wire)
+
+        self.search.open(self.viewer.mapFromScene(spot), self.adding.offers_within(wire), take, "Put into this wire…")
+
     def delete_selection(self) -> None:
         self.restructuring.delete()
 
@@ -138,6 +144,7 @@ class Canvas(QtCore.QObject):
         menu = self.part_menu
         menu.clear()
         if isinstance(item, Wire):
+            menu.addAction(theme.icon("plus"), "Insert a node…", lambda: self.open_search_within(item, spot))
             menu.addAction(theme.icon("ray-vertex"), "Add a reroute point", lambda: self.wiring.add_reroute(item, spot))
         menu.addAction(theme.icon("delete-outline"), "Delete", self.delete_selection)
         return menu

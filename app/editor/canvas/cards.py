@@ -105,7 +105,9 @@ class CardReader:
 
         cards = {node: card for node, (_, card, _) in self._read.items()}
         for node, given in document.section(*body[:-1], "inputs").items() if scope else ():
-            if node in cards and cards[node].outputs[:1] == (_POSE,) and (source := value_at(given, ("node",))):
+            is_pose = node in cards and cards[node].outputs[:1] == (_POSE,)
+            # A name that a node shares with a variable means the variable.
+            if is_pose and (source := value_at(given, ("node",))) and not document.at((*body, "variables", node)):
                 cards[node] = cards[node]._replace(subtitle=f"outside: {source}")
         wired = (wire for _, _, wires in self._read.values() for wire in wires)
         return cards, [link for wire in wired if (link := _link(cards, wire))]

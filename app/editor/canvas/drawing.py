@@ -91,6 +91,11 @@ class Drawing(QtCore.QObject):
             area.adjust(-2 * COLUMN, 0, 0, 0)  # room for the nodes to come
         self.viewer.frame(area)
 
+    def in_view(self) -> dict[str, QtCore.QPointF]:
+        """The nodes that show whole, and where."""
+        visible = self.viewer.visible_area
+        return {node: box.pos() for node, box in self.boxes.items() if visible.contains(box.sceneBoundingRect())}
+
     def reveal(self, nodes: Sequence[str]) -> None:
         """Unless they are in view already. Once the user has chosen a view, it is only scrolled, if that will do."""
         viewer, area = self.viewer, area_of(self.boxes[node] for node in nodes if node in self.boxes)
@@ -161,6 +166,12 @@ class Drawing(QtCore.QObject):
             places[node] = (nearest_place if pointed else free_place)(near, cards[node].height, taken)
             taken.append((places[node], cards[node].height))
         self.store_places(places, guessed_too=True)
+
+    def place_clear(self, node: str, wanted: Place) -> None:
+        """Within an edit: as near as it can stand to there without covering another."""
+        (cards, _), places = self.cards(), self._stored()
+        taken = [(places[other], float(cards[other].height)) for other in cards.keys() & places.keys() - {node}]
+        self.store_places({node: nearest_place(wanted, cards[node].height, taken)})
 
     def make_room(self, *nodes: str) -> None:
         """Within an edit: push down the nodes that these have grown over, and those that they then cover."""

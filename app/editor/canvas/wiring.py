@@ -31,13 +31,17 @@ class Wiring:
             source, target = (other, start) if start.is_input else (start, other)
             # Unwired first, so that the wire in the hand can't be what closes a cycle.
             self.unwire([lifted] if lifted else [])
-            sources = [source]
-            if target.socket.spare and source.node.isSelected() and not (lifted or route):
-                boxes = sorted(self.drawing.viewer.selected_nodes(), key=NodeBox.y)
-                sources = [port for box in boxes if box is not target.node for port in box.outputs[:1]]
-                sources = [port for port in sources if port is source or port.fits(target)]
-            for port in sources:
-                self.wire(port.node_id, port.socket, target.node_id, target.socket, route)
+            for port in [source] if lifted or route else self.brought(source, target.socket):
+                if port is source or port.node is not target.node:
+                    self.wire(port.node_id, port.socket, target.node_id, target.socket, route)
+
+    def brought(self, source: Port, socket: Socket) -> list[Port]:
+        """The outputs that a wire from `source` takes along to that input, from the top down."""
+        if not (socket.spare and source.node.isSelected()):
+            return [source]
+        boxes = sorted(self.drawing.viewer.selected_nodes(), key=NodeBox.y)
+        ports = [port for box in boxes for port in box.outputs[:1]]
+        return [port for port in ports if port is source or port.socket.signal.feeds(socket.signal)]
 
     def cut(self, wires: Sequence[Wire]) -> None:
         with self.session.edit("Unwire"):
@@ -45,18 +49,23 @@ class Wiring:
 
     def insert(self, box: NodeBox, wire: Wire) -> None:
         """Within an edit: lead a wire through a node, and open a gap for it."""
-        way, start, end, drawing = box.way_through(wire), wire.output_port, wire.input_port, self.drawing
+        way, start, end = box.way_through(wire), wire.output_port, wire.input_port
         assert way is not None
         route = [dot.stored[1] for dot in wire.route]
         before, after = [at for at in route if at[0] < box.x()], [at for at in route if at[0] > box.x() + box.width]
         self.wire(start.node_id, start.socket, box.id, way.socket, before)
         self.wire(box.id, box.outputs[0].socket, end.node_id, end.socket, after)
-        if start.node.x() < end.node.x():
-            x = max(box.x(), start.node.x() + COLUMN)
+        self.open_gap(box.id, (box.x(), box.y()), wire)
+
+    def open_gap(self, node: str, wanted: Place, wire: Wire) -> None:
+        """Within an edit: give a node a column of its own between the ends of a wire, unless that runs backwards."""
+        start, end, drawing = wire.output_port.node, wire.input_port.node, self.drawing
+        if start.x() < end.x():
+            x = max(wanted[0], start.x() + COLUMN)
             drawing.store_places({}, guessed_too=True)
-            if (missing := x + COLUMN - end.node.x()) > 0:
-                drawing.apply(layout.spread, end.node.x(), missing)
-            drawing.store_places({box.id: (x, box.y())})
+            if (missing := x + COLUMN - end.x()) > 0:
+                drawing.apply(layout.spread, end.x(), missing)
+            drawing.place_clear(node, (x, wanted[1]))
 
     def add_reroute(self, wire: Wire, point: QPointF) -> None:
         route, end = [dot.stored[1] for dot in wire.route], wire.input_port

@@ -62,6 +62,8 @@ class Legend(QtWidgets.QWidget):
             box = QtCore.QRect(4 + side * half, (line + 1) * _LINE, width - 10, _LINE)
             room = box.width() - painter.fontMetrics().horizontalAdvance(value) - 4
             painter.setPen(QtGui.QColor(color))
+            if painter.fontMetrics().horizontalAdvance(name) > room:
+                name = name.rpartition("/")[2]  # a node's own name says more than the ends of its address
             painter.drawText(box, painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room))
             painter.drawText(box, Qt.AlignmentFlag.AlignRight, value)
 

@@ -90,6 +90,29 @@ def test_a_locomotion_tree_is_built_from_nothing(designer):
     assert designer.playback.preview.weights == {"run": 1}
 
 
+def test_a_node_led_from_the_final_pose_goes_before_the_output_and_one_from_another_only_branches(mix):
+    mix.drag(mix.output("mix"), at(mix, 560, 200))
+    mix.type("layer")
+    with one_step(mix):
+        mix.press("Return")
+    assert (mix.wires()["layer", "base"], mix.wires()["out",]) == ("mix", "layer") and not mix.overlaps()
+    mix.drag(mix.output("run"), at(mix, 300, 350))
+    mix.type("time scale")
+    mix.press("Return")
+    assert (mix.wires()["time_scale", "pose"], mix.wires()["mix", "b"], mix.wires()["out",]) == ("run", "run", "layer")
+
+
+def test_a_wire_s_menu_inserts_a_node_that_fits_both_its_ends(mix):
+    mix.click(on_wire(mix, ("mix", "a")), RIGHT)
+    mix.pick(mix.window.canvas.part_menu, "Insert a node…")
+    assert {"layer", "time_scale"} <= (types := {offer.type for offer in mix.window.canvas.search._listed})
+    assert not types & {"clip", "spring"}
+    mix.type("time scale")
+    with one_step(mix):
+        mix.press("Return")
+    assert (mix.wires()["time_scale", "pose"], mix.wires()["mix", "a"]) == ("walk", "time_scale") and not mix.overlaps()
+
+
 def test_cut_paste_and_duplicate(mix):
     mix.press("Ctrl+A")
     mix.press("Ctrl+C")

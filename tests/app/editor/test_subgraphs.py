@@ -100,6 +100,14 @@ def test_an_instance_swaps_one_of_its_clips(designer):
     assert designer.drawing.boxes["walk"].card.subtitle == "outside: limp"
 
 
+def test_a_wire_to_a_variable_swaps_no_clip_of_the_same_name(designer):
+    inner = {"variables": {"walk": {"type": "float"}}, "nodes": {"walk": clip("walk")}, "output": {"node": "walk"}}
+    sub = {"type": "subgraph", "graph": inner, "inputs": {"walk": {"node": "one"}}}
+    designer.open(graph_json({"sub": sub, "one": {"type": "expression", "expr": "1"}}, output={"node": "sub"}))
+    designer.double_click(designer.header("sub"))
+    assert designer.drawing.boxes["walk"].card.subtitle == "Clip \u00b7 walk"
+
+
 def test_a_variable_that_follows_one_outside_drives_that_one(designer):
     data = humanoid_inside() | {"variables": {"pace": {"type": "float"}}}
     data["nodes"]["sub"]["inputs"] = {"speed": {"var": "pace"}}

@@ -1,0 +1,105 @@
+"""Retake the pictures of the editor in docs/images, by using it with mouse and keys.
+
+From the checkout's root, with the test extras: `python -m docs.take_pictures`, or with no display
+`xvfb-run -a -s "-screen 0 1600x1000x24" python -m docs.take_pictures`. A folder after that takes them instead.
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image
+from PySide6 import QtCore, QtGui, QtWidgets
+from PySide6.QtTest import QTest
+
+from app.editor.session import Session
+from app.editor.theme import apply_theme
+from app.editor.window import EditorWindow
+from graph_core.runtime.warming import warm
+from tests.app.editor.tutorial import SECTIONS, Reader
+from viewport.widget import surface_format
+
+IMAGES = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent / "images"
+
+
+class Waiter:
+    """What a `Designer` needs of pytest-qt."""
+
+    def waitUntil(self, holds, timeout=5000):
+        end = time.monotonic() + timeout / 1000
+        while not holds():
+            if time.monotonic() > end:
+                raise TimeoutError(f"the editor kept us waiting for {timeout} ms")
+            QtWidgets.QApplication.processEvents()
+            time.sleep(0.01)
+
+
+class Photographer(Reader):
+    def play(self, seconds):
+        for _ in range(round(seconds * 20)):
+            super().play(0.05)  # each ends with a sample for the traces
+
+    def picture(self, name):
+        window = self.window
+        parts = {
+            "tutorial-layer": (window.stage, window.inspector),
+            "tutorial-look": (window.workspace, self.viewport),
+            "tutorial-rewind": (window.workspace, window.stage),
+            "tutorial-blend": (window.workspace, window.stage, window.variables),
+        }
+        area = QtCore.QRect()
+        for part in parts.get(name, [window]):
+            area |= QtCore.QRect(part.mapTo(window, QtCore.QPoint()), part.size())
+        window.toast.hide()
+        window.setUpdatesEnabled(True)
+        QTest.qWait(300)
+        Image.fromqpixmap(window.grab(area)).convert("RGB").save(IMAGES / f"{name}.png", optimize=True)
+        window.setUpdatesEnabled(False)
+        print(IMAGES / f"{name}.png")
+
+
+def the_humanoid(reader):
+    reader.session.open("builtin:humanoid")
+    reader.settle()
+    reader.select("gait")
+    reader.play(2)
+    reader.playback.preview.go_to("speed", 2.4)
+    reader.play(4.2)
+    reader.picture("editor")
+
+
+def the_ninjas_states(reader):
+    reader.session.open("builtin:ninja")
+    reader.settle()
+    reader.window.canvas.go_to("states")
+    reader.double_click(reader.header("states"))
+    reader.window.stage.gizmos.setChecked(False)
+    reader.play(6)
+    reader.playback.preview.play("crawl")
+    reader.play(0.35)
+    reader.picture("states")
+
+
+def main():
+    QtGui.QSurfaceFormat.setDefaultFormat(surface_format())
+    application = QtWidgets.QApplication(["kinetree"])
+    application.setAttribute(QtCore.Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    warm()
+    apply_theme(application)
+    window = EditorWindow(Session())
+    window.playback.stop()  # time passes only in `play`, so that each run gives the same poses
+    window.resize(1366, 768)
+    window.show()
+    QTest.qWaitForWindowExposed(window)
+    with tempfile.TemporaryDirectory() as folder:
+        reader = Photographer(Waiter(), window, Path(folder))
+        reader.settle()
+        window.setUpdatesEnabled(False)
+        for follow in (*SECTIONS, the_humanoid, the_ninjas_states):
+            follow(reader)
+        window.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -22,6 +22,7 @@ from graph_core.motion.skeleton import Skeleton
 from graph_core.motion.soles import stance_of
 
 TICK = 1 / 60
+_OFFSETS = 4  # places within a tick at which a clip's jolts are taken
 _HEAD_SHARE = 0.9  # of a person's height, at which the head's joint is
 _AS_RECORDED = {"velocity": None, "root_motion": None, "close_seam": False}
 
@@ -73,20 +74,45 @@ def measure_sources(graph: Graph) -> Yardstick:
     recorded = {op.key: op.clip for op in clip_ops(variant(graph, undone)._compilation())}
     skate, depth, jolts = np.empty(len(clips)), np.empty(len(clips)), np.empty((len(clips), len(skeleton.joints)))
     for index, op in enumerate(clips):
-        own, world = played(op.clip, skeleton)
+        world = played(op.clip, skeleton)[1]
         worlds = [world, played(recorded.get(op.key, op.clip), skeleton)[1]]
-        jolts[index] = measures.second_differences(own).max(axis=0)
+        jolts[index] = _jolts(op.clip, skeleton, op.loop and _is_closed(compilation, op))
         skate[index] = np.fmin.reduce([measures.foot_skate(each, TICK, build.feet, build.standing) for each in worlds])
         depth[index] = 100 * measures.penetration(world).max()
     velocity = np.array([mean_velocity(op.clip) for op in clips]).reshape(-1, 3)
     return Yardstick(build, [op.node for op in clips], skate, jolts, depth, velocity)
 
 
+def _is_closed(compilation: Compilation, clip: ClipOp) -> bool:
+    return node_json(compilation, clip.node).get("close_seam") is not False
+
+
+def _jolts(clip: PreparedClip, skeleton: Skeleton, wraps: bool) -> Floats:
+    """(J,) metres: the largest second differences at 60 Hz, wherever the ticks fall.
+
+    A landing shows in full only if a tick falls on it, and cycles are often cut at one, so a closed seam counts too.
+    """
+    if not clip.duration:
+        return np.zeros(len(skeleton.joints))
+    times = np.arange(max(int(_OFFSETS * clip.duration / TICK), 3 * _OFFSETS) + 1 + 3 * _OFFSETS * wraps) * (
+        TICK / _OFFSETS
+    )
+    own = _sampled(clip, skeleton, times % clip.duration if wraps else times)
+    return np.max([measures.second_differences(own[first::_OFFSETS]).max(axis=0) for first in range(_OFFSETS)], axis=0)
+
+
+def _sampled(clip: PreparedClip, skeleton: Skeleton, times: Floats) -> Floats:
+    return skeleton.positions(Clip("", skeleton, _frame_time(clip), clip.frames).sample(times))
+
+
+def _frame_time(clip: PreparedClip) -> float:
+    return clip.duration / (len(clip.path) - 1) if clip.duration else 1
+
+
 def played(clip: PreparedClip, skeleton: Skeleton) -> tuple[Floats, Floats]:
     """(F, J, 3) metres at 60 Hz, in the character's frame and in the world."""
     times = np.arange(max(int(clip.duration / TICK), 2) + 1) * TICK
-    frame_time = clip.duration / (len(clip.path) - 1) if clip.duration else 1
-    own = skeleton.positions(Clip("", skeleton, frame_time, clip.frames).sample(times))
+    own, frame_time = _sampled(clip, skeleton, times), _frame_time(clip)
     path = np.column_stack([np.interp(times, np.arange(len(part)) * frame_time, part) for part in clip.path.T])
     return own, quaternions.rotate(quaternions.about_y(path[:, 3])[:, None], own) + path[:, None, :3]
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -23,13 +25,24 @@ def test_a_row_of_a_crowd_gets_the_figures_of_its_whole_recording():
 
     trial = Trial(Run({}, (Order(30, "set", "speed", 2.2),), heading=70), 0, 120)
     figures = gauge(graph, (yardstick, [Trial(Run({"speed": 3.0}), 10, 200), trial]))
+    assert figures.velocity[0] == pytest.approx([0, 3, 0], abs=0.02)
     feet, standing, _ = yardstick.build
     assert figures.skate.value[1] == pytest.approx(measures.foot_skate(recording.positions, TICK, feet, standing))
     assert figures.depth.value[1] == pytest.approx(100 * recording.penetration())
-    pops = recording.pops()
+    # The recording has each clip's jolts from one pass at 60 Hz, so the audit is given those.
+    jolts = [measures.second_differences(recording.source(node)).max(axis=0) for node in yardstick.nodes]
+    figures, pops = gauge(graph, (replace(yardstick, jolts=np.array(jolts)), [trial, trial])), recording.pops()
     assert figures.pop.value[1] == pytest.approx(pops.max(), rel=1e-3)
     assert (figures.pop.tick[1] - 1, figures.pop.joint[1]) == np.unravel_index(pops.argmax(), pops.shape)
-    assert figures.velocity[0] == pytest.approx([0, 3, 0], abs=0.02)
+
+
+@pytest.mark.parametrize("start", [0.0, 0.004, 0.1])
+def test_a_cycle_alone_has_a_pop_of_one_even_if_it_is_cut_at_a_landing(data, start):
+    graph = kt.Graph()
+    graph.add_asset(data / "bvh" / "other" / "run.bvh", "take")
+    graph.connect(graph.add_node("clip", "run", asset="take", start=start))
+    figures = gauge(graph, (measure_sources(graph), [Trial(Run({}), 0, 600)]))
+    assert figures.pop.value[0] == pytest.approx(1, abs=0.1)
 
 
 def test_a_run_in_a_circle_has_no_sideways_speed():

@@ -20,12 +20,15 @@ _UPRIGHT_BRIDGE = 0.93
 _LEAPING = 0.9  # of a run's height, which counts toward the tallest
 _STOOP_AT_SPEED = 0.03  # less, for each leg length a second
 # Speeds within this ratio are one gait. A stride out of a take of something else must differ by more.
-_SAME_GAIT, _NEW_GAIT = 1.45, 1.8
+_SAME_GAIT, _NEW_GAIT = 1.4, 1.8
+_LEAST_GAP = 0.4  # leg lengths a second; a glide would flick from one gait to another that is any nearer
 _MOST_FORWARD, _MOST_BACKWARD, _MOST_BRIDGES = 4, 2, 2
 _CHOPPED = 0.7  # of the straight gait's stride time
 _RUNNING = 0.5  # the Froude number at which people and animals break into a run
 _LIFT = 0.05  # leg lengths
-_FIDGET = 0.1  # leg lengths, as which a radian counts against an idle
+_FIDGET = 0.1  # leg lengths, as which a radian a second counts against an idle
+SIDE_STEP = 0.55  # leg lengths a second, at which the walk is warped sideways if no take goes so
+_WIDEST_DIAGONAL = 3.0  # times a side step's speed
 _GRAVITY = 9.81
 _SIDEWAYS = math.radians(20)
 
@@ -51,6 +54,12 @@ def choose(takes: Sequence[Take], player: Player) -> Choice:
 
 def _bearing(example: Example) -> float:
     return math.atan2(example.rates.sideways, example.rates.forward)
+
+
+def _eighth(example: Example) -> int:
+    """Its direction, from 1 to 3 eighths of a circle, and negative to the right."""
+    bearing = _bearing(example)
+    return int(math.copysign(min(max(round(abs(bearing) / (math.pi / 4)), 1), 3), bearing))
 
 
 class _Chooser:
@@ -105,7 +114,9 @@ class _Chooser:
         kept: list[Example] = []
         for each in sorted(cycles, key=lambda each: (each.take.analysis.kind is not Kind.GAIT, self._flaws(each))):
             apart = _SAME_GAIT if each.take.analysis.kind is Kind.GAIT else _NEW_GAIT
-            if twin := next((other for other in kept if _ratio(each.rates.speed, other.rates.speed) < apart), None):
+            if twin := next(
+                (other for other in kept if self._is_near(each.rates.speed, other.rates.speed, apart)), None
+            ):
                 self._refuse(each, f"{twin.take.name} gives a cleaner cycle at about that speed")
             else:
                 kept.append(each)
@@ -120,6 +131,9 @@ class _Chooser:
                 slower = {"walk": "stroll", "run": "jog"}[own]
                 names[index] = "slow_" * (names[index + 1 :].count(own) - 1) + slower
         return [self._lifted(each.named(own)) for each, own in zip(kept, names, strict=True)]
+
+    def _is_near(self, speed: float, other: float, ratio: float) -> bool:
+        return _ratio(speed, other) < ratio or abs(speed - other) < _LEAST_GAP * self._player.size
 
     def _lifted(self, gait: Example) -> Example:
         """Mixed with a walk, a run's swinging foot would skim the ground. An animal's paws are raised already."""
@@ -144,9 +158,12 @@ class _Chooser:
     def _sideways(self, cycles: list[Example]) -> list[Example]:
         """The cleanest for each of the six directions, with a twin from the mirror where there is none."""
         kept: dict[int, Example] = {}
+        size, steps = self._player.size, [each.rates.speed for each in cycles if abs(_eighth(each)) == 2]
         for each in sorted(cycles, key=lambda each: each.stretch.seam):
-            eighth = int(math.copysign(min(max(round(abs(_bearing(each)) / (math.pi / 4)), 1), 3), _bearing(each)))
-            if (twin := kept.setdefault(eighth, each)) is not each:
+            eighth = _eighth(each)
+            if abs(eighth) != 2 and abs(each.rates.sideways) > _WIDEST_DIAGONAL * max([SIDE_STEP * size, *steps]):
+                self._refuse(each, "it goes aslant so much faster than any side step that it would jerk in a turn")
+            elif (twin := kept.setdefault(eighth, each)) is not each:
                 self._refuse(each, f"{twin.take.name} gives a cleaner cycle in that direction")
         kept = {-eighth: each.mirrored() for eighth, each in kept.items()} | kept
         ways = {1: "veer_{}", 2: "side_step_{}", 3: "back_{}"}
@@ -192,8 +209,9 @@ class _Chooser:
         def unfit(each: Example) -> float:
             frames = self._player.play(each.take, each.stretch).frames
             places = skeleton.positions(frames)
-            # A head that shakes moves no joint but by turning it.
-            fidgets = quaternions.angle(frames.rotations, frames.rotations[0]).max()
+            # A head that shakes moves no joint but by turning it, and it turns further in a second than one that looks.
+            turned = quaternions.angle(frames.rotations[1:], frames.rotations[:-1]).sum(axis=0)
+            fidgets = turned.max() / each.stretch.duration
             strange = np.linalg.norm(self._carriage(each) - walk, axis=-1).mean()
             restless = np.linalg.norm(np.ptp(places, axis=0), axis=-1).mean()
             return float(strange + restless / 2) / self._player.size + each.stretch.seam + _FIDGET * float(fidgets)

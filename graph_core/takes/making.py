@@ -82,7 +82,8 @@ def make_graph(
     reasons = choice.reasons | reasons
     if not choice.forward:
         return Made(None, model.file, _outcomes(gathered, model, [], reasons), ())
-    space, notes = fill(choice, player)
+    space = fill(choice, player)
+    notes = list(space.notes)
     if choice.idle is None:
         notes.append(f"No take stands still, so it stands in the mean of {choice.forward[0].take.name}'s two steps.")
     if lacking := [kind for kind, found in (("start", choice.starts), ("stop", choice.stops)) if not found]:

@@ -1,7 +1,8 @@
 """The chosen examples as a graph's JSON."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,16 @@ from graph_core.document.document import BUILTIN, Document
 from graph_core.document.edits import free_name
 from graph_core.takes.choosing import Choice
 from graph_core.takes.examples import TIME_DIGITS, Example, Player
-from graph_core.takes.filling import TURN, changes_gait
+from graph_core.takes.filling import HURRIED, TURN, Space
 from graph_core.takes.gathering import Source
 from graph_core.takes.layout import lay_out
 
 Json = dict[str, Any]
 
 _HALF_LIFE = 0.12  # seconds, in which the blend takes up half of a variable's jump
+_CHANGE_OF_GAIT = 0.2  # likewise, where that jump is an animal's from one gait to the next
 _FADE = 0.25  # seconds
+_CROSSING = 0.5  # seconds that a glide takes, at the least, from one gait's speed to the next
 _TURN_RATE = 240  # degrees a second, each second
 # Leg lengths: the least speed that is a move, and how much speed changes in a second.
 _CREEP = 0.02
@@ -26,16 +29,17 @@ _GENTLE_TURN = 20  # degrees a second, up to which a straight start is played
 _BRIDGED = 0.75  # of a start's or a stop's pace: the least speed for which it is played
 
 
-def wire(choice: Choice, space: list[Example], player: Player, folder: Path) -> tuple[Document, list[Example]]:
+def wire(choice: Choice, filled: Space, player: Player, folder: Path) -> tuple[Document, list[Example]]:
     """Also gives every example that it plays, under its node's id."""
     wiring = _Wiring(player, folder)
-    space = [wiring.add_clip(each) for each in sorted(space, key=_in_order)]
+    space = [wiring.add_clip(each) for each in sorted(filled.examples, key=_in_order)]
     idle = wiring.add_clip(choice.idle).name if choice.idle else wiring.add_stand(choice.forward[0])
     starts, stops = ([wiring.add_clip(each) for each in kind] for kind in (choice.starts, choice.stops))
     nodes = wiring.nodes
-    tempo = _tempo(choice.forward) if changes_gait(choice, player) else ""
+    tempo = _tempo(filled.bands) if filled.bands else ""
+    eased = partial(_eased, _CHANGE_OF_GAIT if tempo else _HALF_LIFE)
     for variable in ("speed", "turn", "strafe"):
-        nodes[f"eased_{variable}"] = _eased({"expr": f"{variable} / ({tempo})"} if tempo else {"var": variable})
+        nodes[f"eased_{variable}"] = eased({"expr": f"{variable} / ({tempo})"} if tempo else {"var": variable})
     nodes["gait"] = {
         "type": "blend_3d",
         **{axis: _node(f"eased_{name}") for axis, name in zip("xyz", ("speed", "turn", "strafe"), strict=True)},
@@ -46,7 +50,7 @@ def wire(choice: Choice, space: list[Example], player: Player, folder: Path) -> 
         "z_measure": "sideways",
     }
     if tempo:
-        nodes["eased_tempo"] = _eased({"expr": tempo})
+        nodes["eased_tempo"] = eased({"expr": tempo})
         nodes["tempo"] = {"type": "time_scale", "pose": _node("gait"), "scale": _node("eased_tempo")}
     transitions = list(wiring.transitions(starts, stops))
     states = [{"name": "move", "pose": _node("tempo" if tempo else "gait")}, {"name": "stand", "pose": _node(idle)}]
@@ -70,20 +74,24 @@ def _node(name: str) -> Json:
     return {"node": name}
 
 
-def _eased(value: Json) -> Json:
-    return {"type": "spring", "value": value, "half_life": _HALF_LIFE}
+def _eased(half_life: float, value: Json) -> Json:
+    return {"type": "spring", "value": value, "half_life": half_life}
 
 
-def _tempo(gaits: list[Example]) -> str:
-    """An expression for how fast the gait nearest to `speed` must play to go at it."""
-    speeds = [_place(each)[0] for each in gaits]
-    nearest = "".join(f"{slow} if speed < {math.sqrt(slow * fast):.3g} else " for slow, fast in pairwise(speeds))
-    return f"max(speed, {speeds[0]}) / ({nearest}{speeds[-1]})"
+def _tempo(bands: Sequence[tuple[Example, Example]]) -> str:
+    """An expression for how fast the gait for `speed` must play to go at it."""
+    (walk, _), *_ = spans = [(_place(slow)[0], _place(fast)[0]) for slow, fast in bands]
+    nearest = [f"clamp(speed, {low}, {high})" if low < high else f"{low}" for low, high in spans]
+    slower = "".join(
+        f"{at} if speed < {HURRIED * high:.3g} else " for at, (_, high) in zip(nearest[:-1], spans, strict=False)
+    )
+    return f"max(speed, {walk}) / ({slower}{nearest[-1]})"
 
 
 def _place(example: Example) -> list[float]:
+    """Speed is rounded toward 0. A ring that was a hair faster than its gait would hide that gait inside the hull."""
     forward, sideways, turn = example.rates
-    return [round(forward, 3) + 0.0, round(turn, 1) + 0.0, round(sideways, 3) + 0.0]
+    return [math.trunc(round(1000 * forward, 6)) / 1000 + 0.0, round(turn, 1) + 0.0, round(sideways, 3) + 0.0]
 
 
 def _in_order(example: Example) -> tuple[int, float, float]:
@@ -102,7 +110,9 @@ def _variables(space: list[Example], walk: Example, size: float) -> Json:
         low, high = min(*values, 0), max(*values, 0)
         return {"type": "float", "default": default, "min": low, "max": high, "rate": rate}
 
-    rate = float(f"{_ACCELERATION * size:.1g}")
+    gaits = sorted(speed for speed, turn, strafe in map(_place, space) if speed >= 0 and not turn and not strafe)
+    crossings = [(fast - slow) / _CROSSING for slow, fast in pairwise(gaits) if fast > slow]
+    rate = float(f"{min([_ACCELERATION * size, *crossings]):.1g}")
     return {
         "speed": variable(speeds, _place(walk)[0], rate),
         "turn": variable(tuple(min(max(turn, -TURN), TURN) for turn in turns), 0, _TURN_RATE),

@@ -28,6 +28,8 @@ _OPTIONS: dict[str, tuple[str, list[tuple[str, Any]]]] = {
     "scale": ("Units", [_AS_FOUND, *((name[0].upper() + name[1:], scale) for scale, name in UNITS.items())]),
     "up": ("Up", [_AS_FOUND, *((axis.upper(), axis) for axis in get_args(UpAxis))]),
 }
+_EMPTY = "Add takes, or drop files and folders here.\nOne cycle of one forward gait is enough."
+_WAITING = "Each take will be listed here, with what becomes of it."
 _MOST_NOTES = 8
 
 
@@ -136,6 +138,8 @@ class Wizard(QtWidgets.QDialog):
         self._stop()
         self.made, self._wanted = None, bool(self._paths)
         self._timer.start()
+        self.takes.hint = _WAITING if self._paths else _EMPTY
+        self.takes.viewport().update()
         if not self._paths:
             self._sum_up("")
         self._show_state()

@@ -13,7 +13,18 @@ from graph_core.takes.making import Outcome
 
 Key = tuple[str, str | None]  # a file, and a clip of it
 
-_HINT = "Add takes, or drop files and folders here.\nOne cycle of one forward gait is enough."
+
+_PADDING = 6  # pixels
+
+
+class _Wrapping(QtWidgets.QStyledItemDelegate):
+    """A tree wraps its text, but doesn't make its rows taller for that."""
+
+    def sizeHint(self, option: Any, index: QtCore.QModelIndex | QtCore.QPersistentModelIndex) -> QtCore.QSize:
+        width = option.widget.columnWidth(index.column())
+        room = QtCore.QRect(0, 0, width - 2 * _PADDING, 0)
+        height = option.fontMetrics.boundingRect(room, Qt.TextFlag.TextWordWrap, index.data() or "").height()
+        return QtCore.QSize(width, height + _PADDING)
 
 
 class TakeList(QtWidgets.QTreeWidget):
@@ -21,11 +32,13 @@ class TakeList(QtWidgets.QTreeWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.hint = ""  # shown while there are no rows
         self._rows: dict[Key, QtWidgets.QTreeWidgetItem] = {}
         self.setHeaderLabels(["Take", "Found to be", "What becomes of it"])
         self.setRootIsDecorated(False)
         self.setAlternatingRowColors(True)
         self.setWordWrap(True)
+        self.setItemDelegateForColumn(2, _Wrapping(self))
         self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setColumnWidth(0, 230)
@@ -49,7 +62,7 @@ class TakeList(QtWidgets.QTreeWidget):
         if not self._rows:
             painter = QtGui.QPainter(self.viewport())
             painter.setPen(QtGui.QColor(theme.MUTED))
-            painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, _HINT)
+            painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self.hint)
 
     def _tick(self, changed: QtWidgets.QTreeWidgetItem) -> None:
         """A selected row takes the rest of the selection with it."""

@@ -7,6 +7,7 @@ import pytest
 
 import graph_core as kt
 from benchmarks.takes import CAPTURED, drive, plain_skate
+from graph_core.audit.auditing import Options, audit
 from graph_core.takes.making import make_graph
 
 TAKES = "idle walk run walk_backwards walk_turn_left_45 side_step_right stand_to_walk walk_to_stand stand_to_run crouch"
@@ -107,6 +108,24 @@ def test_the_plain_gaits_are_picked_out_of_a_library(data):
         "Jog_Fwd_Loop",
         "Sprint_Loop",
     }
+
+
+@pytest.mark.parametrize("takes", ["", "bvh/other", "gltf/Fox.glb", "gltf/AnimationLibrary_Godot_Standard.gltf"])
+def test_what_is_made_passes_the_audit(data, takes):
+    graph = (make_graph([data / takes]) if takes else from_accad(data)).graph
+    assert [each.text for each in audit(graph, Options(60, 1.5), threads=1).findings] == []
+
+
+def test_the_top_speed_is_the_run_itself(data):
+    runner = kt.Character(make_graph([data / "bvh" / "other"]).graph)
+    runner.set("speed", 99)
+    runner.step(3)
+    assert runner.weights["run"] > 0.99
+
+
+def test_a_head_that_shakes_is_no_idle_and_a_run_half_as_fast_again_is_kept(data):
+    made = make_graph([data / "gltf" / "RobotExpressive.glb"])
+    assert {each.clip for each in made.outcomes if each.nodes} == {"Idle", "Walking", "Running"}
 
 
 def test_a_skeleton_that_cannot_be_mapped_is_left_out_with_the_cause(data):

@@ -58,10 +58,11 @@ class Gizmos(Tool):
         return self.hovered is not None
 
     def press(self, lens: Lens, pointer: Floats) -> None:
-        if self.hovered:
-            key, grip = self.hovered
-            gizmo = next(gizmo for gizmo in self.shown if gizmo.key == key)
-            self._drag, self.holds_camera = _Drag(gizmo, grip, lens, pointer), not gizmo.carried
+        # What was hovered may have gone since, as when the press itself changed the selection.
+        for gizmo in self.shown:
+            if self.hovered and gizmo.key == self.hovered[0]:
+                self._drag, self.holds_camera = _Drag(gizmo, self.hovered[1], lens, pointer), not gizmo.carried
+                return
 
     def drag(self, pointer: Floats) -> None:
         drag = self._drag

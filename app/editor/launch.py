@@ -10,6 +10,8 @@ from PySide6 import QtCore, QtGui, QtWidgets
 
 from app.editor.assets.jobs import Job
 from app.editor.assets.reading import read_graph
+from app.editor.overrides import guard_overrides
+from app.editor.profile import Profile
 from app.editor.session import Session
 from app.editor.theme import apply_theme
 from app.editor.window import EditorWindow
@@ -39,10 +41,11 @@ def run_editor(file: str | None, screenshot: Path | None) -> int:
         QtGui.QSurfaceFormat.setDefaultFormat(surface_format())
         application = QtWidgets.QApplication(["kinetree"])
     apply_theme(application)
-    window = EditorWindow(session)
+    guard_overrides()
+    window = EditorWindow(session, Profile.temporary() if screenshot else Profile.of_user())
     # A window as large as the screen would have its title bar push its foot off the edge.
     fills_screen = window.height() == window.screen().availableSize().height()
-    window.showMaximized() if fills_screen else window.show()
+    window.showMaximized() if fills_screen or window.isMaximized() else window.show()
     if screenshot:
         _photograph(window, screenshot)
         return 0
@@ -55,6 +58,7 @@ def run_editor(file: str | None, screenshot: Path | None) -> int:
     old_hook, sys.excepthook = sys.excepthook, report
     try:
         window.files.open(file, begun=reading)
+        window.files.jobs.run(lambda _: None, lambda _: window.files.recover(), "Nothing was recovered.")
         return application.exec()
     finally:
         sys.excepthook = old_hook

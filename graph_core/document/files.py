@@ -17,8 +17,10 @@ from graph_core.storage import MEGABYTE, file_version, read_file, replacing
 LARGEST_FILE = 64 * MEGABYTE
 DEEPEST_NESTING = 128
 BUILTIN_FOLDER = Path(__file__).parents[1] / "graphs"
+SCENES_FOLDER = BUILTIN_FOLDER.with_name("scenes")
 
 _LINE_WIDTH = 120
+_IS_A_SCENE = 'this is not a Kinetree graph but a scene ("kinetree.scene"); a program opens it with load_scene'
 _SECTIONS = {"assets", "variables", "nodes", "layout", "comments", "controls", "objects", "regions", "characters"}
 _CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 
@@ -33,6 +35,8 @@ def graph_path(file: str) -> Path:
         return Path(file)
     graphs = builtin_graphs()
     if file.lower() not in graphs:
+        if file.lower() in (BUILTIN + path.stem for path in SCENES_FOLDER.glob("*.json")):
+            raise KinetreeError(f"{file}: {_IS_A_SCENE}")
         raise KinetreeError(unknown("built-in graph", file, graphs))
     return graphs[file.lower()]
 
@@ -65,6 +69,8 @@ def parse_json(content: bytes, path: Path | str) -> Json:
 
 
 def document_of(data: Json, path: Path, format_name: str) -> Document:
+    if format_name == FORMAT and data.get("format") == "kinetree.scene":
+        raise KinetreeError(f"{path}: {_IS_A_SCENE}")
     if data.get("format") != format_name:
         kind = format_name.partition(".")[2]
         found = f"it has {json.dumps(data['format'])[:60]}" if "format" in data else "it has none"

@@ -107,8 +107,8 @@ class HeardWorld(World):
 
 class _CharactersEar(Ear):
     def __init__(self, world: HeardWorld, name: str) -> None:
-        self._world, self._name = world, name
-        super().__init__(world._agents[name], 0, self._pass_on)
+        self._world, self._agent = world, world._agents[name]
+        super().__init__(self._agent, 0, self._pass_on)
 
     def __call__(self, verb: str, chosen: Any, arguments: tuple[Any, ...]) -> None:
         world = self._world
@@ -121,7 +121,7 @@ class _CharactersEar(Ear):
 
     def _pass_on(self, given: Input, events: Sequence[Event]) -> None:
         assert self._world.hear
-        self._world.hear(ToCharacter(self._name, given), events)
+        self._world.hear(ToCharacter(self._agent.name, given), events)
 
 
 def through_scene(before: Setup, after: Setup, renamed: dict[str, str]) -> Revision:

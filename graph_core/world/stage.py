@@ -62,10 +62,11 @@ class Stage:
         self.ground = self.land.field if self.land else None
         ids = [catalogue.id_of(name) for name in (*setup.objects, *setup.characters, *setup.regions)]
         self.rows = np.zeros((max(ids, default=0), t.COLUMNS))
-        before: dict[str, Any] = {**earlier.setup.objects, **earlier.setup.regions} if earlier else {}
+        things: dict[str, Any] = {**earlier.setup.objects, **earlier.setup.regions} if earlier else {}
+        before = {earlier.catalogue.ids[name] - 1: thing for name, thing in things.items()} if earlier else {}
         kept, fresh = [], []
         for name, now in (*setup.objects.items(), *setup.regions.items()):
-            index, was = catalogue.ids[name] - 1, before.get(name)
+            was = before.get(index := catalogue.ids[name] - 1)
             if was == now:
                 kept.append(index)
                 continue

@@ -21,6 +21,7 @@ from graph_core.world.agent import Agent, AgentSnapshot
 from graph_core.world.arguments import place_of, position_of
 from graph_core.world.navigation import steering
 from graph_core.world.reasoning import Knowledge
+from graph_core.world.scene.renaming import renamed_between
 from graph_core.world.scene.scene import Scene
 from graph_core.world.scene.setup import Setup, refuse
 from graph_core.world.sight import things as t
@@ -54,7 +55,7 @@ class World:
         self._agents: dict[str, Agent] = {}
         self._departed: dict[str, Agent] = {}  # kept, so that a restore brings back the very object a program holds
         self._stage = Stage(setup, t.Catalogue())
-        self._recast()
+        self._recast({})
 
     @property
     def time(self) -> float:
@@ -134,7 +135,7 @@ class World:
         if not isinstance(snapshot, WorldSnapshot):
             raise KinetreeError(f"restore takes what a world's snapshot returned, not {snapshot!r:.80}")
         saved, mine = snapshot._stage, self._stage
-        if saved.catalogue is not mine.catalogue and not saved.setup.document.same_as(mine.setup.document):
+        if saved.catalogue.bank is not mine.catalogue.bank and not saved.setup.document.same_as(mine.setup.document):
             raise KinetreeError("this snapshot is of a world with another scene")
         self._stage, self._time, self._seed, self._made = saved, snapshot._time, snapshot._seed, snapshot._made
         self._departed |= self._agents
@@ -150,8 +151,9 @@ class World:
     def _use(self, setup: Setup) -> None:
         """Take up an edited scene with no restart. Only what differs from the last one changes."""
         if setup is not self._stage.setup:
-            earlier, self._stage = self._stage, Stage(setup, self._stage.catalogue, self._stage)
-            self._recast()
+            earlier, renamed = self._stage, renamed_between(self._stage.setup, setup)
+            self._stage = Stage(setup, earlier.catalogue.renamed(renamed) if renamed else earlier.catalogue, earlier)
+            self._recast(renamed)
             if setup.bounds != earlier.setup.bounds:
                 for agent in self._agents.values():
                     agent._mind.navigator.replan()
@@ -166,12 +168,14 @@ class World:
         setup = self._stage.setup
         return Scene(setup.document, setup.name, setup.sources)
 
-    def _recast(self) -> None:
-        agents, self._agents = self._agents, {}
+    def _recast(self, renamed: Mapping[str, str]) -> None:
+        agents, self._agents = {renamed.get(name, name): agent for name, agent in self._agents.items()}, {}
         for name, part in self._stage.setup.characters.items():
             if name in agents:
-                self._agents[name] = agents.pop(name)
-                self._agents[name]._take(part)
+                agent = self._agents[name] = agents.pop(name)
+                agent._name = agent._mind.name = name
+                agent._take(part)
+                agent._untold = [word for word in agent._untold if word not in renamed.values()]
             else:
                 self._agents[name] = Agent(self, name, part, self._seed + self._made)
                 self._made += 1

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6 import QtWidgets
 
-from app.editor.inspector import curve, instance, limits, space, trial  # noqa: F401 (importing them registers their views)
+from app.editor.inspector import curve, instance, limits, perception, space, trial  # noqa: F401 (importing them registers their views)
 from app.editor.inspector.assets import AssetsPage
 from app.editor.inspector.cutter import Cutter
 from app.editor.inspector.form import Form
@@ -33,7 +33,7 @@ class NodePage(QtWidgets.QWidget):
         self.view = VIEWS.get(node_type.type_name() if node_type else "", NodeView)(slot, playback)
         if node_type:
             fields = [field for field in fields_of(node_type) if field.name not in self.view.covers]
-            self.form = Form(slot, fields, hidden=["type", "muted", *self.view.covers])
+            self.form = Form(slot, fields, hidden=["type", "muted", *self.view.covers], editors=self.view.editors)
             summary = label(" ".join(node_type.help().partition("\n\n")[0].split()), "hint", wrap=True)
             summary.setToolTip(tip(node_type.help()))
         else:

@@ -1,11 +1,11 @@
 """What a type of node shows above its fields, and the registry of those views."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import ClassVar, TypeVar
 
 from PySide6 import QtWidgets
 
-from app.editor.inspector.slot import Slot
+from app.editor.inspector.slot import Editor, Slot
 from app.editor.playback import Playback
 
 
@@ -13,6 +13,7 @@ class NodeView(QtWidgets.QWidget):
     """By itself, nothing. Its controls that only drive the preview work in a read-only graph too."""
 
     covers: tuple[str, ...] = ()  # the fields that it edits, which then need no row
+    editors: ClassVar[Mapping[str, type[Editor]]] = {}  # by field, where its kind's doesn't suit
 
     def __init__(self, slot: Slot, playback: Playback) -> None:
         super().__init__()

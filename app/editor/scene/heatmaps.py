@@ -2,12 +2,10 @@
 
 from PySide6 import QtCore, QtWidgets
 
-from app.editor import theme
-from app.editor.scene.rule_text import RuleText
+from app.editor.scene.rule_text import RuleText, place_errors
 from app.editor.session import Session
 from app.editor.widgets.plain import Choice, bar, label, row, tip
 from graph_core.world import vague
-from graph_core.world.scene.conduct import missing
 from viewport.scene.heat import Combined, Place, RuleResult, Source
 
 _TYPED = "typed"
@@ -27,8 +25,7 @@ class HeatmapBar(QtWidgets.QWidget):
         self.choice.setFixedWidth(140)
         self.place = RuleText("place")
         self.place.setPlaceholderText("or type a place: near table")
-        self.place.setStyleSheet(f"QPlainTextEdit {{ border: 1px solid {theme.BORDER}; border-radius: 3px }}")
-        self.place.document().setDocumentMargin(3)
+        self.place.show_framed(1)
         self.remembered = QtWidgets.QCheckBox("from memory")
         self.remembered.setToolTip(tip("Where the character believes things to be, and not where they are"))
         row(bar(label("Heatmap ", "heading"), self.choice, self.place, self.remembered), on=self)
@@ -66,10 +63,7 @@ class HeatmapBar(QtWidgets.QWidget):
         self.choice.offer(options, self._chosen)
         text = self.place.toPlainText()
         self.place.names = scene.setup.words
-        try:
-            errors = missing(vague.parse_place(text), self.place.names) if text.strip() else []
-        except vague.RuleError as error:
-            errors = [error]
+        errors = place_errors(text, self.place.names)
         self.place.show_errors(errors)
         self.place.setToolTip(tip(str(errors[0]) if errors else ""))
         is_free = self._chosen == _TYPED and not _is_personal(text)

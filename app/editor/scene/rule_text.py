@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 
 from app.editor import theme
 from graph_core.world import vague
+from graph_core.world.scene.conduct import missing
 from graph_core.world.vague.grammar import Start
 
 _COLORS = {
@@ -30,6 +31,22 @@ def qt_offset(text: str, offset: int) -> int:
     return len(text[:offset].encode("utf-16-le", "surrogatepass")) // 2
 
 
+def rule_errors(text: str, names: frozenset[str] | None) -> list[vague.RuleError]:
+    """In order. With no `names`, any name will do."""
+    rules = vague.parse_sound_rules(text)
+    return sorted([*rules.errors, *(() if names is None else missing(rules, names))], key=lambda error: error.start)
+
+
+def place_errors(text: str, names: frozenset[str] | None) -> list[vague.RuleError]:
+    if not text.strip():
+        return []
+    try:
+        place = vague.parse_place(text)
+    except vague.RuleError as error:
+        return [error]
+    return [] if names is None else list(missing(place, names))
+
+
 class _Highlighter(QtGui.QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         for span in vague.spans(text):
@@ -38,7 +55,7 @@ class _Highlighter(QtGui.QSyntaxHighlighter):
 
 
 class RuleText(QtWidgets.QPlainTextEdit):
-    """It holds rules, or one place on one line. Words are offered as letters are typed, and on Ctrl+Space."""
+    """It holds rules, or one place. Words are offered as letters are typed, and on Ctrl+Space."""
 
     edited = QtCore.Signal(str)  # by the user
 
@@ -61,11 +78,16 @@ class RuleText(QtWidgets.QPlainTextEdit):
         self.completer.setCompletionMode(QtWidgets.QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completer.activated.connect(self._complete)
         self.textChanged.connect(self._tell)
-        if start == "place":
+
+    def show_framed(self, lines: int) -> None:
+        """As a field among others, that many lines high."""
+        self.setStyleSheet(f"QPlainTextEdit {{ border: 1px solid {theme.BORDER}; border-radius: 3px }}")
+        self.document().setDocumentMargin(3)
+        self.setFixedHeight(24 + (lines - 1) * (self.fontMetrics().lineSpacing() + 1))
+        if lines == 1:
             self.setLineWrapMode(self.LineWrapMode.NoWrap)
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            self.setFixedHeight(24)
 
     @property
     def popup(self) -> QtWidgets.QAbstractItemView:
@@ -155,3 +177,30 @@ class RuleText(QtWidgets.QPlainTextEdit):
         if (text := self.toPlainText()) != self._text:
             self._text = text
             self.edited.emit(text)
+
+
+class DocumentText(RuleText):
+    """Undo is the window's. What is typed between two clicks or new lines is one `gesture`, and so one step of it."""
+
+    def __init__(self, start: Start) -> None:
+        super().__init__(start)
+        self.gesture = object()
+        self.setUndoRedoEnabled(False)
+
+    def event(self, event: QtCore.QEvent) -> bool:
+        kinds, keys = QtCore.QEvent.Type, QtGui.QKeySequence.StandardKey
+        if event.type() == kinds.FocusOut and not self.popup.isVisible():
+            self.gesture = object()
+        key = event if isinstance(event, QtGui.QKeyEvent) and event.type() == kinds.ShortcutOverride else None
+        if key and (key.matches(keys.Undo) or key.matches(keys.Redo)):
+            return False
+        return super().event(event)
+
+    def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
+        self.gesture = object()
+        super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.popup.isVisible():
+            self.gesture = object()
+        super().keyPressEvent(event)

@@ -6,12 +6,11 @@ from PySide6.QtCore import Qt
 from app.editor import theme
 from app.editor.playback import Playback
 from app.editor.scene.items import Item, raw_of
-from app.editor.scene.rule_text import RuleText, qt_offset
+from app.editor.scene.rule_text import DocumentText, qt_offset, rule_errors
 from app.editor.scene.slot import SceneSlot
 from app.editor.widgets.plain import column, label, tip
 from graph_core.world import insight, vague
 from graph_core.world.agent import Agent
-from graph_core.world.scene.conduct import missing
 
 _GUTTER, _NUMBERS = 78, 24  # pixels
 _EXAMPLE = "No rules yet. Type one, such as:  if table near *me then look_at very near table"
@@ -58,9 +57,7 @@ class _Gutter(QtWidgets.QWidget):
                 self._text.rule_clicked.emit(index)
 
 
-class _Rules(RuleText):
-    """Undo is the window's. What is typed between two clicks or new lines is one step of it."""
-
+class _Rules(DocumentText):
     rule_clicked = QtCore.Signal(int)
 
     def __init__(self) -> None:
@@ -68,33 +65,13 @@ class _Rules(RuleText):
         self.rules = vague.parse_sound_rules("")
         self.truths: list[float] = []
         self.mapped: int | None = None  # the rule whose heatmap is on show
-        self.gesture = object()
         self.gutter = _Gutter(self)
-        self.setUndoRedoEnabled(False)
         self.setViewportMargins(_GUTTER, 0, 0, 0)
         self.updateRequest.connect(lambda *_: self.gutter.update())
 
     def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         super().resizeEvent(event)
         self.gutter.setGeometry(0, 0, _GUTTER, self.height())
-
-    def event(self, event: QtCore.QEvent) -> bool:
-        kinds, keys = QtCore.QEvent.Type, QtGui.QKeySequence.StandardKey
-        if event.type() == kinds.FocusOut and not self.popup.isVisible():
-            self.gesture = object()
-        key = event if isinstance(event, QtGui.QKeyEvent) and event.type() == kinds.ShortcutOverride else None
-        if key and (key.matches(keys.Undo) or key.matches(keys.Redo)):
-            return False
-        return super().event(event)
-
-    def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
-        self.gesture = object()
-        super().mousePressEvent(event)
-
-    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.popup.isVisible():
-            self.gesture = object()
-        super().keyPressEvent(event)
 
 
 class RulesPanel(QtWidgets.QWidget):
@@ -121,7 +98,7 @@ class RulesPanel(QtWidgets.QWidget):
         text.show_text(written if isinstance(written, str) else "")
         text.names = scene.setup.words if scene else frozenset()
         text.rules = vague.parse_sound_rules(text.toPlainText())
-        errors = sorted([*text.rules.errors, *missing(text.rules, text.names)], key=lambda error: error.start)
+        errors = rule_errors(text.toPlainText(), text.names)
         text.show_errors(errors)
         more = f" (and {len(errors) - 1} more)" * (len(errors) > 1)
         self.faults.setText(f"{errors[0]!s:.300}{more}" if errors else "")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from graph_core.document.document import BUILTIN, VERSION, Document
-from graph_core.document.files import builtin_graphs, document_of, moved_path, read_json, write_json
+from graph_core.document.files import SCENES_FOLDER, builtin_graphs, document_of, moved_path, read_json, write_json
 from graph_core.document.problems import FieldPath
 from graph_core.document.spelling import respell_as
 from graph_core.errors import KinetreeError, listing, unknown
@@ -11,14 +11,13 @@ from graph_core.world.scene.entries import SECTIONS, SINGLE
 
 FORMAT = "kinetree.scene"
 TOP_KEYS = ("format", "version", *SINGLE, *SECTIONS)
-BUILTIN_FOLDER = Path(__file__).parents[2] / "scenes"
 
 _PATH_FIELDS = {"objects": "file", "characters": "graph"}
 
 
 def builtin_scenes() -> dict[str, Path]:
     """The scenes that ship with Kinetree, by the name that opens them."""
-    return {BUILTIN + path.stem: path for path in sorted(BUILTIN_FOLDER.glob("*.json"))}
+    return {BUILTIN + path.stem: path for path in sorted(SCENES_FOLDER.glob("*.json"))}
 
 
 def is_scene(file: str) -> bool:

@@ -1,6 +1,7 @@
 """The table in which the world keeps what is in it, and a character what it remembers: a row for each thing."""
 
 import enum
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +67,17 @@ class Catalogue:
         self._called: dict[str, int] = {}
         self._tagged: dict[str, list[int]] = {}
         self._kinds: dict[Kind, int] = {}
-        self._stamps = 0
+        self._stamps = [0]  # in a list, so that renamed copies go on counting together
+
+    def renamed(self, new_names: Mapping[str, str]) -> "Catalogue":
+        """A copy in which every number means what it did. What has gone and had a new name takes the old one."""
+        swaps, other = {new: old for old, new in new_names.items()} | dict(new_names), Catalogue()
+        other.bank, other._stamps = self.bank, self._stamps
+        for name in self.names[1:]:
+            other.id_of(swaps.get(name, name))
+        for kind in self.kinds:
+            other.number_of(kind._replace(name=swaps.get(kind.name, kind.name)))
+        return other
 
     def id_of(self, name: str) -> int:
         if name not in self.ids:
@@ -99,5 +110,5 @@ class Catalogue:
         return {*self._called, *self._tagged}
 
     def stamp(self) -> int:
-        self._stamps += 1
-        return self._stamps
+        self._stamps[0] += 1
+        return self._stamps[0]

@@ -52,6 +52,7 @@ benchmark: .venv/installed node
 	cd benchmarks && npm install --silent --no-package-lock --no-audit --no-fund
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 	xvfb-run -a $(BIN)/python -m benchmarks.editor
+	xvfb-run -a $(BIN)/python -m benchmarks.playing
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.world
 

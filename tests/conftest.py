@@ -6,6 +6,14 @@ import pytest
 from graph_core.document import library
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_home(tmp_path_factory):
+    """An editor that a test starts must not find the user's settings and autosaves."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KINETREE_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real motion files."""

@@ -1,6 +1,7 @@
 """The window's menus and shortcuts."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
@@ -9,6 +10,8 @@ from app.editor import theme
 from app.editor.canvas.actions import fill
 from app.editor.examples import fill_examples
 from app.editor.files import FileCommands
+from app.editor.guidance.palette import Palette
+from app.editor.guidance.shortcuts import ShortcutList
 from app.editor.nesting import is_clip, is_machine, is_subgraph, node_at
 from app.editor.panels.stage import Stage
 from app.editor.recording.checklist import choose_and_export_clips
@@ -22,18 +25,24 @@ class Commands(QtCore.QObject):
         self, window: QtWidgets.QMainWindow, session: Session, workspace: Workspace, files: FileCommands, stage: Stage
     ) -> None:
         super().__init__(window)
-        self._session, self._workspace = session, workspace
+        self._session, self._workspace, self._files = session, workspace, files
         menus, canvas, chart = window.menuBar(), workspace.canvas, workspace.chart
 
         menu = self.file_menu = menus.addMenu("&File")
         self.new = _add(menu, "New", "file-outline", files.new, "Ctrl+N")
         self.new_scene = _add(menu, "New scene", "cube-outline", files.new_scene, "Ctrl+Shift+N")
         self.open = _add(menu, "Open…", "folder-open-outline", files.choose_and_open, "Ctrl+O")
+        self.recent = menu.addMenu(theme.icon("history"), "Open recent")
+        self.recent.setToolTipsVisible(True)
+        self.recent.aboutToShow.connect(self._list_recent)
+        self._recover = _add(menu, "Recover unsaved work…", "lifebuoy", files.recover)
         self.import_ = _add(menu, "Import…", "import", files.choose_and_import, "Ctrl+I")
         _add(menu, "Import a folder…", "folder-plus-outline", files.choose_and_import_folder)
         menu.addSeparator()
         self.save = _add(menu, "Save", "content-save-outline", files.save, "Ctrl+S")
         self.save_as = _add(menu, "Save as…", "content-save-edit-outline", files.save_as, "Ctrl+Shift+S")
+        self._revert = _add(menu, "Revert to the saved file", "file-refresh-outline", files.outside.revert)
+        menu.aboutToShow.connect(self._refresh_files)
         menu.addSeparator()
         _add(menu, "Export clips…", "export", lambda: choose_and_export_clips(window, session, files), "Ctrl+E")
         self.after_exports = menu.addSeparator()
@@ -73,6 +82,10 @@ class Commands(QtCore.QObject):
         self.playback_menu.addActions(stage.transport_actions)
         self.examples = menus.addMenu("E&xamples")
         fill_examples(self.examples, lambda file: files.open(file, as_copy=True))
+        self.palette, self.shortcuts = Palette(window), ShortcutList(window)
+        menu = self.help_menu = menus.addMenu("&Help")
+        _add(menu, "Command palette…", "console-line", self.palette.open, "Ctrl+Shift+P", "F3")
+        _add(menu, "Shortcuts", "keyboard-outline", self.shortcuts.present, "F1")
 
         # These keys mean something else in the other panels.
         for action in (self.add, self.delete, select_all, self.frame, self.frame_selection, self.enter):
@@ -82,6 +95,18 @@ class Commands(QtCore.QObject):
         session.changed.connect(self._refresh)
         session.selected.connect(self._refresh)
         canvas.viewer.selection_settled.connect(self._refresh)
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in (recent := self._files.profile.recent_files):
+            title = caption(f"{path.name:.60}  ({path.parent.name:.30})")
+            self.recent.addAction(title, partial(self._files.open, str(path))).setToolTip(tip(str(path)))
+        self.recent.addSeparator()
+        self.recent.addAction("Clear the list", self._files.profile.forget_recent).setEnabled(bool(recent))
+
+    def _refresh_files(self) -> None:
+        self._recover.setEnabled(self._files.autosave.has_orphans())
+        self._revert.setEnabled(self._session.modified and bool(self._session.work.files))
 
     def _refresh(self) -> None:
         session = self._session

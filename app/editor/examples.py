@@ -1,9 +1,10 @@
-"""The graphs and scenes that come with Kinetree, as a menu."""
+"""The graphs and scenes that come with Kinetree."""
 
 import sysconfig
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6 import QtWidgets
 
@@ -14,6 +15,21 @@ from graph_core.document.library import node_types
 from graph_core.world.scene.files import builtin_scenes
 
 _PROJECT = Path(__file__).parents[2]
+_MORE_SCENES = "More scenes"
+_TEMPLATES = (
+    ("Gaits by speed", "blend_1d_gaits", "A few clips in one blend: the usual start of a tree"),
+    ("A state machine", "state_machine_stand_walk_and_jog", "States, with transitions between them"),
+    ("On top of the humanoid", "subgraph_reusing_the_humanoid", "The built-in locomotion, as a single node"),
+    ("A full fighter", BUILTIN + "ninja", "Postures, damage, actions, IK and a sword"),
+    ("A room with people", BUILTIN + "museum", "A scene with a guide and a visitor"),
+)
+
+
+class Example(NamedTuple):
+    title: str
+    file: str
+    family: str = ""  # of the node that it shows
+    help: str = ""
 
 
 def example_files(folder: str = "") -> list[Path]:
@@ -22,27 +38,37 @@ def example_files(folder: str = "") -> list[Path]:
     return sorted((root / "examples" / folder).glob("*.json"))
 
 
-def fill_examples(menu: QtWidgets.QMenu, open_copy: Callable[[str], object]) -> None:
-    """A file whose name starts with a type of node goes under that type's family, so the menu fits a small screen."""
-    for file in builtin_graphs():
-        menu.addAction(caption(_words(file.removeprefix(BUILTIN)).capitalize()), partial(open_copy, file))
-    for file in builtin_scenes():
-        menu.addAction(caption(_words(file.removeprefix(BUILTIN)).capitalize() + " scene"), partial(open_copy, file))
-    scenes = menu.addMenu("More scenes")
-    for path in example_files("scenes"):
-        scenes.addAction(caption(_words(path.stem).capitalize()), partial(open_copy, str(path)))
-    menu.addSeparator()
+def templates() -> list[Example]:
+    """The examples that are good to start one's own work from."""
+    files = {path.stem: str(path) for path in example_files()} | {
+        name: name for name in builtin_graphs() | builtin_scenes()
+    }
+    return [Example(title, files[name], help=help) for title, name, help in _TEMPLATES if name in files]
+
+
+def examples() -> list[Example]:
+    """The built-in ones, more scenes, and then by family those whose names start with a type of node."""
+    found = [Example(_words(file.removeprefix(BUILTIN)).capitalize(), file) for file in builtin_graphs()]
+    found += [Example(_words(file.removeprefix(BUILTIN)).capitalize() + " scene", file) for file in builtin_scenes()]
+    found += [Example(_words(path.stem).capitalize(), str(path), _MORE_SCENES) for path in example_files("scenes")]
     types = node_types()
-    families = {family: QtWidgets.QMenu(family, menu) for family in dict.fromkeys(t.family for t in types.values())}
     for path in example_files():
         if name := max((name for name in types if path.stem.startswith(f"{name}_")), key=len, default=None):
-            place, title = families[types[name].family], f"{types[name].title()}: {_words(path.stem[len(name) + 1 :])}"
+            title = f"{types[name].title()}: {_words(path.stem[len(name) + 1 :])}"
+            found.append(Example(title, str(path), types[name].family, types[name].help().partition("\n\n")[0]))
         else:
-            place, title = menu, _words(path.stem).capitalize()
-        place.addAction(caption(title), partial(open_copy, str(path)))
-    for family in families.values():
-        if not family.isEmpty():
-            menu.addMenu(family)
+            found.append(Example(_words(path.stem).capitalize(), str(path)))
+    families = ["", _MORE_SCENES, *(each.family for each in types.values())]
+    return sorted(found, key=lambda example: families.index(example.family))
+
+
+def fill_examples(menu: QtWidgets.QMenu, open_copy: Callable[[str], object]) -> None:
+    """Each family has a menu of its own, so that the whole fits a small screen."""
+    places = {"": menu}
+    for example in examples():
+        if example.family not in places:
+            places[example.family] = menu.addMenu(example.family)
+        places[example.family].addAction(caption(example.title), partial(open_copy, example.file))
 
 
 def _words(name: str) -> str:

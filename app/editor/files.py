@@ -12,6 +12,9 @@ from app.editor.assets.reading import read_graph
 from app.editor.assets.watching import Watcher
 from app.editor.canvas.arrangement import Place
 from app.editor.canvas.drawing import Drawing
+from app.editor.keeping.autosave import Autosave
+from app.editor.keeping.outside import OutsideChanges
+from app.editor.profile import Profile
 from app.editor.session import Session
 from app.editor.widgets.choosing import MOTION_FILES, choose_files, choose_folder, choose_new_file
 from app.editor.widgets.lines import commit_typing
@@ -25,13 +28,18 @@ _ANY_FILES = MOTION_FILES.replace("Motion files (", "Graphs, scenes and motion f
 
 
 class FileCommands(QtCore.QObject):
-    def __init__(self, window: QtWidgets.QWidget, session: Session, drawing: Drawing) -> None:
+    takes_dropped = QtCore.Signal(list)  # of paths, which are about to be imported
+
+    def __init__(self, window: QtWidgets.QWidget, session: Session, drawing: Drawing, profile: Profile) -> None:
         super().__init__(window)
         self._window, self._session = window, session
         self._last_folder = Path.cwd()
         self.jobs = Jobs(window)
         self.importer = Importer(window, session, drawing, self.jobs, self.may_discard)
         self.watcher = Watcher(self, session, self.jobs)
+        self.profile = profile
+        self.autosave = Autosave(window, session, profile.autosaves)
+        self.outside = OutsideChanges(session)
 
     def may_discard(self) -> bool:
         """Ask what to do with unsaved work. False if the user would rather stay, or the save failed."""
@@ -44,7 +52,12 @@ class FileCommands(QtCore.QObject):
 
     def stop(self) -> None:
         self.watcher.stop()
+        self.outside.timer.stop()
         self.jobs.stop()
+        self.autosave.stop()
+
+    def recover(self) -> None:
+        self.autosave.offer_recovery(self.may_discard)
 
     def new(self) -> None:
         if self.may_discard():
@@ -66,6 +79,8 @@ class FileCommands(QtCore.QObject):
             if not self.may_discard():
                 return
             self._session.open(file, as_copy)
+            if not (as_copy or file.startswith(BUILTIN)):
+                self.profile.note_recent(Path(file))
             if Path(file).suffix.lower() in MOTION_SUFFIXES:
                 self._last_folder = Path(file).absolute().parent
                 self.importer.welcome()
@@ -98,6 +113,7 @@ class FileCommands(QtCore.QObject):
         elif graphs:
             self.open(str(graphs[0]))
         else:
+            self.takes_dropped.emit(list(paths))
             self.import_takes(paths, near)
 
     def import_takes(self, paths: Sequence[Path], near: Place | None = None) -> None:
@@ -111,12 +127,21 @@ class FileCommands(QtCore.QObject):
     def _write(self, path: Path) -> bool:
         commit_typing()
         kind = "scene" if self._session.scene else "graph"
+        if changed := self._session.work.overwritten(path):
+            question = f"{listing(each.name for each in changed)} changed on disk after it was opened here."
+            # A scene's graphs keep their files wherever the scene goes, so another name wouldn't spare them.
+            answers = ["Save as…", "Overwrite", "Cancel"] if changed == [path] else ["Cancel", "Overwrite"]
+            answer = ask(self._window, question, "Overwriting it loses those changes.", answers, escape="Cancel")
+            if answer != "Overwrite":
+                return answer == "Save as…" and self.save_as()
         try:
             if path.suffix.lower() in MOTION_SUFFIXES:
                 raise KinetreeError(f"{path}: that is the name of a motion file; a {kind}'s ends in .json")
             graphs = self._session.save(path)
         except KinetreeError as error:
-            ask(self._window, f"The {kind} was not saved.", str(error), ["OK"])
-            return False
+            detail = f"{error}\n\nThat file is as it was, and your changes are still open here."
+            answer = ask(self._window, f"The {kind} was not saved.", detail, ["Save as…", "OK"])
+            return answer != "OK" and self.save_as()
+        self.profile.note_recent(path)
         self._session.noted.emit("Saved " + ", ".join(each.name for each in (path, *graphs)))
         return True

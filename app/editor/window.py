@@ -1,6 +1,7 @@
 """The editor's window: it lays the panels out and joins them."""
 
 import traceback
+from functools import partial
 from pathlib import Path
 
 from PySide6 import QtCore, QtGui, QtWidgets
@@ -11,13 +12,17 @@ from app.editor.assets.panel import AssetsPanel, Sidebar
 from app.editor.audit.dock import AuditDock
 from app.editor.canvas.canvas import Canvas
 from app.editor.commands import Commands
+from app.editor.docking import Docking, Docks
 from app.editor.files import FileCommands
+from app.editor.guidance.start import StartPage
 from app.editor.inspector.panel import Inspector
 from app.editor.nesting import trail_to
 from app.editor.panels.problems import ProblemsPanel
 from app.editor.panels.stage import Stage
 from app.editor.panels.traces import TracesPanel
 from app.editor.panels.variables import VariablesPanel
+from app.editor.play.mapping import MappingEditor
+from app.editor.play.mode import PlayMode
 from app.editor.playback import Playback
 from app.editor.profile import Profile
 from app.editor.recording.recorder import Recorder
@@ -27,17 +32,16 @@ from app.editor.scene.pages import is_model
 from app.editor.scene.panels import ScenePanels
 from app.editor.session import Session
 from app.editor.timeline.dock import TimelineDock
+from app.editor.widgets.dock import Dock, reveal
 from app.editor.widgets.plain import action_button, bar, column, label
 from app.editor.widgets.toast import Toast
+from app.editor.wizard.command import NewFromTakes
 from app.editor.workspace import Workspace
-from graph_core.document.document import split_address
+from graph_core.document.document import CONTROLS, split_address
 from graph_core.document.problems import Problem
 from graph_core.errors import KinetreeError
 
 _SIZE = QtCore.QSize(1600, 900)
-# Of the room: across the columns, then down each.
-_GRAPH_SHARES = (650, 406, 310), (0, 530, 210), (530, 210), (610, 130)
-_SCENE_SHARES = (390, 666, 310), (270, 470, 0), (540, 200), (640, 100)
 
 
 class EditorWindow(QtWidgets.QMainWindow):
@@ -63,33 +67,61 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.commands.file_menu.insertActions(self.commands.after_exports, self.recorder.exports)
         self.why = WhyPanels(self.stage, self.traces, self.scene.mind, self.commands.playback_menu)
         self.menuBar().insertMenu(self.commands.examples.menuAction(), self.scene.commands.menu)
+        self.from_takes = NewFromTakes(self.workspace, self.files, self.playback)
+        self.commands.file_menu.insertAction(self.commands.new_scene, self.from_takes.action)
         self.commands.assets.triggered.connect(self.sidebar.toggle)
         self.audit = AuditDock(self, session, self.playback)
         self.commands.view_menu.addAction(self.audit.switch)
-        self.timeline = TimelineDock(self, self.playback, self.stage.viewport)
+        self.timeline = TimelineDock(self, self.playback, self.stage.viewport, self.files.jobs)
         self.commands.view_menu.addAction(self.timeline.switch)
         self.workspace.clip_opened.connect(lambda: self.timeline.switch.setChecked(True))
+        self.play = PlayMode(self.stage, self.scene.staging.follow)
+        self.commands.playback_menu.addSeparator()
+        self.commands.playback_menu.addAction(self.play.switch)
         self.menuBar().setCornerWidget(self.files.outside)
         self.files.outside.hide()
         self.toast = Toast(self)
         self.failure: QtWidgets.QMessageBox | None = None
 
-        down = Qt.Orientation.Vertical
-        self.scene.mind.holders["Variables"].addWidget(self.variables)
-        self._left = _split(down, self.scene.contents, self._canvas_panel(), self.why.tabs)
-        self._middle = _split(down, self.stage, self.scene.mind)
-        self._right = _split(down, self.sidebar, self.problems)
-        self._columns = _split(Qt.Orientation.Horizontal, self._left, self._middle, self._right)
-        self.setCentralWidget(self._columns)
-        self._arranged: bool | None = None  # whether for a scene
-        self._arrange()
-        self.audit.covers = self._left
+        self.start, self.mapping = StartPage(self.files), MappingEditor(session)
+        docks = self.docks = Docks(
+            graph=Dock(self, "Graph", self._canvas_panel()),
+            start=Dock(self, "Start", self.start),
+            controls=Dock(self, "Controls", self.mapping),
+            sidebar=Dock(self, "Inspector", self.sidebar),
+            problems=Dock(self, "Problems", self.problems),
+            variables=Dock(self, "Variables"),
+            past=Dock(self, "Traces", self.why.tabs),
+            outliner=Dock(self, "Outliner", self.scene.contents),
+            mind=Dock(self, "Character", self.scene.mind),
+            audit=self.audit,
+            timeline=self.timeline,
+        )
+        switches = {docks.audit: self.audit.switch, docks.timeline: self.timeline.switch}
+        self.docking = Docking(self, docks, switches, self.profile)
+        self.menuBar().insertMenu(self.commands.help_menu.menuAction(), self.docking.menu)
+        self.commands.playback_menu.addAction(
+            theme.icon("controller-classic-outline"), "Controls", partial(reveal, docks.controls)
+        )
+        self.setCentralWidget(self.stage)
         self.setAcceptDrops(True)
         self.setWindowIcon(theme.icon("run", theme.ACCENT).pixmap(64))
         self.resize(_SIZE.boundedTo(self.screen().availableSize()))
+        self.restoreGeometry(self.profile.read("window"))
+        self._arrange()
         self.canvas.viewer.setFocus()
 
         session.replaced.connect(self._arrange)
+        session.replaced.connect(docks.graph.raise_)
+        docks.start.visibilityChanged.connect(lambda seen: seen and self.start.refresh())
+        for dock, switch in switches.items():
+            switch.toggled.connect(lambda on, dock=dock: (dock if on else docks.graph).raise_())
+        self.workspace.clip_opened.connect(docks.timeline.raise_)
+        for asked in (self.commands.assets.triggered, self.workspace.rename_asked, self.scene.commands.rename_asked):
+            asked.connect(lambda: reveal(docks.sidebar))
+        for asked in (self.commands.find.triggered, self.commands.add.triggered):
+            asked.connect(lambda: reveal(docks.graph))
+        self.why.asked.connect(lambda: reveal(docks.mind if session.scene else docks.past))
         session.opened.connect(self._enable_graph_panels)
         session.selected.connect(self._follow_selection)
         session.changed.connect(self._show_title)
@@ -123,9 +155,15 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.files.autosave.keep_now()
         self.playback.switched.emit()
 
+    def showEvent(self, event: QtGui.QShowEvent) -> None:
+        self.docking.settle()
+
     def closeEvent(self, event: QtGui.QCloseEvent) -> None:
         event.ignore()  # so that a fault while asking can't close the window on unsaved work
         if self.recorder.may_discard() and self.files.may_discard():
+            self.docking.remember()
+            self.profile.write("window", bytes(self.saveGeometry().data()))
+            self.play.stop()
             self.files.stop()
             self.audit.runner.stop()
             self.playback.stop()
@@ -139,7 +177,7 @@ class EditorWindow(QtWidgets.QMainWindow):
     def dropEvent(self, event: QtGui.QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         viewer = self.canvas.viewer
-        point = viewer.mapFrom(self, event.position().toPoint())
+        point = viewer.mapFromGlobal(self.mapToGlobal(event.position().toPoint()))
         spot = viewer.mapToScene(point)
         near = (spot.x(), spot.y()) if viewer.rect().contains(point) else None
         event.setDropAction(Qt.DropAction.CopyAction)
@@ -154,25 +192,29 @@ class EditorWindow(QtWidgets.QMainWindow):
             QtCore.QTimer.singleShot(0, self, lambda: self.files.take_drop(paths, near))
 
     def _arrange(self) -> None:
-        """A scene gives the viewport the most room, and a graph the canvas."""
         is_scene = self.session.scene is not None
-        if is_scene == self._arranged:
+        if is_scene == self.docking.is_scene:
             return
-        self._arranged = is_scene
+        self.docking.leave()
+        if is_scene:
+            self.docks.variables.release()
+            self.scene.mind.holders["Variables"].addWidget(self.variables)
+        else:
+            self.docks.variables.hold(self.variables)
+        self.variables.show()
         self.scene.set_shown(is_scene)
         styles = Qt.ToolButtonStyle
         for button in self._worded:
             button.setToolButtonStyle(styles.ToolButtonIconOnly if is_scene else styles.ToolButtonTextBesideIcon)
         self.why.arrange(is_scene)
-        for panel in (self._worded[0].parentWidget(), self._left.widget(1), self.stage):
+        for panel in (self._worded[0].parentWidget(), self.docks.graph.titleBarWidget(), self.stage):
             if panel and (layout := panel.layout()):
                 layout.activate()  # or its least size would still be that of the other arrangement
-        splitters = self._columns, self._left, self._middle, self._right
-        for splitter, shares in zip(splitters, _SCENE_SHARES if is_scene else _GRAPH_SHARES, strict=True):
-            splitter.setSizes([10 * share for share in shares])
+        self.docking.arrange(is_scene)
 
     def _enable_graph_panels(self) -> None:
-        for panel in (self.workspace, self.variables, self.assets):
+        self.workspace.setVisible(self.session.has_graph)
+        for panel in (self.variables, self.assets):
             panel.setEnabled(self.session.has_graph)
 
     def _follow_selection(self) -> None:
@@ -191,6 +233,7 @@ class EditorWindow(QtWidgets.QMainWindow):
         layout.addWidget(bar(label("Graph  ", "heading"), add, importer, audit, None, *history, *arranging))
         layout.addWidget(self.ownership)
         layout.addWidget(self.workspace, 1)
+        layout.addStretch()  # for while a scene has no graph to show
         return panel
 
     def _show_title(self) -> None:
@@ -202,6 +245,12 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.canvas.drawing.show_probe(self.playback.probe)
 
     def _go_to_problem(self, problem: Problem) -> None:
+        if problem.subject == "graph" and problem.field[:1] == (CONTROLS,):
+            self.session.show_character(self.session.player_of(problem) or self.session.character)
+            reveal(self.docks.controls)
+            return
+        if problem.node is not None:
+            reveal(self.docks.graph)
         if self.scene.go_to_problem(problem):
             self.sidebar.inspector_tab.setChecked(True)
             return
@@ -215,10 +264,3 @@ class EditorWindow(QtWidgets.QMainWindow):
             self.variables.reveal(problem.name)
         else:
             self.session.select([])
-
-
-def _split(direction: Qt.Orientation, *parts: QtWidgets.QWidget) -> QtWidgets.QSplitter:
-    splitter = QtWidgets.QSplitter(direction, handleWidth=3)
-    for widget in parts:
-        splitter.addWidget(widget)
-    return splitter

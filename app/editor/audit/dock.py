@@ -1,4 +1,4 @@
-"""The audit's dock. It takes the canvas's place, so that the preview, the sliders and the inspector stay in view."""
+"""The audit's dock. It opens over the canvas, so that the preview, the sliders and the inspector stay in view."""
 
 from PySide6 import QtGui, QtWidgets
 from PySide6.QtCore import Qt
@@ -23,8 +23,8 @@ _EFFORTS = (200, 1000, 10_000)  # settings
 class AuditDock(QtWidgets.QDockWidget):
     def __init__(self, window: QtWidgets.QMainWindow, session: Session, playback: Playback) -> None:
         super().__init__("Audit", window)
-        self._window, self._session, self._playback = window, session, playback
-        self.covers: QtWidgets.QWidget | None = None  # the pane of a splitter whose place it takes
+        self._session, self._playback = session, playback
+        self.setObjectName("audit")
         self.audit: Audit | None = None
         self.settings = _EFFORTS[1]
         self._audited: Document | None = None
@@ -34,7 +34,7 @@ class AuditDock(QtWidgets.QDockWidget):
         self.switch.setCheckable(True)
         self.switch.setShortcut("Ctrl+Shift+U")
         self.switch.setToolTip("Find where the graph moves badly (Ctrl+Shift+U)")
-        self.switch.toggled.connect(self._cover)
+        self.switch.toggled.connect(self._open)
 
         self.run = tool("play", "Sweep the variables and the transitions", self._run_or_cancel, "Run")
         self.effort, self.status, self.progress = Choice(), ShortLabel("hint"), QtWidgets.QProgressBar()
@@ -50,8 +50,8 @@ class AuditDock(QtWidgets.QDockWidget):
         self.back = tool("close", "Back to the graph", self.switch.toggle)
         head = bar(label("Audit  ", "heading"), self.run, self.effort, label(" "), self.status, self.back)
         head.layout().setStretch(4, 1)  # type: ignore[union-attr]
-        self.setTitleBarWidget(head)
-        self.setFeatures(self.DockWidgetFeature.NoDockWidgetFeatures)
+        self.setTitleBarWidget(QtWidgets.QWidget())
+        column(self.titleBarWidget()).addWidget(head)
 
         self.tiles, self.findings = Tiles(), FindingsView()
         self.map, self.examples = MapView(playback), ExamplesView(playback)
@@ -83,17 +83,8 @@ class AuditDock(QtWidgets.QDockWidget):
         playback.sampled.connect(self._follow)
         self._show(None)
 
-    def _cover(self, on: bool) -> None:
-        assert self.covers is not None
-        splitter = self.covers.parentWidget()
-        assert isinstance(splitter, QtWidgets.QSplitter)
-        sizes, place = splitter.sizes(), splitter.indexOf(self.covers)
-        width = self.covers.width() if on else self.width()
-        self.covers.setVisible(not on)
+    def _open(self, on: bool) -> None:
         self.setVisible(on)
-        if on:
-            self._window.resizeDocks([self], [width], Qt.Orientation.Horizontal)
-        splitter.setSizes([*sizes[:place], width, *sizes[place + 1 :]])
         self._refresh()
 
     def _run_or_cancel(self) -> None:

@@ -88,7 +88,7 @@ class Stage(QtWidgets.QWidget):
         layout.addLayout(picture, 1)
         self.transport = bar(*map(action_button, self.transport_actions), self.speed, None, self.readout)
         layout.addWidget(self.transport)
-        self.setMinimumWidth(340)
+        self.setMinimumWidth(380)
 
         playback.stepped.connect(self._show_pose)
         playback.sampled.connect(self._show_readout)

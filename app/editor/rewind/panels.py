@@ -15,6 +15,8 @@ from app.editor.scene.panels import PAST_PAGES, Tabs
 class WhyPanels(QtCore.QObject):
     """The traces, the events and the joint are `tabs` under a graph's canvas, and among a character's in a scene."""
 
+    asked = QtCore.Signal()  # a command wants one of them seen
+
     def __init__(self, stage: Stage, traces: TracesPanel, mind: Tabs, menu: QtWidgets.QMenu) -> None:
         super().__init__(stage)
         playback = stage.playback
@@ -35,6 +37,7 @@ class WhyPanels(QtCore.QObject):
         ):
             action = QtGui.QAction(theme.icon(icon), text, self)
             action.triggered.connect(lambda _=False, page=page: self._home.tabs[page].setChecked(True))
+            action.triggered.connect(self.asked)
             menu.addAction(action)
         self.tabs.tabs["Traces"].setChecked(True)
 

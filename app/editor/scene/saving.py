@@ -23,11 +23,16 @@ def graph_name(key: str) -> str:
     return key if key.startswith(BUILTIN) else Path(key).name
 
 
+def is_writable(key: str, borrowed: Collection[str]) -> bool:
+    """Whether a graph is saved where it came from."""
+    return not (key.startswith(BUILTIN) or Path(key).suffix.lower() in MOTION_SUFFIXES or key in borrowed)
+
+
 def new_homes(keys: Collection[str], borrowed: Collection[str], scene_file: Path) -> dict[str, Path]:
     """A free name beside the scene for each graph that can't be written where it came from."""
     homes: dict[str, Path] = {}
     for key in keys:
-        if key.startswith(BUILTIN) or Path(key).suffix.lower() in MOTION_SUFFIXES or key in borrowed:
+        if not is_writable(key, borrowed):
             stem = f"{scene_file.stem}.{Path(key.removeprefix(BUILTIN)).stem}"
             paths = (scene_file.with_name(f"{stem}{f'-{n}' * (n > 1)}.json") for n in itertools.count(1))
             homes[key] = next(path for path in paths if not path.exists() and path not in homes.values())

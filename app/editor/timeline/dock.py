@@ -23,6 +23,7 @@ from viewport.ghosts import Ghost, placed
 from viewport.overlay import Overlay
 from viewport.widget import ViewportWidget
 
+_WORDED_WIDTH = 900  # pixels; under this its buttons have icons alone
 _OVERLAY = "onion skins"
 
 
@@ -54,9 +55,10 @@ class TimelineDock(QtWidgets.QDockWidget):
         self.head = bar(label("Timeline  ", "heading"), self.facts, self.analysis, self.onion, zoom, close)
         self.head.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.setTitleBarWidget(QtWidgets.QWidget())
+        column(self.titleBarWidget()).addWidget(self.head)
+        self.head.setMinimumWidth(340)
         self.setWidget(QtWidgets.QWidget())
         layout = column(self.widget(), spacing=0)
-        layout.addWidget(self.head)
         layout.addWidget(view, 1)
         window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self)
         window.addAction(self.switch)
@@ -77,6 +79,12 @@ class TimelineDock(QtWidgets.QDockWidget):
         playback.switched.connect(self._resume)
         playback.stepped.connect(self._show_ghosts)
         playback.sampled.connect(self._show_head)
+
+    def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
+        styles = Qt.ToolButtonStyle
+        for button in self.head.findChildren(QtWidgets.QToolButton):
+            is_worded = button.text() and self.width() >= _WORDED_WIDTH
+            button.setToolButtonStyle(styles.ToolButtonTextBesideIcon if is_worded else styles.ToolButtonIconOnly)
 
     def _open(self, shown: bool) -> None:
         self._let_go()

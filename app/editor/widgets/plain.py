@@ -118,19 +118,20 @@ def discard(widget: QtWidgets.QWidget) -> None:
     widget.deleteLater()
 
 
-def ask(parent: QtWidgets.QWidget, text: str, detail: str, answers: Sequence[str]) -> str:
-    """The answer that was chosen. The first is the default, and the last is what Escape gives."""
+def ask(parent: QtWidgets.QWidget, text: str, detail: str, answers: Sequence[str], escape: str = "") -> str:
+    """The answer that was chosen. The first is the default, and Escape gives `escape`, or else the last."""
+    escape = escape or answers[-1]
     box = QtWidgets.QMessageBox(parent)
     box.setWindowTitle("Kinetree")
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{text}\n\n{detail}")
     buttons = [box.addButton(answer, QtWidgets.QMessageBox.ButtonRole.ActionRole) for answer in answers]
     box.setDefaultButton(buttons[0])
-    box.setEscapeButton(buttons[-1])
+    box.setEscapeButton(buttons[answers.index(escape)])
     box.exec()
     chosen: Any = box.clickedButton()
     box.deleteLater()
-    return chosen.text() if chosen else answers[-1]
+    return chosen.text() if chosen else escape
 
 
 class ShortLabel(QtWidgets.QLabel):

@@ -1,0 +1,1 @@
+"""Keeping work safe from crashes, and from changes to its files."""

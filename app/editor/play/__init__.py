@@ -1,0 +1,1 @@
+"""Play mode: driving a character as a player would."""

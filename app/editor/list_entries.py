@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from app.editor.clips import blend_position, excerpt_of
+from app.editor.clips import asset_of, blend_position, excerpt_of
 from app.editor.session import Session
 from app.editor.variables import variables_seen
 from graph_core.document.conversion import is_number
@@ -60,6 +60,8 @@ def new_entry(document: Document, node: str, field: Field, entries: list[Any], s
                 entry[item.name] = next(states, "")
             case Kind.VARIABLE:
                 entry[item.name] = next(iter(variables_seen(document, split_address(node)[0])), "")
+            case Kind.ASSET:
+                entry |= _next_take(document, entries)
             case Kind.CHOICE:
                 entry[item.name] = item.choices[0]
             case Kind.FLAG:
@@ -69,6 +71,18 @@ def new_entry(document: Document, node: str, field: Field, entries: list[Any], s
             case Kind.LIST | Kind.CHOICES:
                 entry[item.name] = []
     return entry
+
+
+def _next_take(document: Document, entries: list[Any]) -> dict[str, Any]:
+    """The first clip of the graph's assets that isn't listed yet. Each press of Add then brings in another."""
+    takes = []
+    for name in document.section("assets"):
+        clips = list(asset.clips) if (asset := asset_of(document, name)) else []
+        own = [value_at(entry, ("clip",)) for entry in entries if value_at(entry, ("asset",)) == name]
+        for clip in clips:
+            is_listed = clip in own or (clip == clips[0] and None in own)
+            takes.append((is_listed, {"asset": name} | ({"clip": clip} if len(clips) > 1 else {})))
+    return min(takes, key=lambda take: take[0])[1] if takes else {}
 
 
 def _star(size: int) -> Iterator[list[int]]:

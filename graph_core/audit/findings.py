@@ -172,7 +172,8 @@ def _missed_speeds(graph: Graph, survey: Survey, demand: Demand) -> Iterator[Fin
         trial, asked = survey.trials[worst], demand.asked[worst]
         space = max(demand.spaces, key=lambda each: survey.figures.weights[worst, each.clips].sum(), default=None)
         node = space.node if space else demand.node
-        text = f"{demand.variable} asks for {asked:.3g} {demand.unit} and gets {demand.delivered[worst]:.3g}; "
+        got = round(float(demand.delivered[worst]), 3) + 0.0
+        text = f"{demand.variable} asks for {asked:.3g} {demand.unit} and gets {got:.3g}; "
         path: FieldPath = ()
         trying, mended = "", None
         if cause == "beyond_examples":

@@ -91,7 +91,7 @@ def _marked_once(cycle: Example) -> Example:
 
 def _turns(choice: Choice, forward: list[Example], side: str, turn: float) -> Iterator[Example]:
     captured = {each.name: each for each in choice.turns}
-    gaits = [(each.name, each, each.rates.forward) for each in (*forward, *choice.backward[:1])]
+    gaits = [(each.name, each, each.rates.forward) for each in (*forward, *choice.backward)]
     for name, gait, speed in [("spot", forward[0], 0.0), *gaits]:
         rates = Rates(speed, 0.0, turn)
         own = captured.get(f"{name}_turn_{side}")

@@ -65,6 +65,9 @@ _TAKE_WORDS = Take.words()
 def match(s: Call) -> None:
     settings, state, dt = _settings_at(s, s.stage.settings), _state_at(s, s.stage.state), elapsed(s)
     cursor = _cursor_at(s, integer_at(s, s.stage.inputs, 3 * CURSOR).value)
+    # A replay's file can set any word of the row, and NaN must not pass.
+    if not (0 <= cursor.take < s.stage.table_count and abs(cursor.time + cursor.haste) < math.inf):
+        cursor.take = cursor.time = cursor.haste = 0.0
     take = _take_at(s, s.stage.table, int(cursor.take))
     time = cursor.time + s.visit.dt * (1 + cursor.haste)
     cursor.time = time % take.duration if take.loop else clamp(time, 0.0, take.duration)

@@ -78,3 +78,14 @@ def test_uncut_takes_deliver_what_is_asked_without_a_pop(data):
     assert trial.delivered[-1, 2] == pytest.approx(0.5, rel=0.1)
     assert trial.pop.max() < 1.5
     assert trial.skate[1] < 2 * 5.2  # the raw walk's
+
+
+@pytest.mark.parametrize("take", [-5, 1e9, np.nan])
+def test_a_row_that_names_no_take_goes_on_from_the_first(take):
+    actor = kt.Character(toy())
+    actor.set("speed", 2.6)
+    actor.step(3)
+    row = actor._simulation.rows[0]
+    row[row == 2] = take  # "fast" is the third
+    actor.step(3)
+    assert actor.curves["fast"] == pytest.approx(1) and np.isfinite(actor.positions).all()

@@ -8,9 +8,10 @@ import numpy as np
 from app.editor.session import Session
 from graph_core.compiler.sources import Assets, Sources
 from graph_core.document.conversion import is_number
-from graph_core.document.document import Document, join_address, split_address, value_at
+from graph_core.document.document import Document, join_address, node_values, split_address, value_at
+from graph_core.document.fields import Kind
 from graph_core.document.variables import declarations_seen
-from graph_core.document.wiring import references
+from graph_core.document.wiring import downstream, references
 from graph_core.errors import KinetreeError
 from graph_core.motion.asset import Asset
 from graph_core.motion.clip import Clip
@@ -102,6 +103,20 @@ def blend_position(document: Document, address: str) -> float | None:
     if excerpt is None:
         return None
     return 0.0 if excerpt.still and "velocity" not in raw else round(playing_speed(excerpt, raw), 2)
+
+
+def may_be_synced(document: Document, address: str) -> bool:
+    """False once a clip is wired in, and no node that it feeds could keep it in step with others."""
+    scope, clip_id = split_address(address)
+    nodes = document.section(*document.body_path(scope), "nodes")
+    fed = downstream(nodes, clip_id) - {clip_id}
+    if scope or not fed or value_at(nodes, (clip_id, "sync_group")):
+        return True
+    return any(
+        field.kind is Kind.INPUTS or (field.name == "sync" and value != "none")
+        for node in fed
+        for _, field, value in node_values(nodes[node])
+    )
 
 
 def playing_speed(excerpt: Excerpt, raw: dict[str, Any], compiled: PreparedClip | None = None) -> float:

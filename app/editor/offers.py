@@ -14,7 +14,7 @@ from graph_core.document.edits import free_name
 from graph_core.document.fields import Kind, Signal, fields_of
 from graph_core.document.files import builtin_graphs
 from graph_core.document.library import node_type_of, node_types
-from graph_core.document.wiring import references
+from graph_core.document.wiring import downstream
 
 _STARTS = {"socket": {"asset": "builtin:sword", "offset": [-0.085, -0.028, 0]}}  # a sword in the right fist
 
@@ -71,14 +71,7 @@ def clip_offers(document: Document) -> Iterator[Offer]:
 def pose_offers(document: Document, scope: str, consumer: str = "") -> list[Offer]:
     """The pose nodes of a scope that can feed the node `consumer` without a cycle, then the clips."""
     nodes = document.section(*document.body_path(scope), "nodes")
-    consumers: dict[str, list[str]] = {}
-    for node, raw in nodes.items():
-        for _, wire in references(raw, "node"):
-            consumers.setdefault(wire["node"], []).append(node)
-    fed, waiting = set(), [split_address(consumer)[1]]
-    while waiting:
-        fed.add(node := waiting.pop())
-        waiting += consumers.pop(node, [])
+    fed = downstream(nodes, split_address(consumer)[1])
     present = [
         Offer(node, node_type.family, f'The {node_type.title()} node "{node}" of this graph.', None, node, {})
         for node, raw in nodes.items()

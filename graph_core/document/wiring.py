@@ -56,6 +56,19 @@ def references(raw: Any, key: str, path: FieldPath = ()) -> Iterator[tuple[Field
             yield from references(value, key, (*path, index))
 
 
+def downstream(nodes: Mapping[str, Any], start: str) -> set[str]:
+    """`start`, and those of one graph's `nodes` that it feeds, however far along."""
+    consumers: dict[str, list[str]] = {}
+    for node, raw in nodes.items():
+        for _, wire in references(raw, "node"):
+            consumers.setdefault(wire["node"], []).append(node)
+    fed, waiting = set(), [start]
+    while waiting:
+        fed.add(node := waiting.pop())
+        waiting += consumers.pop(node, [])
+    return fed
+
+
 def route(start: str, goal: str, sources: Callable[[str], list[str]]) -> list[str] | None:
     """The nodes from `goal` down to `start`, if `goal` feeds `start` by any wires."""
     fed: dict[str, str | None] = {start: None}

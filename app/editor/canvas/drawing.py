@@ -9,7 +9,7 @@ from app.editor.canvas.activity import show_activity
 from app.editor.canvas.annotations import Dot, show_comments, show_routes
 from app.editor.canvas.arrangement import COLUMN, GAP, Place, completed, free_place, nearest_place, stored_places
 from app.editor.canvas.cards import WIDTH, Card, CardReader, Link
-from app.editor.canvas.items import NodeBox, Wire
+from app.editor.canvas.items import LEGIBLE_ZOOM, NodeBox, Wire
 from app.editor.canvas.viewer import Viewer, Viewpoint
 from app.editor.session import OUTPUT, Session
 from graph_core.api.preview import Probe
@@ -97,14 +97,16 @@ class Drawing(QtCore.QObject):
         return {node: box.pos() for node, box in self.boxes.items() if visible.contains(box.sceneBoundingRect())}
 
     def reveal(self, nodes: Sequence[str]) -> None:
-        """Unless they are in view already. Once the user has chosen a view, it is only scrolled, if that will do."""
+        """Unless they are in view already. A framed graph stays framed while it can be read; else it scrolls."""
         viewer, area = self.viewer, area_of(self.boxes[node] for node in nodes if node in self.boxes)
         visible = viewer.visible_area
         if area.isNull() or visible.contains(area):
             return
         area.adjust(-GAP, -GAP, GAP, GAP)
-        if viewer.viewpoint is None or area.width() > visible.width() or area.height() > visible.height():
+        if viewer.viewpoint is None and viewer.zoom_to_fit(area_of(self.boxes.values())) >= LEGIBLE_ZOOM:
             return self.frame_all()
+        if area.width() > visible.width() or area.height() > visible.height():
+            return viewer.frame(area)
         across = min(area.left() - visible.left(), 0) + max(area.right() - visible.right(), 0)
         down = min(area.top() - visible.top(), 0) + max(area.bottom() - visible.bottom(), 0)
         viewer.pan(QtCore.QPointF(across, down))

@@ -19,7 +19,7 @@ from graph_core.document.fields import Signal
 _PAD = 11
 _PREVIEWED = "#5fd4cb"
 _PORT_SIZE = 18
-_LEGIBLE_ZOOM = 0.5  # under it, a node shows only its name, enlarged
+LEGIBLE_ZOOM = 0.5  # under it, a node shows only its name, enlarged
 _NAME_PIXELS, _LEAST_PIXELS = 10, 6  # that name's size on the screen, at best and at worst
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -79,7 +79,7 @@ class Port(PortItem):
 
 class _LiveLine(QtWidgets.QGraphicsSimpleTextItem):
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
-        if zoom_of(self) >= _LEGIBLE_ZOOM:
+        if zoom_of(self) >= LEGIBLE_ZOOM:
             super().paint(painter, option, widget)
 
 
@@ -164,7 +164,7 @@ class NodeBox(AbstractNodeItem):
         style = Qt.PenStyle.DashLine if card.muted else Qt.PenStyle.SolidLine
         painter.strokePath(outline, QPen(QColor(edge or theme.SEAM), 2 if edge else 1, style))
         painter.setOpacity(0.55 if card.muted else 1)
-        if (zoom := zoom_of(self)) < _LEGIBLE_ZOOM:
+        if (zoom := zoom_of(self)) < LEGIBLE_ZOOM:
             self._paint_name(painter, zoom)
             return
 
@@ -273,7 +273,7 @@ class Wire(PipeItem):
         ink = QColor(color)
         ink.setAlphaF(1 if self.isSelected() or self.active() else 0.3 + 0.7 * self.weight)
         painter.strokePath(self.path(), QPen(ink, 1.5 + 4 * self.weight))
-        if self.figure and zoom_of(self) >= _LEGIBLE_ZOOM:
+        if self.figure and zoom_of(self) >= LEGIBLE_ZOOM:
             painter.setFont(theme.font(10))
             pill = QRectF(0, 0, min(56, painter.fontMetrics().horizontalAdvance(self.figure) + 10), 15)
             pill.moveCenter(self._middle)

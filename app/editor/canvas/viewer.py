@@ -87,9 +87,12 @@ class Viewer(NodeViewer):
     def viewpoint(self) -> Viewpoint:
         return None if self._framed else (self._scene_range.center(), self.zoom)
 
-    def frame(self, area: QRectF) -> None:
+    def zoom_to_fit(self, area: QRectF) -> float:
         padded = area.adjusted(-24, -24, 24, 24)
-        self.look_at(area.center(), min(self.width() / padded.width(), self.height() / padded.height(), 1))
+        return min(self.width() / padded.width(), self.height() / padded.height(), 1)
+
+    def frame(self, area: QRectF) -> None:
+        self.look_at(area.center(), self.zoom_to_fit(area))
         self._framed = area
 
     def look_at(self, centre: QPointF, zoom: float) -> None:
@@ -245,6 +248,11 @@ class Viewer(NodeViewer):
         """The top left corner stays, so that nothing jumps when a bar or a dock appears."""
         middle = self._scene_range.topLeft() + QPointF(self.width(), self.height()) / (2 * self.zoom)
         self.frame(self._framed) if self._framed else self.look_at(middle, self.zoom)
+
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
+        # Painting makes Qt forget where a moved item was, so its old place must be marked for repainting first.
+        QtCore.QCoreApplication.sendPostedEvents(self.scene(), QtCore.QEvent.Type.MetaCall)
+        super().paintEvent(event)
 
     def drawBackground(self, painter: QtGui.QPainter, rect: QRectF) -> None:
         paint_grid(painter, rect, self.zoom)

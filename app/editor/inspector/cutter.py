@@ -4,7 +4,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
-from app.editor.clips import TIME_DIGITS, Excerpt, cut_cycle, excerpt_of, playing_speed
+from app.editor.clips import TIME_DIGITS, Excerpt, cut_cycle, excerpt_of, may_be_synced, playing_speed
 from app.editor.inspector.slot import Slot
 from app.editor.playback import Playback
 from app.editor.widgets.plain import column, label, push, row, tip
@@ -128,6 +128,7 @@ class Cutter(QtWidgets.QFrame):
             f"Plays {excerpt.end - excerpt.start:.2f} s at {speed:.2f} m/s"
         )
         slows_gaits = excerpt.still and raw.get("sync") is not False and raw.get("loop") is not False
+        slows_gaits = slows_gaits and may_be_synced(self.slot.session.document, self.slot.owner)
         self.advice.setVisible(slows_gaits)
         self.unsync.setVisible(slows_gaits)
         self._show_playback()

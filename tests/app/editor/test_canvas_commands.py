@@ -6,7 +6,7 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from PySide6 import QtGui, QtWidgets
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
@@ -111,6 +111,37 @@ def test_a_wire_s_menu_inserts_a_node_that_fits_both_its_ends(mix):
     with one_step(mix):
         mix.press("Return")
     assert (mix.wires()["time_scale", "pose"], mix.wires()["mix", "a"]) == ("walk", "time_scale") and not mix.overlaps()
+
+
+def test_a_moved_node_leaves_no_picture_behind_when_a_frame_is_painted_in_between(mix):
+    class Painted(QtCore.QObject):
+        region = QtGui.QRegion()
+
+        def eventFilter(self, watched, event):
+            if event.type() == QtCore.QEvent.Type.Paint:
+                self.region |= event.region()
+            return False
+
+    painted, glass, box = Painted(), mix.viewer.viewport(), mix.drawing.boxes["run"]
+    mix.window.setUpdatesEnabled(True)
+    QTest.qWait(100)
+    glass.repaint()
+    was = mix.viewer.mapFromScene(box.pos() + QPointF(10, 10))
+    glass.installEventFilter(painted)
+    box.moveBy(0, 300)
+    glass.repaint(0, 0, 2, 2)
+    mix.qtbot.waitUntil(lambda: painted.region.contains(was), timeout=2000)
+
+
+def test_adding_a_node_never_zooms_out_until_its_ports_are_unreadable(mix):
+    mix.press("Home")
+    node = "mix"
+    for _ in range(5):
+        port = mix.drawing.boxes[node].outputs[0]
+        offer = next(each for each in mix.window.canvas.adding.offers(port) if each.type == "time_scale")
+        mix.window.canvas.adding.add(offer, (port.centre.x() + 60, 60), port)
+        (node,) = mix.session.selection
+        assert mix.viewer.zoom >= 0.5 and {node, OUTPUT} <= mix.drawing.in_view().keys()
 
 
 def test_cut_paste_and_duplicate(mix):

@@ -87,6 +87,7 @@ def a_wave_on_top(reader):
     reader.search("wave")
     reader.play(0.5)
     assert reader.playback.preview.weights == {"wave": 1}
+    assert not reader.page.cutter.advice.isVisible(), "a layer syncs nothing"
     reader.key("Ctrl+L")
     reader.select("layer")
     reader.push("Propose from the clip")
@@ -117,8 +118,10 @@ def take_the_controls(reader):
     reader.used.append("**Insert a node…**")
     reader.pick(reader.window.canvas.part_menu, "Insert a node…")
     reader.search("gait warp")
+    reader.key("F")
     reader.pull(reader.input("gait_warp", "direction"), -20, -120)
     reader.key("Enter")
+    reader.key("Home")
     reader.key("F5")
     velocities = []
     for key in (Qt.Key.Key_S, Qt.Key.Key_W):

@@ -10,8 +10,10 @@ from graph_core.motion.prepared import PreparedClip
 from .bedding import BED_PROBES, RESTS, Rest
 from .footwork import leg_states
 from .legs import STEEPNESS, Feet, find_legs
-from .planting import Carriage, Tread, ask, plant
+from .placing import ask
+from .planting import plant
 from .soundings import BODY_PROBES, FOOT_PROBES
+from .treads import Carriage, Tread
 
 
 class FootIK(StageNode, tag="foot_ik", frozen=True, kw_only=True):

@@ -80,7 +80,7 @@ def grade_under(s: Call, first: int, ahead: Vector, half: float) -> Vector:
 def best_foothold(s: Call, first: int, foot_length: float, shift: float, loyalty: float) -> float:
     """Metres ahead of the middle landing probe at which a foot is clear of edges, favouring the present `shift`.
 
-    `loyalty` is how much, from 0 to 1.
+    `loyalty` is how much: 0 for not at all, and well over 1 to allow only small changes.
     """
     first, centre = first + LANDING, LANDING_PROBES // 2
     spacing = foot_length / PER_FOOT

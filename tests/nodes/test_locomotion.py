@@ -253,3 +253,10 @@ def test_a_lying_body_rests_on_the_edges_of_stairs_and_crawls_over_them_smoothly
     over = frames[..., 1] - ground(frames[..., ::2].reshape(-1, 2)).reshape(frames.shape[:2])
     assert over.min() > -0.025 and np.median(over.min(axis=1)) < 0.06
     assert measures.second_differences(frames).max() < 0.02
+
+
+def test_steep_stairs_neither_catch_a_toe_nor_whip_a_runners_knee():
+    steep = flight(0.17, 0.29)
+    walk, run = (measure(gait, steep, FOOT_IK, seconds=6) for gait in (WALK, RUN))
+    assert walk.penetration < 1.5 and run.penetration < 1 and run.pop < 3
+    assert measure(RUN, steep, warp(), FOOT_IK, seconds=6).pop < 1.6

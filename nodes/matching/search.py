@@ -68,7 +68,7 @@ def match(s: Call) -> None:
     # A replay's file can set any word of the row, and NaN must not pass.
     if not (0 <= cursor.take < s.stage.table_count and abs(cursor.time + cursor.haste) < math.inf):
         cursor.take = cursor.time = cursor.haste = 0.0
-    take = _take_at(s, s.stage.table, int(cursor.take))
+    take = _take_at(s, s.stage.table, min(max(int(cursor.take), 0), s.stage.table_count - 1))
     time = cursor.time + s.visit.dt * (1 + cursor.haste)
     cursor.time = time % take.duration if take.loop else clamp(time, 0.0, take.duration)
     # A state above may have restarted its clips while it was silent.

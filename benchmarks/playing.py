@@ -1,7 +1,7 @@
 """What the editor costs while the ninja plays, and while it is paused: `xvfb-run python -m benchmarks.playing`.
 
-Times are CPU times. Drawing is the handling of the window's repaint requests, OpenGL's work included.
-The hour is simulated, in steps of 1/20 s with the variables changing, and is painted once in five seconds.
+Times are CPU times. Own work is a frame's step, all that it signals, and layout. Drawing is the events after that.
+The hour is simulated, in steps of 1/20 s with the variables changing, and is painted twice a minute.
 """
 
 import argparse
@@ -34,7 +34,7 @@ def direct(window: EditorWindow, frame: int) -> None:
         window.playback.drive(("attack", "dodge", "grab")[turn % 3], True)
 
 
-def frame_cost(window: EditorWindow, frames: int = 600) -> tuple[list[float], list[float]]:
+def frame_cost(window: EditorWindow, frames: int = 180) -> tuple[list[float], list[float]]:
     """The seconds of own work and of drawing in each frame. Slow frames mustn't make the panels' updates denser."""
     application, playback = QtWidgets.QApplication, window.playback
     own, drawing = [], []
@@ -43,8 +43,7 @@ def frame_cost(window: EditorWindow, frames: int = 600) -> tuple[list[float], li
         start = time.thread_time()
         direct(window, frame)
         playback.advance(FRAME)
-        for kind in (QtCore.QEvent.Type.MetaCall, QtCore.QEvent.Type.LayoutRequest):
-            application.sendPostedEvents(None, kind)
+        application.sendPostedEvents(None, QtCore.QEvent.Type.LayoutRequest)
         worked = time.thread_time()
         application.processEvents()
         own.append(worked - start)
@@ -69,7 +68,7 @@ def growth(window: EditorWindow, minutes: int) -> list[tuple[float, int]]:
     for frame in range((SETTLING + minutes) * 1200 + 1):
         direct(window, frame)
         window.playback.advance(0.05)
-        if frame % 100 == 0:
+        if frame % 600 == 0:
             QtWidgets.QApplication.processEvents()
         if (since := frame - SETTLING * 1200) >= 0 and since % (minutes * 300) == 0:
             gc.collect()

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QImage,
     QKeyEvent,
     QMouseEvent,
+    QOpenGLContext,
     QPainter,
     QShowEvent,
     QSurfaceFormat,
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 _ORBIT = 0.4  # degrees a pixel
 _ZOOM = 1.15  # for each notch of the wheel
 _NOTCH = 120
+_NO_CONTEXT = "OpenGL 3.3 is needed, but this display gives no such context"
 
 
 def surface_format() -> QSurfaceFormat:
@@ -119,6 +121,15 @@ class ViewportWidget(QOpenGLWidget):
         """Show the next pose, `dt` simulated seconds after the last; or, for None, the empty ground."""
         self.view.show(figure, dt)
         self.update()
+
+    def embeddable(self) -> QWidget:
+        """What to put in a window: itself, or with no OpenGL only its notice, or the whole window is black."""
+        context = QOpenGLContext()
+        context.setFormat(surface_format())
+        if context.create():
+            return self
+        self._explain(_NO_CONTEXT)
+        return self._notice
 
     def frame(self) -> None:
         self.view.frame((self.width(), self.height()))
@@ -234,7 +245,7 @@ class ViewportWidget(QOpenGLWidget):
 
     def _check_context(self) -> None:
         if self.isVisible() and not self.isValid():
-            self._explain("OpenGL 3.3 is needed, but this display gives no such context")
+            self._explain(_NO_CONTEXT)
 
     def _explain(self, cause: str) -> None:
         self._notice.setText(cause and f"The character can't be drawn: {cause}.\nEditing and saving still work.")

@@ -103,14 +103,15 @@ class Docking(QtCore.QObject):
             for dock in placed:
                 window.addDockWidget(area, dock)
                 dock.setVisible(dock not in self._unused)
-        for dock in (docks.start, docks.controls, docks.audit):
+        for dock in (docks.start, docks.audit):
             window.tabifyDockWidget(docks.graph, dock)
         window.tabifyDockWidget(docks.mind if self.is_scene else docks.past, docks.timeline)
+        window.tabifyDockWidget(docks.mind if self.is_scene else docks.graph, docks.controls)
         docks.start.setVisible(not self.is_scene)
         docks.graph.raise_()
         # A scene gives the viewport the most room, and a graph the canvas.
         width, height = window.width() - _RIGHT_WIDTH, window.height() - window.menuBar().sizeHint().height()
-        left = round(width * (0.39 if self.is_scene else 0.61))
+        left = round(width * (0.37 if self.is_scene else 0.61))
         window.resizeDocks([docks.graph, docks.sidebar], [left, _RIGHT_WIDTH], across)
         heights = {docks.sidebar: height - 120, docks.problems: 120}
         if self.is_scene:

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from PySide6 import QtCore
 
-from app.editor.clips import excerpt_of
 from app.editor.compiling import Compiler
 from app.editor.rewind.rewinder import Rewinder
-from app.editor.session import Session, draft_of
+from app.editor.session import Session
+from app.editor.solo import Solo
 from graph_core.api.graph import Graph
 from graph_core.api.preview import Preview, Probe
-from graph_core.document.bypass import played_alone
 from graph_core.document.problems import Problem
 from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
@@ -24,6 +23,7 @@ from graph_core.world.scene.setup import Setup
 
 FRAME = 1 / 60
 _LONGEST_STEP = 0.1  # seconds; after a stall the motion resumes, and doesn't leap
+_IDLE_INTERVAL = 0.5  # seconds between looks at the compiler, while paused
 _SAMPLE_INTERVAL = 0.05  # seconds between updates of wires, sliders and traces
 _FAULT_LINGERS = 0.5  # simulated seconds, so that one that comes and goes can be read
 _SILENCE = Probe(*({} for _ in dataclasses.fields(Probe)))
@@ -46,10 +46,7 @@ class Playback(QtCore.QObject):
         self.playing = True
         self.speed = 1.0
         self.time = 0.0
-        self.solo: str | None = None  # the node that plays alone
-        self._pinned = False
-        self._auditioned: dict[str, Any] | None = None  # a clip node that is in no graph, and plays alone
-        self._held: tuple[str, float] | None = None  # a clip node and the time of its source that is on show
+        self._solo = Solo(session)
         self._carried: dict[str, Any] = {}  # values of variables that are being renamed
         self._last_tick = self._last_sample = time.perf_counter()
         self.ground: Ground | None = None
@@ -68,6 +65,11 @@ class Playback(QtCore.QObject):
         session.renamed.connect(self._carry)
 
     @property
+    def solo(self) -> str | None:
+        """The node that plays alone."""
+        return self._solo.address
+
+    @property
     def warming(self) -> bool:
         return bool(self.compiler.message)
 
@@ -82,6 +84,7 @@ class Playback(QtCore.QObject):
 
     def set_playing(self, playing: bool) -> None:
         self.playing = playing
+        self._pace_timer()
         self._last_tick = time.perf_counter()
         self.switched.emit()
         self.sampled.emit()
@@ -123,17 +126,17 @@ class Playback(QtCore.QObject):
 
     def set_solo(self, address: str | None, pinned: bool = False) -> None:
         """Unless it is `pinned`, it moves on to whichever clip is selected, and ends with any other selection."""
-        self.solo, self._pinned = address, pinned
+        self._solo.address, self._solo.pinned = address, pinned
         self._take_up()
         self.switched.emit()
 
     def set_audition(self, node: dict[str, Any] | None) -> None:
-        self._auditioned = node
+        self._solo.auditioned = node
         self._take_up()
 
     def hold(self, address: str, source_time: float | None) -> None:
         """Show one frame of a clip node's source in place of the graph, or with None go back to the graph."""
-        self._held = None if source_time is None else (address, source_time)
+        self._solo.held = None if source_time is None else (address, source_time)
         self._take_up()
 
     def value(self, name: str) -> Any:
@@ -204,27 +207,33 @@ class Playback(QtCore.QObject):
             self.session.faults = faults
             self.session.faulted.emit()
 
+    def _pace_timer(self) -> None:
+        interval = round(1000 * (FRAME if self.playing else _IDLE_INTERVAL))
+        if interval != self._timer.interval():
+            self._timer.setInterval(interval)
+
     def _tick(self) -> None:
+        self._pace_timer()
         now = time.perf_counter()
         elapsed, self._last_tick = now - self._last_tick, now
         if self.compiler.has_just_finished():
             self._take_up()
             self.switched.emit()
-        elif self.playing and not self._held:
+        elif self.playing and not self._solo.held:
             self.advance(min(elapsed, _LONGEST_STEP) * self.speed)
 
     def _drop_world(self) -> None:
         self.world = self._waiting = None
 
     def _drop_preview(self) -> None:
-        self.preview = self.session.posed = self.solo = self._held = None
+        self.preview = self.session.posed = self._solo.address = self._solo.held = None
         self._faults, self.session.faults = {}, []
 
     def _take_up(self) -> None:
         if self.warming:
             return
         self._follow_selection()
-        graph = self._graph_on_show()
+        graph = self._solo.graph()
         scene = self.session.scene if graph is self.session.graph else None
         if self._timer.isActive():  # or nothing would see the compiler finish
             self.compiler.prepare_scene(scene.setup) if scene else self.compiler.prepare(graph._compilation().program)
@@ -265,34 +274,12 @@ class Playback(QtCore.QObject):
         elif not self.rewind.is_rewinding(self.preview):
             self.preview.use(graph)
 
-    def _graph_on_show(self) -> Graph:
-        if node := self._auditioned:
-            alone = f"{node.get('clip', node['asset'])} (preview)".replace("/", ".")
-            return draft_of(self.session.document.setting(("nodes", alone), node).setting(("output",), {"node": alone}))
-        address = self._held[0] if self._held else self.solo
-        if address is None or not self.session.has_node(address):
-            return self.session.graph
-        document = self.session.document
-        if not self._held:
-            return draft_of(played_alone(document, address))
-        node = document.section(*document.entry_path("nodes", address))
-        source = {name: node[name] for name in ("type", "asset", "clip", "mirror") if name in node}
-        node = source | {"start": self._held[1], "end": self._held[1]}
-        # The rest of the graph stays, unheard, so that its clocks are there to go back to.
-        alone = address.replace("/", ".")
-        return draft_of(document.setting(("nodes", alone), node).setting(("output",), {"node": alone}))
-
     def _follow_selection(self) -> None:
-        selection = self.session.selection
-        if self.solo and self._pinned:
-            if not self.session.has_node(self.solo):
-                self.set_solo(None)
-        elif self.solo and selection != (self.solo,):
-            is_clip = len(selection) == 1 and excerpt_of(self.session.document, selection[0])
-            self.set_solo(selection[0] if is_clip else None)
+        if (address := self._solo.after_selection()) != self.solo:
+            self.set_solo(address)
 
     def _carry(self, subject: str, old: str, new: str) -> None:
-        if subject == "node" and self.solo and f"{self.solo}/".startswith(f"{old}/"):
-            self.solo = new + self.solo.removeprefix(old)
+        if subject == "node":
+            self._solo.follow_rename(old, new)
         if subject == "variable" and (value := self.value(old)) is not None:
             self._carried[new] = np.asarray(value).tolist()

@@ -112,7 +112,7 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.canvas.viewer.setFocus()
 
         session.replaced.connect(self._arrange)
-        session.replaced.connect(docks.graph.raise_)
+        session.replaced.connect(self._leave_start)
         docks.start.visibilityChanged.connect(lambda seen: seen and self.start.refresh())
         for dock, switch in switches.items():
             switch.toggled.connect(lambda on, dock=dock: (dock if on else docks.graph).raise_())
@@ -184,7 +184,7 @@ class EditorWindow(QtWidgets.QMainWindow):
         event.accept()
         # Later, so that a question doesn't hold up the program that the files were dragged from.
         viewport = self.stage.viewport
-        pixel = viewport.mapFrom(self, event.position().toPoint())
+        pixel = viewport.mapFromGlobal(self.mapToGlobal(event.position().toPoint()))
         if self.session.scene and viewport.rect().contains(pixel) and all(map(is_model, paths)):
             for path in paths:
                 self.scene.commands.add_mesh(path, pixel)
@@ -211,6 +211,10 @@ class EditorWindow(QtWidgets.QMainWindow):
             if panel and (layout := panel.layout()):
                 layout.activate()  # or its least size would still be that of the other arrangement
         self.docking.arrange(is_scene)
+
+    def _leave_start(self) -> None:
+        if not self.start.visibleRegion().isEmpty():
+            reveal(self.docks.graph)
 
     def _enable_graph_panels(self) -> None:
         self.workspace.setVisible(self.session.has_graph)

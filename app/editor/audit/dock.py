@@ -64,6 +64,7 @@ class AuditDock(QtWidgets.QDockWidget):
                 splitter.addWidget(widget)
             splitter.setSizes(sizes)
         self.setWidget(QtWidgets.QWidget())
+        self.widget().setMinimumWidth(380)  # or beside a scene it would widen the window
         layout = column(self.widget(), spacing=0)
         for part in (self.progress, self.tiles):
             layout.addWidget(part)

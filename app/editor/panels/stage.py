@@ -77,7 +77,7 @@ class Stage(QtWidgets.QWidget):
 
         # The banner shares the viewport's cell, so that it lies on top and moves nothing.
         picture = QtWidgets.QGridLayout()
-        picture.addWidget(self.viewport, 0, 0)
+        picture.addWidget(self.viewport.embeddable(), 0, 0)
         picture.addWidget(self.banner, 0, 0, Qt.AlignmentFlag.AlignTop)
         self.legend = WeightLegend()
         self.mask_shown: dict[str, float] | None = None

@@ -89,18 +89,18 @@ class Lane(QtWidgets.QWidget):
         pens = [pyqtgraph.mkPen(color, width=self.devicePixelRatioF()) for color in theme.SERIES_COLORS]
         self.curves = [pyqtgraph.PlotCurveItem(pen=pen, antialias=True) for pen in pens]
         for curve in self.curves:
-            self.plot.addItem(curve)
+            self.plot.addItem(curve, ignoreBounds=True)
         row(self.plot, self.legend, on=self)
 
     def draw(self, series: Series, wraps: bool = False) -> None:
         ago = np.maximum(series.times - max(series.times[-1], 0), -SECONDS)
+        finite, rows = np.isfinite(series.values), set(series.rows.values())
+        heights, known = np.where(finite, series.values, 0), series.values[finite]
+        joined = np.abs(np.diff(series.values, append=np.nan)) < (0.5 if wraps else np.inf)
         for at, curve in enumerate(self.curves):
-            curve.setVisible(at in series.rows.values())
-            if curve.isVisible():
-                values = series.values[at]
-                joined = np.abs(np.diff(values, append=np.nan)) < (0.5 if wraps else np.inf)
-                curve.setData(ago, np.nan_to_num(values), connect=joined)
-        known = series.values[np.isfinite(series.values)]
+            curve.setVisible(at in rows)
+            if at in rows:
+                curve.setData(ago, heights[at], connect=joined[at])
         low, high = float(np.floor(known.min(initial=0))), float(np.ceil(known.max(initial=1) - 1e-4))
         if (low, high) != self._range:
             self._range = low, high

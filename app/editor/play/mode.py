@@ -127,9 +127,9 @@ class PlayMode(QtCore.QObject):
         session = self._session
         if session.scene:
             self._choose_visitor()
-        if not self._take_driver():
+        if self._viewport.failure or not self._take_driver():
             self.stop()
-            session.refused.emit("There is no character to drive yet.")
+            session.refused.emit(self._viewport.failure or "There is no character to drive yet.")
             return
         self._follows[session.scene is not None].setChecked(True)
         if session.scene:
@@ -169,6 +169,10 @@ class PlayMode(QtCore.QObject):
 
     def _drop_driver(self) -> None:
         driver, self.driver = self.driver, None
+        if driver and self._playback.rewind.rewound:  # where any verb would drop the recorded future
+            if isinstance(driver.character, Agent):
+                driver.character._held = self._was_held
+            return
         if driver and driver.fits(driver.character):
             with self._telling():
                 driver.let_go()

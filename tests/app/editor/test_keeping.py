@@ -5,9 +5,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QOpenGLContext
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtWidgets import QApplication, QLabel
 
 from app.editor.keeping.autosave import Autosave
+from app.editor.panels.stage import Stage
+from app.editor.playback import Playback
 from app.editor.session import Session
 from tests.app.editor.designer import mixed_gaits
 
@@ -208,6 +212,15 @@ def test_a_fault_is_shown_and_the_work_is_autosaved_at_once(designer):
     assert "division by zero" in designer.window.failure.text()
     kept = json.loads(designer.window.files.autosave.file.read_text())
     assert kept["root"]["edited"]["data"]["nodes"]["mix"]["weight"] == 0.5
+
+
+def test_with_no_opengl_the_window_holds_a_notice_and_no_widget_that_needs_it(designer, monkeypatch):
+    monkeypatch.setattr(QOpenGLContext, "create", lambda _: False)
+    playback = Playback(Session())
+    playback.stop()
+    designer.qtbot.addWidget(stage := Stage(playback))
+    assert not stage.findChildren(QOpenGLWidget)
+    assert any("OpenGL 3.3 is needed" in each.text() for each in stage.findChildren(QLabel))
 
 
 def test_moving_a_node_changes_one_line_of_the_file(designer):

@@ -99,6 +99,14 @@ def test_a_scenes_visitor_is_driven_and_then_goes_back_to_its_errands(player):
     assert not visitor._held
 
 
+def test_leaving_while_rewound_keeps_what_was_played(player):
+    start(player, "builtin:humanoid")
+    hold(player, ["W"], 1)
+    player.playback.seek(0.3)
+    player.press("Esc")
+    assert player.playback.rewind.rewound and not player.window.play.switch.isChecked()
+
+
 def test_a_stick_half_over_gives_half_a_walk(player):
     start(player, "builtin:humanoid")
     player.window.play.gamepad.held = {"pad_left_y": 0.5}

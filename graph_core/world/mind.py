@@ -135,13 +135,14 @@ class Mind:
     ) -> tuple[Errand | None, vague.Order | None]:
         """Where to go, and an order that only deflects the way there."""
         errand, rules, here = self.itinerary.errand(now), self.part.conduct.rules, (pose.x, pose.z)
-        if order and not _is_relative(rules.rules[order.rule]):
+        truths = zip(rules.rules, self.evaluation.truths if self.evaluation else (), strict=False)
+        if order and not any(truth > 0 and rule.effector == "move_to" and _is_relative(rule) for rule, truth in truths):
             return self._obeyed(order.target, here), None
         # A place beside *me moves and turns with the character, which would never get anywhere else if it went there.
         if order and (fixed := [rule for rule in rules.rules if rule.effector == "move_to" and not _is_relative(rule)]):
             known, me, settings = self.knowledge(stage), self.me(pose, base), self.settings(stage, now)
             if aim := vague.evaluate(replace(rules, rules=tuple(fixed)), known, me, settings).orders.get("move_to"):
-                return self._obeyed(aim.target, here), order
+                return self._obeyed(aim.target, here), order if _is_relative(rules.rules[order.rule]) else None
         # Turning toward such a place often silences its rule, so a step that has begun is finished.
         if self._sidestep and self._sidestep is self.navigator.errand and not self.navigator.unreachable:
             return self._sidestep, None

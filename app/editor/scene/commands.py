@@ -11,15 +11,17 @@ from app.editor import theme
 from app.editor.assets.jobs import Jobs, Report
 from app.editor.assets.reading import reading
 from app.editor.scene import edits
+from app.editor.scene.ground import FIRST_VALUES
 from app.editor.scene.handling import Mode
 from app.editor.scene.outliner import ICONS, Outliner
 from app.editor.scene.pages import MODEL_FILES
+from app.editor.scene.slot import SceneSlot
 from app.editor.scene.staging import Staging
 from app.editor.widgets.choosing import choose_files
 from app.editor.widgets.plain import caption, tip
 from graph_core.assets import cached_asset
 from graph_core.world.agent import Agent
-from graph_core.world.sight.forms import model_form
+from graph_core.world.sight.forms import Form, model_form
 
 _MODES = {Mode.MOVE: ("cursor-move", "W"), Mode.TURN: ("rotate-360", "E"), Mode.RESIZE: ("arrow-expand", "R")}
 
@@ -38,6 +40,7 @@ class SceneCommands(QtCore.QObject):
         for kind in edits.STARTERS:
             self.add_menu.addAction(self._action(kind.capitalize(), ICONS[kind], partial(self._add, kind)))
         self.add_menu.addAction(self._action("Mesh from a file…", ICONS["mesh"], self._choose_mesh))
+        self.add_menu.addAction(self._action("Terrain", "terrain", self._add_terrain))
         self.add_menu.addSeparator()
         self.goal = self._action("Goal", ICONS["goal"], self._set_goal)
         self.waypoint = self._action("Waypoint", ICONS["waypoint"], self._add_waypoint)
@@ -79,13 +82,13 @@ class SceneCommands(QtCore.QObject):
     def add_mesh(self, file: Path, pixel: QtCore.QPoint | None = None) -> None:
         scene, at = self._session.scene, self._staging.ground_at(pixel).tolist()
 
-        def read(report: Report) -> object:
+        def read(report: Report) -> tuple[object, Form]:
             asset = cached_asset(str(file), progress=reading(report, file))
             return asset, model_form(asset)
 
-        def add(_: object) -> None:
+        def add(model: tuple[object, Form]) -> None:
             if self._session.scene is scene:
-                edits.add_thing(self._session, "mesh", at, file)
+                edits.add_mesh(self._session, file, at, model[1].size)
 
         self._jobs.run(read, add, "That file can't be put in the scene.")
 
@@ -110,6 +113,12 @@ class SceneCommands(QtCore.QObject):
 
     def _add(self, kind: str) -> None:
         edits.add_thing(self._session, kind, self._spot)
+
+    def _add_terrain(self) -> None:
+        """Or show the one that there is."""
+        if (slot := SceneSlot(self._session, "graph", "", ("terrain",))).value is None:
+            slot.set(FIRST_VALUES["terrain"])
+        self._session.pick([])
 
     def _choose_mesh(self) -> None:
         for file in choose_files(self._window, "Add a mesh", edits.folder_of(self._session), MODEL_FILES):

@@ -22,6 +22,8 @@ STARTERS: dict[str, tuple[str, dict[str, Any]]] = {
     "region": ("regions", {"size": [2, 2]}),
     "character": ("characters", {"graph": "builtin:humanoid"}),
 }
+THINNEST = 0.001  # metres, of an object
+_LIKELY_SIZE = 50.0  # metres, at most, along a model's longest side
 _ASIDE = 1.0  # metres from a copy to its original
 
 
@@ -35,11 +37,23 @@ def rounded(numbers: Iterable[float]) -> list[float]:
     return [round(float(each), 3) + 0.0 for each in numbers]
 
 
-def add_thing(session: Session, kind: str, at: Point, file: Path | None = None) -> None:
-    """`kind` is one of STARTERS, or "mesh" with a `file`. It steps aside from one that is on the very same spot."""
-    section, fields = ("objects", {"shape": "mesh", "file": file}) if file else STARTERS[kind]
+def add_thing(session: Session, kind: str, at: Point) -> None:
+    """`kind` is one of STARTERS."""
+    _add(session, kind, kind, at, *STARTERS[kind])
+
+
+def add_mesh(session: Session, file: Path, at: Point, own_size: Point) -> None:
+    """Many models are in centimetres without saying so, and would stand over the whole scene, out of sight."""
+    size = rounded(max(each / 100, THINNEST) for each in own_size) if max(own_size) > _LIKELY_SIZE else None
+    _add(session, "mesh", file.stem, at, "objects", {"shape": "mesh", "file": file, "size": size})
+    if size:
+        session.noted.emit(f"{file.name} was {max(own_size):.0f} m across, so it is taken to be in centimetres.")
+
+
+def _add(session: Session, kind: str, wanted: str, at: Point, section: str, fields: dict[str, Any]) -> None:
+    """It steps aside from a thing that is on the very same spot."""
     with session.edit_scene(f"Add a {kind}") as scene:
-        name = scene.free_name(file.stem if file else kind)
+        name = scene.free_name(wanted)
         taken = [value_at(raw, ("position",)) for each in SECTIONS for raw in scene.document.section(each).values()]
         spots = (rounded([at[0] + 1.5 * _ASIDE * count, *at[1:]]) for count in range(len(taken) + 1))
         scene.add(section, name, **fields, position=next(spot for spot in spots if spot not in taken))

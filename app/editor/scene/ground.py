@@ -9,14 +9,15 @@ from PySide6.QtCore import Qt
 from app.editor.inspector.slot import Editor, edits
 from app.editor.scene.editors import RecordEditor
 from app.editor.widgets.lines import NumberBox
-from app.editor.widgets.plain import column, label, row, tool
+from app.editor.widgets.plain import column, label, row, tip, tool
 from graph_core.document.conversion import is_number
 from graph_core.document.document import value_at
 from graph_core.document.fields import Kind
 
 _Index = QtCore.QModelIndex | QtCore.QPersistentModelIndex
 _LONGEST_SIDE = 1025
-_FIRST_VALUES = {
+_HOW = "Columns are headed by their x, and rows by their z. Drag over cells, and type a height in metres for them all."
+FIRST_VALUES = {
     "bounds": {"min": [-8, -8], "max": [8, 8]},
     "terrain": {"heights": [[0] * 9] * 9, "spacing": 2, "origin": [-8, -8]},
 }
@@ -29,7 +30,7 @@ class OptionalRecordEditor(RecordEditor):
 
     def build(self) -> None:
         super().build()
-        self.add = tool("plus", self.field.help, lambda: self.slot.set(_FIRST_VALUES[self.field.name]), "Add")
+        self.add = tool("plus", self.field.help, lambda: self.slot.set(FIRST_VALUES[self.field.name]), "Add")
 
     def display(self, value: Any) -> None:
         super().display(value)
@@ -60,6 +61,13 @@ class _Heights(QtCore.QAbstractTableModel):
     def columnCount(self, parent: _Index | None = None) -> int:
         return _shape(self.rows)[1]
 
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        """Where that column's x or that row's z is, in metres."""
+        scene, axis = self._editor.slot.session.scene, int(orientation == Qt.Orientation.Vertical)
+        if role == Qt.ItemDataRole.DisplayRole and scene and (terrain := scene.setup.terrain):
+            return f"{terrain.origin[axis] + section * terrain.spacing:.4g}"
+        return super().headerData(section, orientation, role)
+
     def flags(self, index: _Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
@@ -87,6 +95,7 @@ class GridEditor(Editor):
         self.table.setModel(self.model)
         self.table.setFixedHeight(210)
         self.table.horizontalHeader().setDefaultSectionSize(38)
+        self.table.setToolTip(tip(_HOW))
         self.table.verticalHeader().setDefaultSectionSize(20)
         self.counts = [NumberBox(axis, 2, _LONGEST_SIDE) for axis in "zx"]
         for axis, box in enumerate(self.counts):
@@ -98,6 +107,8 @@ class GridEditor(Editor):
 
     def display(self, value: Any) -> None:
         self.model.show(value if isinstance(value, list) else [])
+        for header in (self.table.horizontalHeader(), self.table.verticalHeader()):
+            header.viewport().update()
         for box, count in zip(self.counts, _shape(self.model.rows), strict=True):
             box.show_number(count)
 

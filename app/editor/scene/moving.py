@@ -7,7 +7,7 @@ import numpy as np
 from PySide6 import QtWidgets
 from PySide6.QtCore import Qt
 
-from app.editor.scene.edits import rounded
+from app.editor.scene.edits import THINNEST, rounded
 from app.editor.scene.items import GOAL, Item, parts_of, raw_of
 from app.editor.session import Session
 from graph_core.document.conversion import is_number
@@ -89,6 +89,9 @@ class Move:
         wanted = size.copy()
         wanted[axis] = min(max(_GRID * round(size[axis] / _GRID), _GRID) if snaps else size[axis], LARGEST_SIZE)
         shift = shift * (wanted - at.size)[axis] / (size - at.size)[axis]
+        thing = self._world.objects.get(self._leader.name)
+        if thing and thing.shape == "mesh":  # which looks wrong if stretched; the inspector can still do that
+            wanted = np.clip(at.size * wanted[axis] / at.size[axis], THINNEST, LARGEST_SIZE)
         is_region = self._leader.name in self._world.regions
         scene.set_field(self._leader.name, "size", rounded(wanted[::2] if is_region else wanted))
         self._place(scene, self._leader, at, at.position + shift)

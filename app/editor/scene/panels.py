@@ -3,6 +3,7 @@
 from PySide6 import QtCore, QtWidgets
 
 from app.editor.assets.jobs import Jobs
+from app.editor.nesting import trail_to
 from app.editor.panels.stage import Stage
 from app.editor.scene.commands import SceneCommands
 from app.editor.scene.items import Item, exists
@@ -12,6 +13,7 @@ from app.editor.scene.pages import Inspectors
 from app.editor.scene.rules import RulesPanel
 from app.editor.scene.staging import Staging
 from app.editor.widgets.plain import Choice, action_button, bar, column, label, tip, tool
+from graph_core.document.document import split_address
 from graph_core.document.problems import Problem
 from viewport.scene.heat import RuleResult
 
@@ -115,6 +117,9 @@ class ScenePanels(QtCore.QObject):
         if problem.field == ("rules",):
             self.mind.tabs["Rules"].setChecked(True)
             self.rules.go_to_error(problem.cause)
+        elif nodes := [each.name for each in session.problems if each.node and each.place in problem.cause]:
+            session.show_trail(trail_to(split_address(nodes[0])[0]))
+            session.select(nodes[:1] if session.has_node(nodes[0]) else ())
         else:
             self.inspectors.reveal(problem.field)
         return True

@@ -5,6 +5,7 @@ from typing import Any
 
 from app.editor.inspector.slot import Slot
 from app.editor.scene.items import Item, raw_of
+from app.editor.scene.terrain import carrying_objects
 from graph_core.document.document import value_at
 from graph_core.document.problems import Problem, field_label
 from graph_core.world.scene.scene import Scene
@@ -45,7 +46,11 @@ class SceneSlot(Slot):
         with self.session.edit_scene(
             f"Change {field_label(self.path)} of {self.owner or 'the scene'}", gesture
         ) as scene:
-            scene.set_ground(path, value) if self.subject == "graph" else scene.set_field(self.owner, path, value)
+            if self.subject == "graph":
+                with carrying_objects(scene):
+                    scene.set_ground(path, value)
+            else:
+                scene.set_field(self.owner, path, value)
 
     def _is_alone(self, path: tuple[str | int, ...]) -> bool:
         holder = value_at(self.entry, path[:-1])

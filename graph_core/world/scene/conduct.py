@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.percepts import AboutPlace, AboutThing, Question, askers
-from graph_core.document.problems import FieldError, FieldPath
+from graph_core.document.problems import FieldError, FieldPath, Problem
 from graph_core.errors import KinetreeError, unknown
 from graph_core.runtime.controls import values_for
 from graph_core.runtime.program import VariableInfo
@@ -87,11 +87,19 @@ def missing(parsed: vague.Rules | vague.Phrase, words: frozenset[str]) -> list[v
 
 
 def graph_faults(compilation: Compilation, words: frozenset[str]) -> Iterator[FieldError]:
+    """The same as `node_problems`, as faults of a character's entry."""
+    for each in node_problems(compilation, words):
+        cause = f"{compilation.name}: {each.place}: {each.cause}"
+        yield FieldError("graph", cause, unfinished=each.severity == "warning")
+
+
+def node_problems(compilation: Compilation, words: frozenset[str]) -> Iterator[Problem]:
     """Where a graph's perception nodes name what is not in the scene. One that isn't wired in is only a warning."""
     for node, question in askers(compilation.outputs):
         for field, cause in _strangers(question, words):
-            unwired = question not in compilation.program.states
-            yield FieldError("graph", f'{compilation.name}: node "{node}": {field}: {cause}', unfinished=unwired)
+            yield Problem(
+                cause, "node", node, (field,), "error" if question in compilation.program.states else "warning"
+            )
 
 
 def _strangers(question: Question, words: frozenset[str]) -> Iterator[tuple[str, str]]:

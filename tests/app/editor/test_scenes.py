@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 import graph_core as kt
+from app.editor.scene import edits
 from app.editor.scene.items import Item
 from graph_core.export.clips import export_clips
 from graph_core.world import insight
@@ -366,3 +367,50 @@ def test_a_character_is_given_its_own_graph_and_a_dropped_model_becomes_a_mesh(d
     statue = director.world.objects["statue"]
     assert statue.position == pytest.approx([3, 0, -2], abs=0.1) and 1.6 < statue.size[1] < 2
     assert director.data["objects"]["statue"]["file"] == "statue.glb"
+
+
+def test_objects_rise_with_the_terrain_in_the_same_undo_step(director, designer):
+    director.open(room())
+    director.add("Terrain", 3, -3)
+    heights = director.rows["terrain"].editor.form.rows["heights"].editor
+    assert heights.model.headerData(5, Qt.Orientation.Vertical) == "2"
+    heights.fill(heights.model.index(5, 4), "2")  # at z = 2; the table is halfway to the next row
+    assert director.world.objects["table"].position.tolist() == [0, 1, 3]
+    designer.session.undo()
+    assert director.world.objects["table"].position.tolist() == [0, 0, 3] and "terrain" in director.data
+
+
+def test_a_model_in_centimetres_comes_at_life_size_and_is_resized_in_proportion(director, designer):
+    director.open(room())
+    export_clips(kt.load("builtin:mannequin"), model := designer.folder / "statue.glb")
+    edits.add_mesh(designer.session, model, [3, 0, -2], (100, 200, 50))
+    statue = director.world.objects["statue"]
+    assert statue.size.tolist() == [1, 2, 0.5] and "centimetres" in designer.message
+    director.viewport.setFocus()
+    designer.press("R")
+    director.drag([3.5, 1, -2], [4.5, 1, -2])
+    designer.press("W")
+    assert statue.size == pytest.approx([2, 4, 1], rel=0.1)
+
+
+def test_a_nodes_place_is_completed_and_a_name_that_the_scene_lacks_is_marked_on_the_node(director, designer):
+    director.open(room())
+    session = designer.session
+    with session.edit("Add a node") as graph:
+        graph.add_node("membership", "close")
+    session.select(["close"])
+    designer.settle()
+    box = designer.editor("place").text
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClick(box, Qt.Key.Key_Backspace)
+    director.type(box, "near ta\t")
+    assert designer.nodes["close"]["place"] == "near table " and not box.errors
+    assert [step.label.split()[0] for step in session.work.journal.undoable] == ["Add", "Change"]
+
+    session.rename_thing("table", "desk")
+    session.pick([])
+    designer.window.problems.picked.emit(*session.all_problems)
+    designer.settle()
+    assert session.selection == ("close",) and designer.editor("place").text.errors
+    assert 'no object "table"' in designer.row("place").faults.text()

@@ -152,3 +152,13 @@ def test_the_maze_is_solved_unseen_with_backtracking():
     assert np.abs(track[-1] - world.regions["finish"].position[::2]).max() < 0.7
     seconds = track[::60]
     assert np.triu(np.linalg.norm(seconds[:, None] - seconds, axis=-1) < 0.5, 10).any()
+
+
+def test_a_slightly_weaker_dodge_does_not_pin_the_guide_beside_an_exhibit_that_the_visitor_has_left():
+    world = kt.load_scene("builtin:museum")
+    guide, visitor = world.characters.values()
+    visitor._hold(True)
+    world.move("visitor", [-2.68, 0, -0.02], -90.8)
+    world.move("guide", [4.2213, 0, -1.2586], -79)
+    world.step(12)
+    assert np.linalg.norm(guide.position - world.objects["globe"].position) < 2

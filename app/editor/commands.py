@@ -100,9 +100,9 @@ class Commands(QtCore.QObject):
         self.recent.clear()
         for path in (recent := self._files.profile.recent_files):
             title = caption(f"{path.name:.60}  ({path.parent.name:.30})")
-            self.recent.addAction(title, partial(self._files.open, str(path))).setToolTip(tip(str(path)))
+            _add(self.recent, title, "file-outline", partial(self._files.open, str(path))).setToolTip(tip(str(path)))
         self.recent.addSeparator()
-        self.recent.addAction("Clear the list", self._files.profile.forget_recent).setEnabled(bool(recent))
+        _add(self.recent, "Clear the list", "close", self._files.profile.forget_recent).setEnabled(bool(recent))
 
     def _refresh_files(self) -> None:
         self._recover.setEnabled(self._files.autosave.has_orphans())

@@ -1,7 +1,6 @@
 """Where the panels stand around the viewport. Graphs and scenes each have an arrangement, which is remembered."""
 
 from dataclasses import dataclass, fields
-from functools import partial
 
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
@@ -55,7 +54,10 @@ class Docking(QtCore.QObject):
         window.setCorner(Qt.Corner.BottomRightCorner, _AREA.RightDockWidgetArea)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.menu = QtWidgets.QMenu("&Window", window)
-        self._entries = {dock: self.menu.addAction(dock.windowTitle(), partial(self.show, dock)) for dock in docks.all}
+        self._entries = {dock: QtGui.QAction(dock.windowTitle(), self) for dock in docks.all}
+        for dock, entry in self._entries.items():
+            entry.triggered.connect(lambda _=False, dock=dock: self.show(dock))
+            self.menu.addAction(entry)
         self.menu.addSeparator()
         self.menu.addAction(theme.icon("fullscreen"), "Full screen", QtGui.QKeySequence("F11"), self._fill_screen)
         self.menu.addAction(theme.icon("view-dashboard-outline"), "Reset the panels", self.reset)
@@ -130,7 +132,7 @@ class Docking(QtCore.QObject):
         return (docks.variables, docks.past) if self.is_scene else (docks.outliner, docks.mind)
 
     def _restore(self) -> None:
-        state = self._profile.read(self._key)
+        state, focused = self._profile.read(self._key), self._window.focusWidget()
         if not (state and self._window.restoreState(state, _VERSION)):
             self.reset()
         for dock, switch in self._switches.items():
@@ -138,6 +140,8 @@ class Docking(QtCore.QObject):
         for dock in self._unused:
             dock.hide()
         self._docks.graph.raise_()
+        if focused:
+            focused.setFocus()  # it was lost as its dock moved
         if layout := self._window.layout():
             layout.setEnabled(True)
             layout.invalidate()

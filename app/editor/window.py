@@ -109,11 +109,10 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.resize(_SIZE.boundedTo(self.screen().availableSize()))
         self.restoreGeometry(self.profile.read("window"))
         self._arrange()
-        self.canvas.viewer.setFocus()
 
         session.replaced.connect(self._arrange)
         session.replaced.connect(self._leave_start)
-        docks.start.visibilityChanged.connect(lambda seen: seen and self.start.refresh())
+        docks.start.visibilityChanged.connect(lambda seen: self.start.refresh() if seen else None)
         for dock, switch in switches.items():
             switch.toggled.connect(lambda on, dock=dock: (dock if on else docks.graph).raise_())
         self.workspace.clip_opened.connect(docks.timeline.raise_)
@@ -211,6 +210,7 @@ class EditorWindow(QtWidgets.QMainWindow):
             if panel and (layout := panel.layout()):
                 layout.activate()  # or its least size would still be that of the other arrangement
         self.docking.arrange(is_scene)
+        (self.stage.viewport if is_scene else self.canvas.viewer).setFocus()
 
     def _leave_start(self) -> None:
         if not self.start.visibleRegion().isEmpty():

@@ -55,7 +55,7 @@ class Rescue(msgspec.Struct):
         holders = [work.holder, *(graph._history for graph in edited.values())]
         return cls(
             work.name,
-            work.path and str(work.path),
+            str(work.path) if work.path else None,
             isinstance(root, Scene),
             change(root.name if isinstance(root, Scene) else root._name, work.holder),
             {key: change(graph._name, graph._history) for key, graph in edited.items()},

@@ -155,7 +155,7 @@ class MappingEditor(QtWidgets.QWidget):
         taken = str([value_at(raw, ("inputs",)) for raw in self._listed])
         key = next((key for key in "qerfzxcvbtgyhujk" if repr(key) not in taken), "k")
         self._write("Add a control", [*self._listed, {"inputs": [key]} | dict([self._targets[0][1]])])
-        QtCore.QTimer.singleShot(0, self, lambda: self.rows and self.scroller.ensureWidgetVisible(self.rows[-1]))
+        QtCore.QTimer.singleShot(0, self, lambda: self.scroller.ensureVisible(0, self._list.sizeHint().height()))
 
     def _propose(self) -> None:
         self._write("Propose controls", proposed_controls(self._session.graph))

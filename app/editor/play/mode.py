@@ -88,7 +88,7 @@ class PlayMode(QtCore.QObject):
     def _take_key(self, event: QtGui.QKeyEvent) -> bool:
         key, name = event.nativeScanCode() or event.key(), _KEYS.get(event.key())
         if event.type() == QEvent.Type.KeyRelease:
-            if not event.isAutoRepeat() and self._down.pop(key, None):
+            if not event.isAutoRepeat() and self._down.pop(key, ""):
                 self._press()
             return False
         if event.modifiers() & _COMMAND_KEYS or not (name or event.key() == Qt.Key.Key_Escape):
@@ -123,6 +123,7 @@ class PlayMode(QtCore.QObject):
         if not on:
             self.gamepad.stop()
             self._drop_driver()
+            self._playback.switched.emit()  # a scene's character is no longer held
             return
         session = self._session
         if session.scene:

@@ -81,16 +81,18 @@ class Inspector(QtWidgets.QWidget):
                 page = NodePage(slot, self.playback)
         else:
             page = self._assets
-        if page is not self.page:
+        self._assets.setEnabled(session.linked is None)
+        if page is self.page:
+            page.refresh()
+        else:
             old, self.page = self.page, page
             self.scroller.takeWidget()
             old.setParent(self)  # keeps Python from freeing it in the middle of its own signal
             old.hide()  # or it would cover the new page, if the inspector is brought to the front later
             if old is not self._assets:
                 discard(old)
+            page.refresh()  # before it shows, or its first frames would have room for what it then hides
             self.scroller.setWidget(page)
-        self._assets.setEnabled(session.linked is None)
-        page.refresh()
 
     def start_renaming(self) -> None:
         if isinstance(self.page, NodePage | StatePage):

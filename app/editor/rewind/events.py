@@ -102,7 +102,7 @@ class EventsPanel(QtWidgets.QWidget):
             self._listed = listed
             self._list(happenings)
         if reel and (relisted or log.now != reel.time or not self.rewind.rewound):
-            log.now, log.lag = reel.time, reel.time - self.playback.time
+            log.now, log.lag = reel.time, reel.time - self.rewind.clock
             self._point_at_now()
         self.table.setColumnHidden(_COLUMNS.index("Character"), self.playback.world is None)
         self.pause.setText("Pause on" + f" {len(self.rewind.stops)}" * bool(self.rewind.stops))

@@ -52,6 +52,16 @@ def test_reset_takes_the_field_out_of_the_file(mix):
     assert mix.editor("weight").number.box.text() == "0.5"
 
 
+def test_a_new_page_is_laid_out_before_it_is_first_painted(mix):
+    for node in ("walk", "mix"):
+        mix.session.select([node])
+        first = [row.editor.mapTo(mix.page, row.editor.rect().center()).y() for row in mix.page.form.rows.values()]
+        mix.settle()
+        assert first == [
+            row.editor.mapTo(mix.page, row.editor.rect().center()).y() for row in mix.page.form.rows.values()
+        ]
+
+
 def test_a_value_is_a_new_variable_an_expression_or_a_literal(mix):
     editor = mix.editor("weight")
     mix.choose(editor.choice, "New variable")

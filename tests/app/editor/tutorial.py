@@ -121,7 +121,7 @@ def take_the_controls(reader):
     reader.key("F")
     reader.pull(reader.input("gait_warp", "direction"), -20, -120)
     reader.key("Enter")
-    reader.key("Home")
+    reader.key("Ctrl+L")
     reader.key("F5")
     velocities = []
     for key in (Qt.Key.Key_S, Qt.Key.Key_W):

@@ -159,6 +159,7 @@ def test_the_log_filters_and_rewinds_and_playback_pauses_on_a_state(designer):
     cell = events.table.visualRect(events.log.index(0, 2)).center()
     designer.click(events.table.viewport().mapTo(designer.window, cell))
     assert (playback.time, playback.probe.machines["m"].state) == (pytest.approx(1.05), "run")
+    assert events.log.data(events.log.index(0, 0)) == "1.05"
 
     designer.click(events.pause)
     entering = events.menu.actions()[0]

@@ -86,7 +86,7 @@ class Work:
         return [
             each
             for each in self._written_over(path)
-            if each in self.stamps and each.is_file() and stamp_of(each) != self.stamps[each]
+            if each in self.stamps and os.path.isfile(each) and stamp_of(each) != self.stamps[each]
         ]
 
     def as_saved(self, holder: History) -> Document:
@@ -103,7 +103,7 @@ class Work:
 
     def save(self, path: Path) -> list[Path]:
         """Returns the graphs' files that were written along with a scene's."""
-        for each in filter(Path.is_file, self._written_over(path)):
+        for each in filter(os.path.isfile, self._written_over(path)):
             # Replacing a file needs only its folder's permission.
             if not (os.access(each, os.W_OK) and each.stat().st_mode & 0o222):
                 raise KinetreeError(f"{each}: the file is read-only; make it writable, or save under another name")
@@ -141,7 +141,7 @@ class Work:
                     self._settle(graph, files[key])
             write_scene(document, str(path))
         except KinetreeError:
-            for home in filter(Path.is_file, homes.values()):
+            for home in filter(os.path.isfile, homes.values()):
                 home.unlink()
             raise
         for key, home in homes.items():

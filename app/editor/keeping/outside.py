@@ -1,5 +1,6 @@
 """Noticing that another program has changed the open graph or scene."""
 
+import os
 from pathlib import Path
 
 from PySide6 import QtCore, QtWidgets
@@ -58,7 +59,7 @@ class OutsideChanges(QtWidgets.QWidget):
         holder = work.files.get(path)
         if holder is None or stamp_of(path) == work.stamps[path]:
             work.lost.discard(path)
-        elif not work.differs(holder) and path.exists() and self._reload(path, "Reload"):
+        elif not work.differs(holder) and os.path.exists(path) and self._reload(path, "Reload"):
             session.noted.emit(f"Reloaded {listing([path.name])}, which changed on disk")
         else:
             work.lost.add(path)
@@ -86,7 +87,7 @@ class OutsideChanges(QtWidgets.QWidget):
         self._files = list(work.files)
         self._clashes = sorted(work.lost)
         if self._clashes:
-            exists = any(path.exists() for path in self._clashes)
+            exists = any(os.path.exists(path) for path in self._clashes)
             names = listing(path.name for path in self._clashes)
             self.text.setText(f"{names:.60} {'changed on' if exists else 'is gone from the'} disk")
             self.load.setVisible(exists)

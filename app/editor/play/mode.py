@@ -37,6 +37,7 @@ class PlayMode(QtCore.QObject):
     def __init__(self, stage: Stage, scene_follows: QtGui.QAction) -> None:
         super().__init__(stage)
         self._viewport, self._playback, self._session = stage.viewport, stage.playback, stage.playback.session
+        self._stage = stage
         self._follows = stage.switches["follow"], scene_follows
         self.driver: Driver | None = None
         self._driven: Document | None = None
@@ -120,6 +121,7 @@ class PlayMode(QtCore.QObject):
     def _switch(self, on: bool) -> None:
         self._down.clear()
         self.legend.setVisible(on)
+        self._stage.handles.set_shown(not on and self._stage.gizmos.isChecked())  # the mouse is the player's
         if not on:
             self.gamepad.stop()
             self._drop_driver()
@@ -213,7 +215,10 @@ class PlayMode(QtCore.QObject):
         for control in self._controls:
             if (name := control.input_names[0]) not in MOVES:
                 key = {"mouse_left": "click", "pointer": "point"}.get(name, name.replace("_", " ").capitalize())
-                parts.append(f"{key} {control.var or control.state:.24}")
+                target = f"{control.var or control.state:.24}".replace("_", " ")
+                is_shared = sum(each.var == control.var for each in self._controls) > 1
+                value = f" {control.value:g}" if is_shared and isinstance(control.value, float) else ""
+                parts.append(f"{key} {target}{value}")
         if not self._controls:
             parts = ["Nothing is mapped: see Playback > Controls"]
         if QtWidgets.QApplication.focusWidget() is not self._viewport:

@@ -1,6 +1,7 @@
 """Saving a scene together with the graphs of its characters that were edited."""
 
 import itertools
+import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def new_homes(keys: Collection[str], borrowed: Collection[str], scene_file: Path
         if not is_writable(key, borrowed):
             stem = f"{scene_file.stem}.{Path(key.removeprefix(BUILTIN)).stem}"
             paths = (scene_file.with_name(f"{stem}{f'-{n}' * (n > 1)}.json") for n in itertools.count(1))
-            homes[key] = next(path for path in paths if not path.exists() and path not in homes.values())
+            homes[key] = next(path for path in paths if not os.path.exists(path) and path not in homes.values())
     return homes
 
 

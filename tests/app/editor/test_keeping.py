@@ -152,6 +152,13 @@ def test_a_save_that_runs_out_of_room_leaves_the_old_file_and_offers_another_pla
     assert sorted(os.listdir(designer.folder)) == ["graph.json"]
 
 
+def test_a_name_that_the_system_refuses_is_a_failed_save_and_no_fault(designer):
+    designer.open(mixed_gaits())
+    designer.will_answer("OK")
+    assert not designer.window.files._write(designer.folder / ("x" * 300 + ".json"))
+    assert "can't be written" in designer.questions[0]
+
+
 def test_a_read_only_file_is_not_replaced(designer):
     path = designer.open(mixed_gaits())
     set_weight(designer, 0.5)

@@ -10,7 +10,7 @@ def room():
     scene = Scene()
     scene.add("objects", "table", position=[0, 0, 3])
     scene.add("objects", "stool", position=[3, 0, -3])
-    scene.add("characters", "ann", goal=[0, 0, 8], knows=["stool"], rules="look_at very near table")
+    scene.add("characters", "ann", goal=[0, 0, 8], knows=["stool"], rules="if table near *me then look_at near table")
     scene.add("characters", "bob", position=[2, 0, 6], heading=180)
     return scene
 

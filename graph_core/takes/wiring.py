@@ -19,7 +19,8 @@ Json = dict[str, Any]
 
 _HALF_LIFE = 0.12  # seconds, in which the blend takes up half of a variable's jump
 _CHANGE_OF_GAIT = 0.2  # likewise, where that jump is an animal's from one gait to the next
-_FADE = 0.25  # seconds
+_FADE, _SLOW_FADE = 0.25, 0.5  # seconds
+_WALKING = 2.0  # leg lengths a second, at most
 _CROSSING = 0.5  # seconds that a glide takes, at the least, from one gait's speed to the next
 _TURN_RATE = 240  # degrees a second, each second
 # Leg lengths: the least speed that is a move, and how much speed changes in a second.
@@ -188,7 +189,9 @@ class _Wiring:
                 "expr": f"was > {self._least(stop)} and not ({moves})",
                 "inputs": [{"name": "was", "value": _node("eased_speed")}],
             }
-            yield {"from": "move", "to": "stand", "when": _node(name), "duration": _FADE, "clip": _node(stop.name)}
+            # It may come on the other foot, and a walk's legs take longer than a run's to change places.
+            fade = _FADE if stop.stretch.pace > _WALKING else _SLOW_FADE
+            yield {"from": "move", "to": "stand", "when": _node(name), "duration": fade, "clip": _node(stop.name)}
         yield {"from": "move", "to": "stand", "when": {"expr": f"not ({moves})"}, "duration": 2 * _FADE}
 
     def _least(self, bridge: Example) -> str:

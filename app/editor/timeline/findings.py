@@ -98,7 +98,7 @@ def best_cycle(subject: Subject) -> Finding:
 def contacts(subject: Subject) -> Finding:
     """As event windows, which take the place of any of the same names."""
     feet = subject.feet()
-    windows = [
+    windows: list[dict[str, Any]] = [
         {"name": foot, "time": subject.time(first, len(down)), "end": subject.time(after - 1, len(down))}
         for foot, down in feet.items()
         for first, after in np.flatnonzero(np.diff(down, prepend=False, append=False)).reshape(-1, 2)

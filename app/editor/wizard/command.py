@@ -73,7 +73,8 @@ class NewFromTakes(QtCore.QObject):
         self.offer.hide()
 
     def _withdraw_if_edited(self) -> None:
-        if len(self._session.work.journal.undoable) > 1 or self._session.path:
+        steps = [step.label.partition(" ")[0] for step in self._session.work.journal.undoable]
+        if steps not in ([], ["Import"]) or self._session.path:
             self._withdraw()
 
     def _open(self, graph: Graph) -> None:

@@ -48,8 +48,9 @@ def test_the_offer_is_for_an_empty_graph_and_goes_at_the_first_edit(designer, da
     offer = designer.window.from_takes.offer
     designer.drop(*accad(data, "walk run"))
     assert offer.isVisible()
-    with designer.session.edit("Hold") as graph:
-        graph.set_field("walk", "speed", 0)
+    designer.press("Ctrl+Z")
+    with designer.session.edit("Add a variable") as graph:
+        graph.add_variable("mine")
     assert not offer.isVisible()
     designer.drop(*accad(data, "idle sway"))
     assert not offer.isVisible()

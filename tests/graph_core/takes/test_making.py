@@ -8,6 +8,9 @@ import pytest
 import graph_core as kt
 from benchmarks.takes import CAPTURED, drive, plain_skate
 from graph_core.audit.auditing import Options, audit
+from graph_core.audit.gauging import Trial, gauge
+from graph_core.audit.sources import measure_sources
+from graph_core.jobs.orders import Order, Run
 from graph_core.takes.making import make_graph
 
 TAKES = "idle walk run walk_backwards walk_turn_left_45 side_step_right stand_to_walk walk_to_stand stand_to_run crouch"
@@ -65,6 +68,13 @@ def test_a_jump_of_speed_sets_off_by_the_start_that_suits_it(data, speed, start)
     assert walker.weights == {start: 1}
     walker.step(1.5)
     assert np.linalg.norm(walker.velocity) == pytest.approx(speed, rel=0.05)
+
+
+def test_a_walk_that_stops_pops_at_no_more_than_one_tick_of_its_stride(data):
+    graph = from_accad(data).graph
+    trials = [Trial(Run({}, (Order(tick, "set", "speed", 0.0),)), tick, tick + 45) for tick in range(60, 128)]
+    pops = np.sort(gauge(graph, (measure_sources(graph), trials)).pop.value)
+    assert pops[-2] < 1.5 and pops[-1] < 1.6
 
 
 @pytest.mark.parametrize(("name", "value"), [("turn", 60), ("strafe", 0.4), ("speed", -0.8), ("speed", 0.2)])

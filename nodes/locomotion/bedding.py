@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from graph_core.runtime.kernels.memory import run_of
 from graph_core.runtime.kit.call import Call, clamp, elapsed, inline, part, to_world, view
-from graph_core.runtime.kit.joints import model_position, turn_in_model_space
-from graph_core.runtime.kit.vectors import ORIGIN, Quaternion, Vector, arc, dot, minus, plus, times
-from graph_core.runtime.records import NONE, InRow
+from graph_core.runtime.kit.joints import model_position, model_rotation, set_model_rotation, turn_in_model_space
+from graph_core.runtime.kit.vectors import ORIGIN, Quaternion, Vector, arc, cross, dot, length, minus, plus, times, unit
+from graph_core.runtime.records import NONE, GroundKind, InRow
 
-from .footwork import chase, leg_at, trunk_at, turned
+from .footwork import chase, eased, leg_at, lying, trunk_at, turned
+from .hips import knee_for
 from .soundings import height_at, posed_grade, put
 
 # The lines that are probed: forearms and shins, each on to its fingers or toes; and from the head to each knee.
@@ -19,6 +21,7 @@ BED_PROBES = TRUNK * _LIMB_PROBES + 2 * _FLANK_PROBES
 _FINGERTIPS, _TOES = 1.8, 1.3  # from the elbow or the knee, in forearms or shins
 # Leg lengths.
 _LIMB, _FLANK = 0.05, 0.2  # the height under which each is taken to touch the ground
+_HAND = 0.12  # likewise, of a wrist that bears weight
 _HIGHEST, _LOWEST = 0.35, -0.08  # by which each is moved
 # Half-lives, in seconds.
 _RISING, _SETTLING = 0.06, 0.25
@@ -34,6 +37,8 @@ class Bed(NamedTuple):
 
     point: Vector
     grade: Vector
+    lying: float  # the share of the trunk's lift that is applied
+    drop: float  # metres by which the hips are lowered for the feet
 
 
 _rest_at = view(Rest)
@@ -84,9 +89,11 @@ def feel_bed(s: Call, first: int, tip: Quaternion, lies: bool) -> None:
 def settle(s: Call, first: int, rests: int, bed: Bed, lies: bool) -> None:
     """Bring the `Rest` records at `rests` up to date, before the pose is changed."""
     size, dt = trunk_at(s, s.stage.settings).size, elapsed(s)
+    lies = lies and run_of(s).ground != GroundKind.NONE  # or it is on the plane that it was posed on
     for line in range(TRUNK, -1, -1):
         rest = _rest_at(s, rests, line)
-        goal = _needed(s, first, line, bed, 0.0 if line == TRUNK else lift_of(s, rests, TRUNK)) if lies else 0.0
+        raised = 0.0 if line == TRUNK else bed.lying * lift_of(s, rests, TRUNK) - bed.drop * (line < LEFT_SHIN)
+        goal = _needed(s, first, line, bed, raised) if lies else 0.0
         goal = clamp(goal, 0.0 if line == TRUNK else _LOWEST * size, _HIGHEST * size)
         if s.visit.fresh or not lies:
             rest.lift, rest.rate = goal, 0.0
@@ -100,10 +107,11 @@ def _needed(s: Call, first: int, line: int, bed: Bed, raised: float) -> float:
     size, posed = trunk_at(s, s.stage.settings).size, posed_grade(s)
     up = down = -size
     for probe in range(line * _LIMB_PROBES, BED_PROBES if line == TRUNK else (line + 1) * _LIMB_PROBES):
-        point, lever = _posed(s, probe), 1.0 if line == TRUNK else _lever(probe)
+        point = _posed(s, probe)
         bump = height_at(s, first + probe, bed.grade, bed.point) - bed.point[1] - raised
         gap = max(point[1] - dot(posed, point) - (_FLANK if line == TRUNK else _LIMB) * size, 0.0)
-        up, down = max(up, (bump - gap) / max(lever, 1.0)), max(down, bump / max(lever, 1.0))
+        # A limb that is in the air isn't lowered.
+        up, down = max(up, bump - gap), max(down, bump * (1 - eased(gap / (2 * _LIMB * size))))
     return max(up, min(down, 0.0))
 
 
@@ -113,10 +121,30 @@ def lift_of(s: Call, rests: int, line: int) -> float:
 
 
 @part
-def rest_arms(s: Call, rests: int, share: float) -> None:
-    """Each forearm turns about its elbow."""
+def rest_arms(s: Call, rests: int, up: float, down: float) -> None:
+    """Each hand is raised by the share `up` of its lift, or lowered by the share `down`, and keeps its rotation."""
+    trunk = trunk_at(s, s.stage.settings)
     for arm in range(2):
-        elbow, hand = _ends(s, arm)
-        if elbow != NONE and hand != NONE:
-            forearm = minus(model_position(s, hand), model_position(s, elbow))
-            turn_in_model_space(s, elbow, arc(forearm, plus(forearm, (0.0, share * lift_of(s, rests, arm), 0.0))))
+        upper, (elbow, hand) = trunk.right_arm if arm else trunk.left_arm, _ends(s, arm)
+        lift = lift_of(s, rests, arm)
+        if min(upper, elbow, hand) != NONE and abs(lift) > 1e-6:
+            shoulder, bend, wrist = model_position(s, upper), model_position(s, elbow), model_position(s, hand)
+            palm, goal = model_rotation(s, hand), plus(wrist, (0.0, lift * (up if lift > 0 else down), 0.0))
+            # An elbow that is near straight would snap, so there the forearm only points at the goal.
+            sine = length(cross(unit(minus(bend, shoulder), ORIGIN), unit(minus(wrist, bend), ORIGIN)))
+            give = times(minus(knee_for(shoulder, bend, wrist, goal), bend), eased(sine) * sine * (lift > 0))
+            turn_in_model_space(s, upper, arc(minus(bend, shoulder), minus(plus(bend, give), shoulder)))
+            bent = model_position(s, elbow)
+            turn_in_model_space(s, elbow, arc(minus(model_position(s, hand), bent), minus(goal, bent)))
+            set_model_rotation(s, hand, palm)
+
+
+@part
+def prone(s: Call) -> float:
+    """0 on its feet, to 1 where it lies or has both hands on the ground."""
+    trunk, posed = trunk_at(s, s.stage.settings), posed_grade(s)
+    if trunk.left_hand == NONE or trunk.right_hand == NONE:
+        return lying(s)
+    left, right = model_position(s, trunk.left_hand), model_position(s, trunk.right_hand)
+    higher = max(left[1] - dot(posed, left), right[1] - dot(posed, right))
+    return max(lying(s), eased(2 - higher / (_HAND * trunk.size)))

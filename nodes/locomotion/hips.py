@@ -122,7 +122,7 @@ def _bend(s: Call, index: int, rise: float, size: float, dt: float) -> None:
     line = minus(plus(foot.ankle, (end[0], end[1] + raised, end[2])), thigh)
     target = plus(thigh, times(line, aim.longest / max(length(line), aim.longest, 1e-9)))
     if leg.end == leg.knee:
-        knee = _knee_for(thigh, model_position(s, leg.knee), shin_end(s, leg), target)
+        knee = knee_for(thigh, model_position(s, leg.knee), shin_end(s, leg), target)
     else:
         reach(s, leg.thigh, leg.knee, leg.end, (leg.hinge_x, leg.hinge_y, leg.hinge_z), target, target, False, 0.0)
         knee = model_position(s, leg.knee)
@@ -144,8 +144,8 @@ def _bend(s: Call, index: int, rise: float, size: float, dt: float) -> None:
 
 
 @part
-def _knee_for(thigh: Vector, knee: Vector, end: Vector, target: Vector) -> Vector:
-    """Where a knee goes for a shin that ends at no joint, which the shared solve needs."""
+def knee_for(thigh: Vector, knee: Vector, end: Vector, target: Vector) -> Vector:
+    """Where a knee or an elbow goes, in the plane that it bends in. Unlike the shared solve, `end` need be no joint."""
     a, b, line = length(minus(knee, thigh)), length(minus(end, knee)), minus(target, thigh)
     along, span = unit(line, UP), max(length(line), 1e-9)
     outward = unit(across(turned(arc(minus(end, thigh), line), minus(knee, thigh)), along), (0.0, 0.0, 1.0))

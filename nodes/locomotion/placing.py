@@ -91,7 +91,7 @@ def ask(s: Call) -> None:
     size = trunk_at(s, s.stage.settings).size
     if s.visit.fresh:
         carriage.x, carriage.z, carriage.lying, carriage.lying_rate = body.x, body.z, lying(s), 0.0
-        carriage.grade_x = carriage.grade_z = 0.0
+        carriage.prone, carriage.prone_rate, carriage.grade_x, carriage.grade_z = bedding.prone(s), 0.0, 0.0, 0.0
         carriage.way_x, _, carriage.way_z = direction_to_world(s, (body.velocity_x, 0.0, body.velocity_z))
     if dt > 0:
         carriage.moved_x, carriage.moved_z = body.x - carriage.x, body.z - carriage.z
@@ -99,9 +99,10 @@ def ask(s: Call) -> None:
         carriage.way_x = carriage.way_x * kept + carriage.moved_x * (1 - kept) / dt
         carriage.way_z = carriage.way_z * kept + carriage.moved_z * (1 - kept) / dt
         carriage.lying, carriage.lying_rate = chase(carriage.lying, carriage.lying_rate, lying(s), PITCHING, dt)
+        carriage.prone, carriage.prone_rate = chase(carriage.prone, carriage.prone_rate, bedding.prone(s), PITCHING, dt)
 
     pace = math.hypot(carriage.way_x, carriage.way_z) / size
-    spread = 1.0 if s.stage.table_count > 2 else clamp(max(pace, carriage.lying), 0.15, 1.0)
+    spread = 1.0 if s.stage.table_count > 2 else clamp(max(pace, carriage.prone), 0.15, 1.0)
     carriage.spacing = 0.19 * size * spread
     for arm in range(2):
         step = times(direction_to_world(s, LEFT if arm else FORWARD), carriage.spacing)
@@ -111,7 +112,7 @@ def ask(s: Call) -> None:
     treadmill = body.anchored and pace < 1e-3 and math.hypot(body.velocity_x, body.velocity_z) > 0.05 * size
     for index in range(s.stage.table_count):
         _carry_foot(s, index, 0.0 if treadmill else number(s, LOCK) * (1 - eased(2 * carriage.lying)), dt)
-    bedding.feel_bed(s, bed_probes(s), tip_of(s), carriage.lying > UPRIGHT)
+    bedding.feel_bed(s, bed_probes(s), tip_of(s), carriage.prone > UPRIGHT)
 
 
 @part

@@ -105,9 +105,9 @@ def plant(s: Call) -> None:
         _lift_foot(s, index, dt)
         foreseen = max(foreseen, _step_down(s, index))
 
-    centre, lies = centre_of(s), carriage.lying > UPRIGHT
+    centre, lies = centre_of(s), carriage.prone > UPRIGHT
     x, _, z = to_world(s, centre)
-    bed = bedding.Bed((x, carriage.level, z), (carriage.grade_x, 0.0, carriage.grade_z))
+    bed = bedding.Bed((x, carriage.level, z), (carriage.grade_x, 0.0, carriage.grade_z), carriage.lying, carriage.drop)
     bedding.settle(s, bed_probes(s), rests_at(s), bed, lies)
     tip, centre = tip_of(s), (0.0, posed_grade(s)[2] * centre[2], centre[2])
     rise = carriage.level - body.y - centre[1] + carriage.lying * bedding.lift_of(s, rests_at(s), bedding.TRUNK)
@@ -117,14 +117,14 @@ def plant(s: Call) -> None:
     x, y, z = plus(centre, turned(tip, minus(hips, centre)))
     # Standing, it stays over its feet.
     set_model_position(
-        s, trunk.hips, plus(hips, ((x - hips[0]) * carriage.lying, y - hips[1], (z - hips[2]) * carriage.lying))
+        s, trunk.hips, plus(hips, ((x - hips[0]) * carriage.prone, y - hips[1], (z - hips[2]) * carriage.prone))
     )
     turn_in_model_space(s, trunk.hips, tip)
     drop, sinking = stand(s, rise, foreseen, carriage.drop, carriage.sinking, dt)
     if dt > 0:
         carriage.drop, carriage.sinking = drop, sinking
     if lies:
-        bedding.rest_arms(s, rests_at(s), carriage.lying)
+        bedding.rest_arms(s, rests_at(s), carriage.prone, carriage.lying)
 
 
 @part

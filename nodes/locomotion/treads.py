@@ -47,7 +47,7 @@ HIGHEST_STEP = 0.8
 # Seconds.
 STEP = 0.35
 
-UPRIGHT = 1e-3  # of `lying`, under which the body isn't laid on the ground at all
+UPRIGHT = 1e-3  # of `prone`, under which the body isn't laid on the ground at all
 
 
 class Carriage(InRow):
@@ -69,6 +69,8 @@ class Carriage(InRow):
     sinking: float = 0
     lying: float = 0
     lying_rate: float = 0
+    prone: float = 0  # likewise from 0 to 1, but all fours count too
+    prone_rate: float = 0
     spacing: float = 0  # of its probes
 
 
@@ -154,8 +156,8 @@ def tilted_to(s: Call, index: int, foot: Foot, grade: Vector) -> Foot:
 
 @part
 def tip_of(s: Call) -> Quaternion:
-    """A body on four legs pitches with the ground, and one that lies rolls with it too."""
+    """A body on four legs pitches with the ground, and one that is prone rolls with it too."""
     carriage, posed = carriage_at(s, s.stage.state), posed_grade(s)
     across, _, along = direction_to_model(s, (carriage.grade_x, 0.0, carriage.grade_z))
-    pitched = 1.0 if s.stage.table_count > 2 else carriage.lying
-    return arc(normal_of(posed), normal_of((across * carriage.lying, 0.0, posed[2] + (along - posed[2]) * pitched)))
+    pitched = 1.0 if s.stage.table_count > 2 else carriage.prone
+    return arc(normal_of(posed), normal_of((across * carriage.prone, 0.0, posed[2] + (along - posed[2]) * pitched)))

@@ -109,15 +109,16 @@ def test_it_lies_on_a_slope():
     assert 0 < above.min() < 0.07 and above[0] < 0.25
 
 
-@pytest.mark.parametrize("ground", [incline(20), flight(-0.15, 0.35)])
-def test_after_a_fall_on_a_slope_or_stairs_it_lies_along_the_ground(ground):
+@pytest.mark.parametrize("ground", [incline(20), flight(0.15, 0.35)])
+def test_after_a_fall_on_a_slope_or_stairs_it_lies_and_gets_up_along_the_ground(ground):
     actor = kt.Character(kt.load(EXAMPLES / "physics_fall_and_get_up.json"))
     actor.ground = ground
     actor.step(0.4)
     actor.set("shove", True)
     actor.step(3.2)
-    above = actor.positions[:, 1] - ground(actor.positions[:, ::2])
-    assert -0.03 < above[limbs(actor)].min() < 0.08 and above[0] < 0.35
+    rise = trace(actor, 100)[:, limbs(actor)]
+    above = rise[..., 1] - ground(rise[..., ::2].reshape(-1, 2)).reshape(rise.shape[:2])
+    assert above.min() > -0.05 and above.min(axis=1).max() < 0.1 and above[0, 0] < 0.35
 
 
 def test_snapshots_copies_crowds_and_steps_of_no_time_all_give_the_same_fall():

@@ -44,7 +44,7 @@ class Photographer(Reader):
         window = self.window
         parts = {
             "tutorial-layer": (window.stage, window.inspector),
-            "tutorial-look": (window.workspace, self.viewport),
+            "tutorial-look": (window.stage,),
             "tutorial-rewind": (window.workspace, window.stage),
             "tutorial-blend": (window.workspace, window.stage, window.variables),
         }
@@ -60,6 +60,11 @@ class Photographer(Reader):
 
 
 def the_humanoid(reader):
+    window = reader.window
+    window.resize(1536, 864)
+    QTest.qWait(300)
+    dock = next(each for each in window.findChildren(QtWidgets.QDockWidget) if each.isAncestorOf(reader.viewer))
+    window.resizeDocks([dock], [800], QtCore.Qt.Orientation.Horizontal)  # for the whole graph to show its ports
     reader.session.open("builtin:humanoid")
     reader.settle()
     reader.select("gait")
@@ -79,6 +84,7 @@ def the_ninjas_states(reader):
     reader.playback.preview.play("crawl")
     reader.play(0.35)
     reader.picture("states")
+    reader.window.stage.gizmos.setChecked(True)
 
 
 def main():
@@ -96,7 +102,7 @@ def main():
         reader = Photographer(Waiter(), window, Path(folder))
         reader.settle()
         window.setUpdatesEnabled(False)
-        for follow in (*SECTIONS, the_humanoid, the_ninjas_states):
+        for follow in (*SECTIONS, the_ninjas_states, the_humanoid):
             follow(reader)
         window.close()
 

@@ -2,7 +2,7 @@
 
 BIN := .venv/bin
 PYTHON ?= $(if $(wildcard $(BIN)/pip),$(BIN)/python,python3)
-BENCHMARKS ?= peers graphs ik loading world editor feet takes matching audit
+BENCHMARKS ?= peers graphs ik loading world editor playing feet takes matching audit
 
 # What Qt's libraries and its X11 plug-in link to, less what these bring in themselves.
 QT_PACKAGES := libdbus-1-3 libfontconfig1 libglib2.0-0 libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 \
@@ -39,13 +39,13 @@ else
 	$(BIN)/kinetree
 endif
 
+# Kernels check no bounds, except here. The core is compiled while the linters run, or each worker would do it.
+test: export NUMBA_BOUNDSCHECK = 1
 test: .venv/installed node
-	$(BIN)/ruff check
-	$(BIN)/ruff format --check
-	$(BIN)/mypy
-	$(BIN)/lint-imports
-	env -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM $(BIN)/pytest
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/graph_core/runtime tests/nodes
+	$(BIN)/python -c 'from graph_core.runtime.warming import warm; warm()' & \
+	$(BIN)/ruff check && $(BIN)/ruff format --check && $(BIN)/mypy && $(BIN)/lint-imports; \
+	linted=$$?; wait $$! && exit $$linted
+	env -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 benchmark: .venv/installed node
 	$(BIN)/python -m pip install --quiet -c constraints.txt bvhio panda3d

@@ -116,5 +116,7 @@ def test_the_traces_show_each_clip_once_and_the_one_under_a_masked_layer_too(des
 
 def test_a_new_graph_lists_no_problem_until_it_holds_something(designer):
     assert not designer.window.problems.problems and not designer.drawing.boxes["/output"].card.severity
-    designer.add_node("noise")
+    designer.add_node("walk")
+    with designer.session.edit("Unwire") as graph:
+        graph.disconnect_output()
     assert [problem.place for problem in designer.window.problems.problems] == ["output"]

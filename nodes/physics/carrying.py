@@ -56,6 +56,7 @@ class Settings(InProgram):
     reach: float
     fade: float
     knuckles: int  # how many follow the table
+    headroom: float  # metres over the ground, from which a hand closes fully
 
 
 class State(InRow):
@@ -88,8 +89,9 @@ _CORNER_WORDS = Corner.words()
 def ask(s: Call) -> None:
     centre, turn = place_of(_flight_at(s, s.stage.states))
     loose = _state_at(s, s.stage.state).mode == LOOSE
+    hand = to_world(s, model_position(s, _settings_at(s, s.stage.settings).joint))
     for index in range(s.stage.table_count):
-        x, _, z = v.plus(centre, corner(s, index, turn)) if loose else to_world(s, v.ORIGIN)
+        x, _, z = v.plus(centre, corner(s, index, turn)) if loose else hand
         probe_of(s, index).x, probe_of(s, index).z = x, z
 
 
@@ -120,7 +122,9 @@ def carry(s: Call) -> None:
 
     if dt > 0:
         closing = dt / max(socket.fade, _QUICKEST_GRIP)
-        state.closed = clamp(state.closed + (closing if state.mode == HELD else -closing), 0.0, 1.0)
+        # A hand that is put on the ground opens, or its fingers would curl into it.
+        wanted = clamp(1.25 * (place[1] - probe_of(s, 0).height) / socket.headroom - 0.25, 0.0, 1.0)
+        state.closed += clamp(wanted * (state.mode == HELD) - state.closed, -closing, closing)
     if state.closed > 0:
         close_fingers(s, s.stage.table + s.stage.table_count * _CORNER_WORDS, socket.knuckles, _grip(s, state))
 

@@ -33,6 +33,7 @@ from .tumbling import Corner, Flight
 
 _NOTHING = (0.0, 0.0, 0.0)
 _FURTHEST = 1e9  # metres
+_HEADROOM = 0.3  # leg lengths
 
 Offset = Annotated[Vector, Unit("m")]
 Angles = Annotated[Vector, Unit("°"), Help("Pitch about X, heading about Y and roll about Z")]
@@ -90,8 +91,9 @@ class Socket(StageNode, tag="socket", frozen=True, kw_only=True):
             place = self.place if isinstance(self.place, tuple) else _NOTHING
             home = NONE, *place, *_quaternion(self.place_rotation)
         held, fist = self.held or not waits, fist_of(program.rig, grip[0])
+        headroom = _HEADROOM * program.rig.body.leg_length if len(fist) else 1.0
         reach = _FURTHEST if self.reach is None else self.reach
-        settings: tuple = *grip, *home, *solid.centre, *solid.inertia, reach, self.fade, len(fist)
+        settings: tuple = *grip, *home, *solid.centre, *solid.inertia, reach, self.fade, len(fist), headroom
         first: tuple = (True, *grip, carrying.HELD, 1.0) if held else (False, *home, carrying.WAITING, 0.0)
         return program.stage(
             self.pose,

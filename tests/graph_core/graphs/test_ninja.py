@@ -220,3 +220,15 @@ def test_it_runs_and_fights_as_another_humanoid(data):
     knight.step(0.6)
     assert knight.velocity[0] == pytest.approx(knight.velocity[2], rel=0.02)
     assert np.isfinite(knight.positions).all()
+
+
+@pytest.mark.parametrize("state", ["stand", "run", "sneak"])
+def test_it_falls_cleanly_when_it_dies_going_sideways(state):
+    ninja = ninja_in(state)
+    ninja.set("direction", 101)
+    ninja.step(4)
+    recording = Recording(ninja)
+    ninja.play("dead")
+    recording.run(4)
+    assert recording.pops().max() <= 1.5
+    assert recording.penetration() < 0.02

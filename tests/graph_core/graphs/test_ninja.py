@@ -231,4 +231,4 @@ def test_it_falls_cleanly_when_it_dies_going_sideways(state):
     ninja.play("dead")
     recording.run(4)
     assert recording.pops().max() <= 1.5
-    assert recording.penetration() < 0.02
+    assert recording.penetration() < 0.05

@@ -27,8 +27,7 @@ class Dock(QtWidgets.QDockWidget):
         if panel.parentWidget() is self:
             return
         layout = panel.layout()
-        first = layout.itemAt(0) if layout else None
-        head = first.widget() if first else None
+        head = _first_widget(panel)
         if isinstance(layout, QtWidgets.QBoxLayout) and head and head.property("role") == "bar":
             self._head.hide()
             self._title.insertWidget(0, head, 1)
@@ -37,9 +36,15 @@ class Dock(QtWidgets.QDockWidget):
 
     def release(self) -> None:
         """Give the panel its strip back, before it goes elsewhere."""
-        if self._lender and (first := self._title.itemAt(0)) and (head := first.widget()):
+        if self._lender and (head := _first_widget(self.titleBarWidget())):
             self._lender.insertWidget(0, head)
         self._lender = None
+
+
+def _first_widget(parent: QtWidgets.QWidget) -> QtWidgets.QWidget | None:
+    """Not by `itemAt`: PySide keeps that item's wrapper after Qt has freed it, and takes a later object for it."""
+    layout, widgets = parent.layout(), [child for child in parent.children() if isinstance(child, QtWidgets.QWidget)]
+    return next((widget for widget in widgets if layout and layout.indexOf(widget) == 0), None)
 
 
 def reveal(dock: QtWidgets.QDockWidget) -> None:

@@ -82,6 +82,7 @@ def test_a_killed_editors_scene_and_graph_are_recovered_but_a_living_ones_are_le
     assert designer.session.work.unsaved == ["room.json", "gait.json"]
     assert list(folder.glob("*.json")) == [files.autosave.file]
     assert weight_in(gait) == 0.25
+    designer.settle()
     designer.press("Ctrl+S")
     assert weight_in(gait) == 0.75 and "porch" in json.loads(room.read_text())["regions"]
     designer.qtbot.waitUntil(lambda: not list(folder.iterdir()), timeout=5000)
@@ -104,6 +105,7 @@ def test_recovered_work_can_be_undone_and_does_not_overwrite_a_newer_file(design
     change_outside(designer, path, 0.9)
     designer.will_answer("Recover", "Cancel")
     designer.window.files.recover()
+    designer.settle()
     designer.press("Ctrl+S")
     assert (designer.nodes["mix"]["weight"], weight_in(path)) == (0.5, 0.9)
     designer.press("Ctrl+Z")

@@ -1,7 +1,8 @@
 """How the editor's canvas copes with large graphs. Run it under a display: `xvfb-run python -m benchmarks.editor`.
 
 Each time runs from the edit, or from opening the file, until the window has been painted. It is the CPU time of the
-window's thread, with the wall clock's beside it. The whole graph is in view, which is the canvas's worst case.
+window's thread, with the wall clock's beside it. An edit is judged by the wall's, as software OpenGL draws on other
+threads. The whole graph is in view, which is the canvas's worst case.
 """
 
 import json
@@ -111,7 +112,7 @@ def main() -> None:
                 timed(partial(window.session.select, ["n40"]))
                 times.append(timed(partial(edit, turn)))
             cpu, wall = medians(times)
-            verdict = "met" if cpu <= MOST_SECONDS_TO_SHOW else "MISSED"
+            verdict = "met" if wall <= MOST_SECONDS_TO_SHOW else "MISSED"
             print(f"{name:16} {cpu * 1000:6.0f} ms  (wall {wall * 1000:.0f})  {verdict}")
 
 

@@ -73,6 +73,8 @@ class Lane(QtWidgets.QWidget):
         super().__init__()
         self.legend = Legend(title)
         self.plot = pyqtgraph.PlotWidget(background=theme.CANVAS, enableMenu=False)
+        # Left to itself, each plot has the whole window put on the screen again, which is slow in software.
+        self.plot.setViewportUpdateMode(QtWidgets.QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.plot.setMinimumHeight(24)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setAcceptDrops(False)
@@ -110,6 +112,7 @@ class Lane(QtWidgets.QWidget):
             (name, theme.SERIES_COLORS[at], f"{series.values[at, -1]:.2f}".replace("nan", "\u2013"))
             for name, at in series.rows.items()
         ]
+        self.plot.viewport().update()
         self.legend.update()
 
 

@@ -9,7 +9,7 @@ QT_PACKAGES := libdbus-1-3 libfontconfig1 libglib2.0-0 libx11-xcb1 libxkbcommon-
 	libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-sync1 libxcb-xfixes0 \
 	libgssapi-krb5-2
 GL_PACKAGES := libegl1 libgl1 libgl1-mesa-dri
-SYSTEM_PACKAGES := $(QT_PACKAGES) $(GL_PACKAGES) fonts-dejavu-core xauth xdotool xvfb \
+SYSTEM_PACKAGES := $(QT_PACKAGES) $(GL_PACKAGES) fonts-dejavu-core libportaudio2 xauth xdotool xvfb \
 	$(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3-venv)
 
 # Installs those of the packages $(1) that are missing. A package counts as there if an installed one provides it, and

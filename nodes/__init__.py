@@ -1,5 +1,6 @@
 """The built-in nodes, in folders as the palette groups them."""
 
+from . import face, gaze, hands
 from .blends.blend import Blend
 from .blends.blend_1d import Blend1D
 from .blends.blend_2d import Blend2D
@@ -46,6 +47,9 @@ LIBRARY = (
     *(TimeScale, Seek, Inertialize),
     *(TwoBoneIK, CCDIK, LookAt, Reach, FootIK),
     *(GaitWarp, Lean),
+    *hands.NODES,
+    *gaze.NODES,
+    *face.NODES,
     JointOverride,
     Socket,
     *(SpringChain, Physics),

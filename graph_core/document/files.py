@@ -27,7 +27,8 @@ _CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 
 def builtin_graphs() -> dict[str, Path]:
     """The graphs that ship with Kinetree, by the name that opens them."""
-    return {BUILTIN + path.stem: path for path in sorted(BUILTIN_FOLDER.glob("*.json"))}
+    paths = sorted(BUILTIN_FOLDER.rglob("*.json"))
+    return {BUILTIN + path.relative_to(BUILTIN_FOLDER).with_suffix("").as_posix(): path for path in paths}
 
 
 def graph_path(file: str) -> Path:

@@ -42,6 +42,10 @@ class Clip:
         for array in (*self.frames, *self.curves.values()):
             frozen(array)
 
+    def __deepcopy__(self, memo: object) -> "Clip":
+        """It never changes, and caches know it by its identity."""
+        return self
+
     def __repr__(self) -> str:
         return f"<Clip {self.name!r}, {self.duration:.3f} s>"
 

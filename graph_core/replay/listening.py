@@ -36,7 +36,7 @@ class Ear:
         elif verb == "bound":
             for name, values in arguments[0].items():
                 self._hear(inputs.Bound(name, _plain(values[place])), ())
-        elif verb != "mind":  # what an agent decides reaches its graph by the other verbs
+        elif verb not in ("mind", "perform"):  # what an agent decides reaches its graph by the other verbs
             self._hear(self._input(verb, place, *arguments), ())
 
     def _input(self, verb: str, place: int, *given: Any) -> Input:

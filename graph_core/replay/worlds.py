@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from typing import Any
 
+from graph_core.behaviour.scripts import Script
 from graph_core.replay.inputs import Input, Step
 from graph_core.replay.listening import Ear
 from graph_core.replay.revising import Revision, renaming
@@ -46,6 +47,14 @@ class Move(Input):
 
     def apply(self, subject: Any) -> None:
         subject.move(self.name, self.position, self.heading)
+
+
+class Perform(Input):
+    script: Script
+    walk: bool
+
+    def apply(self, subject: Any) -> None:
+        subject._perform(self.script, self.walk)
 
 
 class ToCharacter(Input):
@@ -116,6 +125,8 @@ class _CharactersEar(Ear):
             return
         if verb in ("set", "go_to", "place", "play", "play_clip", "stop_clip"):
             super().__call__(verb, chosen, arguments)
+        elif verb == "perform":
+            self._pass_on(Perform(*arguments), ())
         else:  # whatever else reaches into its mind, so only a snapshot can repeat it
             world.hear(RestoreWorld.of(world), ())
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from graph_core.api.cast import Snapshot
 from graph_core.api.graph import Graph
 from graph_core.api.preview import Preview
+from graph_core.behaviour import scripts
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.percepts import questions_of
 from graph_core.errors import KinetreeError
@@ -16,6 +18,7 @@ from graph_core.motion.arrays import Floats
 from graph_core.runtime import records
 from graph_core.runtime.simulation import Event
 from graph_core.world import vague
+from graph_core.world.acting import Acting
 from graph_core.world.answers import Moment
 from graph_core.world.arguments import ground_point, place_of
 from graph_core.world.mind import Mind, Notice
@@ -54,6 +57,8 @@ class Agent(Preview):
         self._world, self._name = world, name
         self._untold: list[str] = []  # names and tags that it is yet to be told of
         self._held = False  # whether its errands wait, and leave `speed` and `turn` to the program
+        self._height = part.entry.height
+        self._acting = Acting(self)
         super().__init__(part.graph, seed)
         self._begin(part)
 
@@ -89,6 +94,18 @@ class Agent(Preview):
     def stop(self) -> None:
         """Give up the goal, and come to rest unless waypoints or rules move it."""
         self._head_for(None)
+
+    def perform(self, script: str | bytes | Path, walk: bool = True) -> None:
+        """Start a BML block or an action script, from its text or its `Path`. `walk=False` keeps its feet in place.
+
+        An invalid action script raises. Bad BML only sends warnings, with the world's next step.
+        """
+        self._perform(scripts.Script.of(script), bool(walk))
+
+    @property
+    def performing(self) -> bool:
+        """Whether anything that it was asked to perform has yet to end."""
+        return self._mind.agenda.busy
 
     def use(self, graph: Graph) -> None:
         if isinstance(graph, Graph):
@@ -137,6 +154,7 @@ class Agent(Preview):
         """Take up what differs in an edited entry, and carry on with the rest."""
         mind, entry, now = self._mind, part.entry, self._world._time
         before, was, mind.part = mind.part, mind.part.entry, part
+        self._height = entry.height
         if part.compilation is not before.compilation:
             self._adopt(part.compilation)
         if self.ground is not self._stage.ground:
@@ -168,6 +186,10 @@ class Agent(Preview):
         self._mind.senses.learn(rows[np.unique(np.concatenate(told))], self._world._time, catalogue)
         self._untold = []
 
+    def _perform(self, script: scripts.Script, walk: bool) -> None:
+        scripts.perform(self._acting, script, walk)
+        self._tell("perform", self._simulation.everyone, script, walk)
+
     def _head_for(self, goal: tuple[float, float] | None) -> None:
         mind = self._mind
         # A program may give the same goal on every frame.
@@ -176,9 +198,8 @@ class Agent(Preview):
         if mind.navigator.unreachable:
             mind.navigator.stop()
 
-    @staticmethod
-    def _compile(graph: Graph) -> Compilation:
-        return graph._compilation().for_scene
+    def _compile(self, graph: Graph) -> Compilation:  # type: ignore[override]
+        return graph._compilation().at_height(self._height).for_scene
 
     def _adopt(self, compilation: Compilation) -> None:
         super()._adopt(compilation.for_scene)
@@ -189,6 +210,7 @@ class Agent(Preview):
         program = self._compilation.program
         self._head, self._form = head_of(program.character), body_form(program.character)
         self._questions = questions_of(program)
+        self._acting.use(program)
         if self._mind.height != (height := round(self._head.height, 2)):
             self._mind.height = height
             self._mind.navigator.forget_map()

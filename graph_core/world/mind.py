@@ -3,9 +3,11 @@
 import copy
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from graph_core.behaviour.activity import Agenda
 from graph_core.motion.arrays import Floats
 from graph_core.world import vague
 from graph_core.world.navigation import footprints as f
@@ -28,8 +30,17 @@ _WIDEST_NUDGE = math.radians(40)
 _SLOWING = 3.0  # metres from the goal, within which a nudge fades
 _RETREAT = math.radians(135)  # a place further round than this is gone to, whatever the goal
 _SEARCH = math.radians(60)  # how far ahead of its heading it aims while it turns to find something
+_FACING = math.cos(math.radians(5))  # the follower turns for no less
 
 Notice = tuple[str, str]  # an event's kind and name
+
+
+class Lead(NamedTuple):
+    """What a behaviour asks of the feet. It comes before the goal, the waypoints and the rules."""
+
+    point: Point | None  # None once it is there
+    facing: float | None  # radians
+    pace: float
 
 
 class Mind:
@@ -37,7 +48,8 @@ class Mind:
         self.name, self.id, self.part, self.height = name, number, part, height
         self.senses = Senses(part.entry.vision, part.entry.forgetting)
         self.itinerary, self.navigator, self.follower = Itinerary(), Navigator(), Follower()
-        self.cooldowns = Cooldowns()
+        self.cooldowns, self.agenda = Cooldowns(), Agenda()
+        self.lead: Lead | None = None
         self.evaluation: vague.Evaluation | None = None  # of its rules, at the last decision
         self.facing: float | None = None  # radians; where to turn while it stands
         self.due = 0.0
@@ -48,12 +60,27 @@ class Mind:
         other = copy.copy(self)
         for name in ("senses", "itinerary", "navigator", "follower", "cooldowns"):
             setattr(other, name, copy.copy(getattr(self, name)))
+        other.agenda = self.agenda.copy()
         return other
 
     @property
     def is_walking(self) -> bool:
         """Not while it waits on a path, or turns on the spot."""
         return self.navigator.path is not None and self.follower.speed > 0
+
+    def is_turning(self, pose: Pose) -> bool:
+        """Or still coming to rest."""
+        return self.follower.driving or (self.facing is not None and math.cos(self.facing - pose.heading) < _FACING)
+
+    def follow(self, lead: Lead | None, now: float) -> None:
+        """A behaviour may give the same lead on every tick."""
+        if lead == self.lead:
+            return
+        if lead is None or self.lead is None or lead.point != self.lead.point:
+            self.due = now
+            if lead is None or lead.point is None or self.navigator.unreachable:
+                self.navigator.stop()
+        self.lead, self.facing = lead, lead and lead.facing
 
     def knowledge(self, stage: Stage) -> Knowledge:
         rows = self.senses.memory.rows
@@ -83,8 +110,11 @@ class Mind:
             self.navigator.stop()
             return notices
         here, navigator, orders = (pose.x, pose.z), self.navigator, self.evaluation.orders if self.evaluation else {}
-        errand, nudge = self._errand(orders.get("move_to"), stage, pose, base, now)
-        self.facing = self._facing(stage, pose, orders.get("face"))
+        if lead := self.lead:
+            errand, nudge = None if lead.point is None else Errand(Arrival.WALK_TO, lead.point, lead.pace), None
+        else:
+            errand, nudge = self._errand(orders.get("move_to"), stage, pose, base, now)
+            self.facing = self._facing(stage, pose, orders.get("face"))
         if errand is None:
             navigator.stop()
             return notices
@@ -109,9 +139,12 @@ class Mind:
             return []
         if not self.follower.follow(self.navigator, errand, pose, limits, now, dt):
             return []
-        self.itinerary.finish(errand.kind)
         self.navigator.stop()
         self.due = now
+        if self.lead:
+            self.lead = self.lead._replace(point=None)
+            return []
+        self.itinerary.finish(errand.kind)
         fired = self.cooldowns.on_arrival(self.part.conduct.cues, errand.kind, now)
         return [("arrived", errand.kind.value), *(("trigger", name) for name in fired)]
 

@@ -46,7 +46,7 @@ class WorldSnapshot:
 
 
 class World:
-    """Each tick, characters look, remember, decide and steer; then their graphs step; then they collide."""
+    """Each tick, characters look, remember, decide, behave and steer; then their graphs step; then they collide."""
 
     def __init__(self, setup: Setup, seed: int = 0) -> None:
         self._seed = whole_number("seed", seed, -(2**61), 2**61)
@@ -215,6 +215,8 @@ class World:
                 informed[agent] = None
         for agent in informed:
             agent._answer()
+        for agent in agents:
+            agent._mind.agenda.tick(agent._acting, dt)
         poses = [agent._pose() for agent in agents]
         played: list[Event] = []
         for agent, pose in zip(agents, poses, strict=True):
@@ -223,8 +225,12 @@ class World:
             for event in agent.step(dt):
                 played.append(event._replace(character=agent._name, time=event.time + agent._born))  # type: ignore[arg-type]
         self._time += dt
+        felt = self._collide(agents, np.array(poses)[:, :2].copy()) if agents and dt else []
+        for agent in agents:
+            agent._mind.agenda.settle(agent._acting)
+            played += agent._mind.agenda.take_events()
         played.sort(key=lambda event: round(event.time, 9))
-        return events + played + (self._collide(agents, np.array(poses)[:, :2].copy()) if agents and dt else [])
+        return events + played + felt
 
     def _sense(self, lookers: list[Agent]) -> list[Event]:
         if not lookers:

@@ -1,0 +1,126 @@
+"""XML from users, with line numbers. A DTD is refused, so no entity is ever expanded and nothing is fetched."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.parsers import expat
+
+from graph_core.errors import KinetreeError
+from graph_core.storage import MEGABYTE
+
+MOST_CHARACTERS = 16 * MEGABYTE
+MOST_ELEMENTS = 200_000
+DEEPEST = 100
+
+_BETWEEN = "\x1f"  # a namespace and a name; XML allows it in neither
+_CURLY_QUOTES = "\u201c\u201d\u2018\u2019\u201e"
+
+
+class XmlError(KinetreeError):
+    def __init__(self, line: int, cause: str, root: str | None = None) -> None:
+        super().__init__(line, cause, root)
+        self.line, self.cause = line, cause
+        self.root = root  # the name of the root element, if reading got that far
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.cause}"
+
+
+@dataclass(eq=False)
+class Element:
+    name: str
+    namespace: str  # "" for none
+    attributes: dict[str, str]  # one in a namespace is called "{namespace}name"
+    line: int
+    content: list["Element | str"] = field(default_factory=list)
+
+    @property
+    def children(self) -> list["Element"]:
+        return [each for each in self.content if isinstance(each, Element)]
+
+    @property
+    def text(self) -> str:
+        """Its own, without that of its children."""
+        return "".join(each for each in self.content if isinstance(each, str))
+
+    def walk(self) -> Iterator["Element"]:
+        """Itself and all below it, in the order of the file."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+def parse(source: str | bytes) -> Element:
+    """The root. Bytes are decoded as XML says: by their byte order mark or declaration, and else as UTF-8."""
+    if len(source) > MOST_CHARACTERS:
+        raise XmlError(1, f"it is longer than {MOST_CHARACTERS // MEGABYTE} MB")
+    return _Reader(source).read()
+
+
+def read(path: Path) -> bytes:
+    """A file's bytes for `parse`, which is left to refuse one that is too long."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MOST_CHARACTERS + 1)
+    except OSError as error:
+        raise KinetreeError(f"{path}: {error.strerror or error}") from None
+
+
+class _Reader:
+    def __init__(self, source: str | bytes) -> None:
+        # Text in triple quotes starts with a blank line, which XML forbids before a declaration.
+        self._source = source.lstrip("\ufeff \t\r\n") if isinstance(source, str) else source
+        self._skipped = source.count("\n", 0, len(source) - len(self._source)) if isinstance(source, str) else 0
+        self._open = [Element("", "", {}, 0)]
+        self._root: str | None = None
+        self._count = 0
+        parser = self._parser = expat.ParserCreate(namespace_separator=_BETWEEN)
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self._start, lambda _: self._open.pop()
+        parser.CharacterDataHandler = lambda text: self._open[-1].content.append(text)
+        parser.StartDoctypeDeclHandler = self._doctype
+
+    def read(self) -> Element:
+        try:
+            self._parser.Parse(self._source, True)
+        except expat.ExpatError as error:
+            raise XmlError(error.lineno + self._skipped, self._explained(error), self._root) from None
+        except (ValueError, LookupError) as error:
+            raise self._refusal(f"its text can't be decoded ({error}); save it as UTF-8") from None
+        return self._open[0].children[0]
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        namespace, _, name = name.rpartition(_BETWEEN)
+        self._root, self._count = self._root or name, self._count + 1
+        if self._count > MOST_ELEMENTS or len(self._open) > DEEPEST:
+            raise self._refusal(f"it may hold {MOST_ELEMENTS:,} elements, nested up to {DEEPEST} deep")
+        named = {("{" + key.replace(_BETWEEN, "}") if _BETWEEN in key else key): v for key, v in attributes.items()}
+        element = Element(name, namespace, named, self._parser.CurrentLineNumber + self._skipped)
+        self._open[-1].content.append(element)
+        self._open.append(element)
+
+    def _doctype(self, name: str, *_: object) -> None:
+        self._root = name.rpartition(":")[2]
+        raise self._refusal("a DOCTYPE is not allowed, and entities are never expanded")
+
+    def _refusal(self, cause: str) -> XmlError:
+        return XmlError(self._parser.CurrentLineNumber + self._skipped, cause, self._root)
+
+    def _explained(self, error: expat.ExpatError) -> str:
+        cause = f"{expat.ErrorString(error.code)}, at column {error.offset + 1}"
+        text = self._source if isinstance(self._source, str) else self._source.decode(errors="replace")
+        line = "".join(text.splitlines()[error.lineno - 1 : error.lineno])
+        if any(quote in line[max(error.offset - 1, 0) : error.offset + 2] for quote in _CURLY_QUOTES):
+            return f'{cause}; put straight quotes (") round a value'
+        if "\ufffd" in line:
+            return f"{cause}; save the file as UTF-8"
+        if "&" in line[: error.offset + 1] and error.code in _AMPERSAND_ERRORS:
+            return f'{cause}; write "&" as "&amp;"'
+        if len(self._open) > 1 and error.code in _UNCLOSED_ERRORS:
+            return f"{cause}; <{self._open[-1].name}> of line {self._open[-1].line} is still open"
+        return cause
+
+
+_CODES = expat.errors.codes
+_AMPERSAND_ERRORS = _CODES[expat.errors.XML_ERROR_INVALID_TOKEN], _CODES[expat.errors.XML_ERROR_UNDEFINED_ENTITY]
+_UNCLOSED_ERRORS = _CODES[expat.errors.XML_ERROR_TAG_MISMATCH], _CODES[expat.errors.XML_ERROR_NO_ELEMENTS]

@@ -111,6 +111,13 @@ def _import_unless_refused(key: _Key, version: object, progress: Progress | None
         raise
 
 
+def mannequin_of(height: float) -> Asset:
+    """The same object for the same height in metres."""
+    from graph_core.mannequin import HEIGHT, mannequin
+
+    return mannequin() if height == HEIGHT else mannequin(height)
+
+
 def motion_files_in(folder: str | os.PathLike[str], *, progress: Progress | None = None) -> list[Path]:
     """The files in `folder` and its subfolders that can be imported, by name, but with the character first.
 

@@ -14,7 +14,7 @@ from graph_core.compiler.linking import Linked, link
 from graph_core.compiler.ops import Feed, Op
 from graph_core.compiler.scalars import Values
 from graph_core.compiler.scope import Scope
-from graph_core.compiler.sources import Assets, Sources
+from graph_core.compiler.sources import Assets, Sources, mannequin_entry
 from graph_core.compiler.unit import Output, TooLargeError, Unit
 from graph_core.document.document import MANNEQUIN, Document, header_faults
 from graph_core.document.previewing import read_preview
@@ -51,6 +51,21 @@ class Compilation:
     def _in_scene(self) -> "Compilation":
         return compile_document(self.document, self.name, self.sources, self.handed, self, in_scene=True)
 
+    def at_height(self, height: float | None) -> "Compilation":
+        """The same graph on a mannequin of that height. None leaves it as it is."""
+        if height is None:
+            return self
+        if height not in self._heights:
+            name = str(self.document.at(("character",)))
+            entry = {"file": MANNEQUIN, **self.document.section("assets", name), "height": height}
+            resized = self.document.setting(("assets", name), entry)
+            self._heights[height] = compile_document(resized, self.name, in_scene=bool(self.in_scene))
+        return self._heights[height]
+
+    @functools.cached_property
+    def _heights(self) -> dict[float, "Compilation"]:
+        return {}
+
     def __reduce__(self) -> tuple[object, ...]:
         # Ops nest as deep as the graph does, which pickle can't follow; and compiling takes milliseconds.
         return compile_document, (self.document, self.name, self.sources, self.handed, None, bool(self.in_scene))
@@ -78,7 +93,8 @@ def compile_document(
     in_scene: bool = False,
 ) -> Compilation:
     """An `earlier` compilation of the same graph saves copying the clips that they share."""
-    sources, handed = sources or Sources(), handed or {}
+    mannequin = mannequin_entry(document)
+    sources, handed = sources or Sources(mannequin.height if mannequin else None), handed or {}
     problems = [Problem(fault.cause, field=fault.field) for fault in header_faults(document)]
     assets = Assets(document, "", sources, problems)
     unit = Unit(_character(document, assets, problems), sources, handed, problems, in_scene)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from graph_core.assets import cached_asset
+from graph_core.assets import cached_asset, mannequin_of
 from graph_core.document.conversion import convert
-from graph_core.document.document import BUILTIN, EMBEDDED, Document, join_address
+from graph_core.document.document import BUILTIN, EMBEDDED, MANNEQUIN, Document, join_address
 from graph_core.document.entries import AssetEntry
 from graph_core.document.files import cached_document
 from graph_core.document.problems import Problem
@@ -40,15 +40,20 @@ def _prepare(clip: Clip, cut: Cut, character: Asset, owner: Asset | Clip, mirror
 class Sources:
     """Each file as it was first read, so that compiling the same document again gives the same result."""
 
-    def __init__(self) -> None:
+    def __init__(self, height: float | None = None) -> None:
+        self.height = height  # of every mannequin, where the character is one: its clips then need no retargeting
         self._assets: dict[tuple[object, ...], Asset] = {}
         self._documents: dict[str, Document] = {}
         self._corrected: dict[CorrectedAsset, None] = {}
 
     def asset(self, file: str, entry: AssetEntry) -> Asset:
-        key = file, entry.scale, entry.up
+        if entry.height is not None and file != MANNEQUIN:
+            raise KinetreeError(f'only {MANNEQUIN} takes a "height"; a file is resized by its "scale"')
+        key = file, entry.scale, entry.up, entry.height
         if key not in self._assets:
             self._assets[key] = cached_asset(file, entry.scale, entry.up and entry.up.value)  # type: ignore[arg-type]
+            if file == MANNEQUIN and (height := self.height or entry.height):
+                self._assets[key] = mannequin_of(height)
         return self._assets[key]
 
     def with_roles(self, asset: Asset, roles: dict[str, str] | None) -> tuple[Asset, dict[str, str]]:
@@ -77,6 +82,14 @@ class Sources:
         if file not in self._documents:
             self._documents[file] = cached_document(file)
         return self._documents[file]
+
+
+def mannequin_entry(document: Document) -> AssetEntry | None:
+    """That of a graph's character, if that is the mannequin."""
+    name = document.at(("character",))
+    raw = document.section("assets").get(name, {"file": name}) if isinstance(name, str) else None
+    entry = convert(AssetEntry, raw)[0]
+    return entry if entry and entry.file == MANNEQUIN else None
 
 
 class Assets:

@@ -11,6 +11,8 @@ MUTED = "muted"  # a key that a node of any type may have
 
 _INITIALS = ("ik", "ccd")
 
+Height = Annotated[float, Unit("m"), Range(1.0, 2.5)]  # of the mannequin
+
 
 class Node(Record, frozen=True, kw_only=True, tag_field="type"):
     """A type of node. Its `tag` is its name in files, and its docstring is its help."""
@@ -143,6 +145,7 @@ class AssetEntry(Record, frozen=True, kw_only=True):
     file: Annotated[str, Kind.FILE, Help("A path from the graph's folder, or builtin:mannequin")]
     scale: Annotated[float | None, Unit("m"), Range(1e-9, 1e6), Help("Metres per file unit; found if left out")] = None
     up: Annotated[Up | None, Help("The file's up axis; found if left out")] = None
+    height: Annotated[Height | None, Help("How tall builtin:mannequin is; 1.75 if left out")] = None
     roles: Annotated[
         dict[str, str] | None, Kind.ROLES, Help('Corrects which joint plays which part of a humanoid; "" for none')
     ] = None

@@ -15,6 +15,7 @@ class Warp(NamedTuple):
     velocity: tuple[float, float] | None = None  # sideways and forward, in m/s
     turn: float | None = None  # degrees a second
     lift: float = 0.0  # metres by which a foot is raised as it swings
+    strafe: float = 0.0  # m/s to the left, added to its velocity
 
 
 @dataclass(frozen=True)

@@ -43,11 +43,11 @@ class _Course(NamedTuple):
 
 
 def warp_cycle(cycle: PreparedClip, skeleton: Skeleton, anatomy: Anatomy, warp: Warp) -> PreparedClip:
-    velocity, turn, lift = warp
+    velocity, turn, lift, strafe = warp
     sideways, forward, degrees = mean_velocity(cycle)
     old = _Course(complex(forward, sideways), np.radians(degrees))
     new = _Course(
-        old.velocity if velocity is None else complex(velocity[1], velocity[0]),
+        (old.velocity if velocity is None else complex(velocity[1], velocity[0])) + 1j * strafe,
         old.turn if turn is None else np.radians(turn),
     )
     x, height, z, heading = cycle.path.T

@@ -65,6 +65,9 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
     warp_velocity: Annotated[
         Vector | None, Unit("m/s"), Help("Moves a cycle's footprints so that it goes at this velocity; y is ignored")
     ] = None
+    warp_strafe: Annotated[
+        float, Unit("m/s"), Help("Moves a cycle's footprints so that it also goes this fast to the left")
+    ] = 0.0
     warp_turn: Annotated[
         float | None, Unit("°/s"), Range(-360, 360), Help("Bends a cycle's steps round a circle, to the left")
     ] = None
@@ -107,7 +110,8 @@ class Clip(PoseNode, tag="clip", frozen=True, kw_only=True):
         side, taken = -1 if self.mirror else 1, frozenset(self.root_motion)
         velocity = None if self.velocity is None else (side * self.velocity[0], self.velocity[1], self.velocity[2])
         course = None if self.warp_velocity is None else (side * self.warp_velocity[0], self.warp_velocity[2])
-        warp = Warp(course, None if self.warp_turn is None else side * self.warp_turn, self.warp_lift)
+        turn = None if self.warp_turn is None else side * self.warp_turn
+        warp = Warp(course, turn, self.warp_lift, side * self.warp_strafe)
         if warp != Warp() and not (self.loop and {RootMotion.TRAVEL, RootMotion.TURN} <= taken):
             field = "root_motion" if self.loop else "loop"
             raise FieldError(field, 'only a clip that loops, with "travel" and "turn" in its root_motion, is warped')

@@ -4,6 +4,7 @@ import enum
 from typing import Annotated
 
 from graph_core.document.entries import Up
+from graph_core.document.entries import Height
 from graph_core.document.fields import Help, Kind, Literal, Range, Record, Seconds, Size, Unit
 
 FARTHEST = 100_000.0  # metres from the origin
@@ -133,6 +134,7 @@ class CharacterEntry(Record, frozen=True, kw_only=True):
     graph: Annotated[str, Kind.FILE, Help("A graph file, or a built-in graph")] = "builtin:humanoid"
     position: Annotated[Place, Help("Where it starts")] = (0.0, 0.0, 0.0)
     heading: Heading = 0.0
+    height: Annotated[Height | None, Help("How tall it is, if its graph's character is the mannequin")] = None
     tags: Tags = ()
     color: Color = None
     near: Near = 1.0

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from graph_core.api.graph import Graph, load
 from graph_core.assets import cached_asset
 from graph_core.compiler.compilation import Compilation
+from graph_core.compiler.sources import mannequin_entry
 from graph_core.document.conversion import convert
 from graph_core.document.document import Document, header_faults, with_value
 from graph_core.document.fields import Kind, Record, fields_of
@@ -50,7 +53,7 @@ class Part(NamedTuple):
 
     entry: CharacterEntry
     graph: Graph
-    compilation: Compilation  # of that graph, as it was
+    compilation: Compilation  # of that graph, as it was, at the entry's height
     conduct: Conduct
 
 
@@ -84,7 +87,10 @@ class Setup:
     @property
     def is_current(self) -> bool:
         """Whether no character's graph has been edited since."""
-        return all(part.graph._compilation() is part.compilation for part in self.characters.values())
+        return all(
+            part.graph._compilation().at_height(part.entry.height) is part.compilation
+            for part in self.characters.values()
+        )
 
 
 def refuse(problems: list[Problem] | tuple[Problem, ...]) -> None:
@@ -186,7 +192,11 @@ class _Checker:
         except KinetreeError as error:
             graph = self.sources.stand_in
             self._tell("character", name, [FieldError("graph", str(error))])
-        compilation = graph._compilation()
+        if entry.height and graph is not self.sources.stand_in and not mannequin_entry(graph._document):
+            cause = "its graph's character is not the mannequin; resize that with its asset's \"scale\""
+            self._tell("character", name, [FieldError("height", cause)])
+            entry = replace(entry, height=None)
+        compilation = graph._compilation().at_height(entry.height)
         variables = None if graph is self.sources.stand_in else compilation.program.variables
         conduct, faults = conduct_of(entry, variables, words, bounds)
         self._tell("character", name, faults)

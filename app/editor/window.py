@@ -154,6 +154,14 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.files.autosave.keep_now()
         self.playback.switched.emit()
 
+    def event(self, event: QtCore.QEvent) -> bool:
+        if event.type() == QtCore.QEvent.Type.UpdateRequest:
+            # Layouts and the canvas would each ask for a frame of their own after this one, and a window that holds
+            # OpenGL is composed whole for every frame.
+            QtCore.QCoreApplication.sendPostedEvents(None, QtCore.QEvent.Type.LayoutRequest)
+            QtCore.QCoreApplication.sendPostedEvents(self.canvas.viewer.scene(), QtCore.QEvent.Type.MetaCall)
+        return super().event(event)
+
     def showEvent(self, event: QtGui.QShowEvent) -> None:
         self.docking.settle()
 

@@ -1,10 +1,11 @@
 """Editors for inputs: a pose's wire, and a value's literal, variable, expression or wire."""
 
 from contextlib import suppress
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
-from PySide6 import QtCore
+from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor.inspector.settings import FlagEditor, NumberEditor, NumbersEditor, TextEditor
@@ -21,6 +22,7 @@ from graph_core.document.fields import Kind, Signal
 from graph_core.document.promotion import variable_for
 from graph_core.errors import KinetreeError
 
+_Editor = TypeVar("_Editor", bound=Editor)
 _ZEROS: dict[Signal, Any] = {Signal.FLOAT: 0, Signal.BOOL: False, Signal.VECTOR: [0, 0, 0]}
 _SHAPE_NAMES = {Signal.FLOAT: "Number", Signal.BOOL: "Flag", Signal.VECTOR: "Vector"}
 
@@ -83,21 +85,47 @@ class _Shaped(Editor):
     def build(self) -> None:
         self.choice = Choice()
         self.choice.chosen.connect(self._choose)
-        self.number = NumberEditor(self.slot, self.field)
-        self.flag = FlagEditor(self.slot, self.field)
-        self.vector = NumbersEditor(self.slot, self.field)
-        self.expression = ExpressionEditor(self.slot, self.field)
-        self._literals = {Signal.FLOAT: self.number, Signal.BOOL: self.flag, Signal.VECTOR: self.vector}
-        top = row()
-        for widget in (self.number, self.flag, self.choice):
-            top.addWidget(widget, 1 if widget is not self.choice else 2)
-        layout = column(self, spacing=2)
-        layout.addLayout(top)
-        layout.addWidget(self.vector)
-        layout.addWidget(self.expression)
+        self._made: list[Editor] = []
+        self._beside, self._under = row(), column(self, spacing=2)
+        self._beside.addWidget(self.choice, 2)
+        self._under.addLayout(self._beside)
+
+    # Each is made when it is first needed. Most never are, and they would be half the cost of a page.
+    @cached_property
+    def number(self) -> NumberEditor:
+        return self._make(NumberEditor, beside=True)
+
+    @cached_property
+    def flag(self) -> FlagEditor:
+        return self._make(FlagEditor, beside=True)
+
+    @cached_property
+    def vector(self) -> NumbersEditor:
+        return self._make(NumbersEditor, beside=False)
+
+    @cached_property
+    def expression(self) -> ExpressionEditor:
+        editor = self._make(ExpressionEditor, beside=False)
+        editor.line.setPlaceholderText("speed > 0.1 and not hurt")
+        return editor
+
+    def _make(self, kind: type[_Editor], beside: bool) -> _Editor:
+        editor = kind(self.slot, self.field)
+        self._beside.insertWidget(0, editor, 1) if beside else self._under.addWidget(editor)
+        editor.hide()
+        self._made.append(editor)
+        previous: QtWidgets.QWidget = self.choice
+        for part in editor.findChildren(QtWidgets.QWidget):  # or Tab would come to it last in the window
+            if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                self.setTabOrder(previous, part)
+                previous = part
+        return editor
+
+    def _literal(self, shape: Signal) -> Editor:
+        return self.flag if shape is Signal.BOOL else self.vector if shape is Signal.VECTOR else self.number
 
     def _display_in(self, shown: Editor | None, value: Any) -> None:
-        for editor in (*self._literals.values(), self.expression):
+        for editor in self._made:
             editor.setVisible(editor is shown)
         if shown:
             shown.display(value)
@@ -116,7 +144,7 @@ class LiteralEditor(_Shaped):
         self.choice.setVisible(variable is None)
         self.choice.offer([(name, each) for each, name in _SHAPE_NAMES.items()], shape)
         self.number.box.setPlaceholderText("none")
-        self._display_in(self._literals[shape], value)
+        self._display_in(self._literal(shape), value)
 
     def _choose(self, shape: Signal) -> None:
         if self.slot.value is None or shape != _shape_of(self.slot.value, None):
@@ -131,7 +159,6 @@ class ValueEditor(_Shaped):
         super().build()
         self.choice.setToolTip(tip("Where this value comes from"))
         self.choice.view().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.expression.line.setPlaceholderText("speed > 0.1 and not hurt")
 
     def display(self, value: Any) -> None:
         signal = self.field.signal or Signal.ANY
@@ -157,7 +184,7 @@ class ValueEditor(_Shaped):
             self._current, shown = ("expr", None), self.expression
         else:
             shape = _shape_of(value, signal) if signal is Signal.ANY else signal
-            self._current, shown = ("literal", shape), self._literals[shape]
+            self._current, shown = ("literal", shape), self._literal(shape)
         self.choice.offer([(text, key) for key, text in options.items()], self._current)
         self._display_in(shown, value)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6 import QtWidgets
+from PySide6 import QtCore, QtWidgets
 
 from app.editor.inspector import curve, instance, limits, perception, space, trial  # noqa: F401 (importing them registers their views)
 from app.editor.inspector.assets import AssetsPage
@@ -61,7 +61,10 @@ class Inspector(QtWidgets.QWidget):
         self._assets = AssetsPage(session, import_files)
         self.page: NodePage | PartPage | AssetsPage = self._assets
         self.scroller = scroller()
-        self.scroller.setWidget(self.page)
+        # Pages come and go in one holder, as each change of parent restyles every widget on a page.
+        self.scroller.setWidget(holder := QtWidgets.QWidget())
+        self._pages = column(holder, spacing=0)
+        self._pages.addWidget(self.page)
         layout = column(self, spacing=0)
         layout.addWidget(self.scroller)
         self.setMinimumWidth(300)
@@ -86,13 +89,13 @@ class Inspector(QtWidgets.QWidget):
             page.refresh()
         else:
             old, self.page = self.page, page
-            self.scroller.takeWidget()
-            old.setParent(self)  # keeps Python from freeing it in the middle of its own signal
-            old.hide()  # or it would cover the new page, if the inspector is brought to the front later
-            if old is not self._assets:
-                discard(old)
+            old.hide() if old is self._assets else discard(old)
             page.refresh()  # before it shows, or its first frames would have room for what it then hides
-            self.scroller.setWidget(page)
+            if page is not self._assets:
+                self._pages.addWidget(page)
+            page.show()
+            QtCore.QCoreApplication.sendPostedEvents(None, QtCore.QEvent.Type.LayoutRequest)
+            self.scroller.verticalScrollBar().setValue(0)
 
     def start_renaming(self) -> None:
         if isinstance(self.page, NodePage | StatePage):

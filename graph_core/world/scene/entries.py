@@ -3,8 +3,7 @@
 import enum
 from typing import Annotated
 
-from graph_core.document.entries import Up
-from graph_core.document.entries import Height
+from graph_core.document.entries import Height, Up
 from graph_core.document.fields import Help, Kind, Literal, Range, Record, Seconds, Size, Unit
 
 FARTHEST = 100_000.0  # metres from the origin

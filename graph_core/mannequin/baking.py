@@ -65,7 +65,7 @@ def bake(name: str, script: Script, skeleton: Skeleton) -> Clip:
         frame_time,
         Transforms(translations, rotations[kept].copy(), np.ones_like(translations)),
         curves={f"{limb}_contact": _contact(script, plants, limb, times[kept]) for limb in limbs},
-        markers=_footfalls(script, plants),
+        markers=_markers(script, plants),
     )
     return _mirrored(clip) if script.mirror else clip
 
@@ -177,14 +177,15 @@ def _contact(script: Script, plants: list[Plant], limb: str, times: Floats) -> F
     return np.clip(1 - away * script.seconds / _CONTACT_SECONDS, 0, 1)
 
 
-def _footfalls(script: Script, plants: list[Plant]) -> tuple[Moment, ...]:
-    """A marker wherever a foot lands, which one that is down all along, or as a one-off clip starts, does not."""
+def _markers(script: Script, plants: list[Plant]) -> tuple[Moment, ...]:
+    """The script's own, and one wherever a foot lands. One that is down all along, or from the start, doesn't."""
     landings = [
         Moment(held.limb.replace("foot", "down"), (held.down % 1 if script.loop else held.down) * script.seconds)
         for held in plants
         if held.limb.endswith("foot") and (held.up - held.down < 1 - _NEAR if script.loop else 0 < held.down <= 1)
     ]
-    return tuple(sorted(landings, key=lambda marker: marker.time))
+    own = [Moment(name, at * script.seconds) for name, at in script.markers.items()]
+    return tuple(sorted(landings + own, key=lambda marker: marker.time))
 
 
 def _mirrored(clip: Clip) -> Clip:

@@ -35,3 +35,4 @@ class Script:
     # Metres. Given, a limb steps from each plant to its next in an arc this high, and its keys only aim its knee.
     step_height: float | None = None
     frame_rate: float = 60.0
+    markers: Mapping[str, float] = field(default_factory=dict)  # fractions of the clip; footfalls are added

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Annotated, ClassVar
 
 from graph_core.compiler.builder import ProgramBuilder
@@ -20,6 +21,9 @@ class Slot(PoseNode, tag="slot", frozen=True, kw_only=True):
     base: Annotated[Pose, Help("What plays otherwise")]
     fade: Fade = 0.15
     mask: JointMask = None
+
+    def state_names(self) -> Sequence[str]:
+        return ("base",)
 
     def lower(self, program: ProgramBuilder) -> Op:
         base = program.pose(self.base)

@@ -1,6 +1,18 @@
 """The scripts of the built-in clips. Their names are permanent, and the first is the one shown by default."""
 
-from graph_core.mannequin.clips import actions, crouching, gaits, harm, lying, standing, starts, steps, turns
+from graph_core.mannequin.clips import (
+    actions,
+    crouching,
+    gaits,
+    gestures,
+    harm,
+    lying,
+    postures,
+    standing,
+    starts,
+    steps,
+    turns,
+)
 
 SCRIPTS = {
     "idle": standing.IDLE,
@@ -52,4 +64,6 @@ SCRIPTS = {
     "die": harm.DIE,
     "die_crouched": harm.DIE_CROUCHED,
     "die_lying": harm.DIE_LYING,
+    **gestures.SCRIPTS,
+    **postures.SCRIPTS,
 }

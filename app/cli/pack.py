@@ -17,11 +17,12 @@ def pack(
     """Copy a graph or a scene, the graphs that it uses and all their assets into one folder."""
     from graph_core.document.document import BUILTIN
     from graph_core.export import packing
+    from graph_core.world.scene.assembly import self_contained
     from graph_core.world.scene.files import file_fields, is_scene, read_scene, write_scene
 
     name = Path(file.removeprefix(BUILTIN)).stem + ".json"
     if is_scene(file):
-        scene = read_scene(file)
+        scene = self_contained(read_scene(file))
         warnings = packing.pack_scene(scene, file_fields(scene), write_scene, name, output, force)
     else:
         warnings = packing.pack(kt.load(file, strict=False)._document, name, output, force)

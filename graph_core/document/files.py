@@ -22,6 +22,7 @@ SCENES_FOLDER = BUILTIN_FOLDER.with_name("scenes")
 _LINE_WIDTH = 120
 _IS_A_SCENE = 'this is not a Kinetree graph but a scene ("kinetree.scene"); a program opens it with load_scene'
 _SECTIONS = {"assets", "variables", "nodes", "layout", "comments", "controls", "objects", "regions", "characters"}
+_SECTIONS |= {"types"}
 _CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 
 

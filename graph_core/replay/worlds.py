@@ -44,9 +44,18 @@ class Move(Input):
     name: str
     position: Any
     heading: float | None
+    rotation: Any = None
 
     def apply(self, subject: Any) -> None:
-        subject.move(self.name, self.position, self.heading)
+        subject.move(self.name, self.position, self.heading, self.rotation)
+
+
+class SetJoint(Input):
+    name: str
+    value: float | str
+
+    def apply(self, subject: Any) -> None:
+        subject.set_joint(self.name, self.value)
 
 
 class Perform(Input):
@@ -84,8 +93,12 @@ class HeardWorld(World):
     def step(self, dt: float) -> list[Event]:
         return self._doing(partial(super().step, dt), lambda: Step(float(dt)))
 
-    def move(self, name: str, position: Any = None, heading: float | None = None) -> None:
-        self._doing(partial(super().move, name, position, heading), lambda: Move(name, copy.copy(position), heading))
+    def move(self, name: str, position: Any = None, heading: float | None = None, rotation: Any = None) -> None:
+        told = partial(Move, name, copy.copy(position), heading, copy.copy(rotation))
+        self._doing(partial(super().move, name, position, heading, rotation), told)
+
+    def set_joint(self, name: str, value: float | str) -> None:
+        self._doing(partial(super().set_joint, name, value), lambda: SetJoint(name, value))
 
     def restore(self, snapshot: WorldSnapshot) -> None:
         self._doing(partial(super().restore, snapshot), lambda: RestoreWorld.of(self))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from graph_core.errors import KinetreeError
+from graph_core.errors import KinetreeError, unknown
 from graph_core.motion.arrays import Floats
 from graph_core.runtime.controls import numbers
 from graph_core.world import vague
@@ -18,6 +18,28 @@ def position_of(what: str, value: Any, width: int = 3) -> Floats:
     if np.abs(position).max() > FARTHEST:
         raise KinetreeError(f"{what} must be within {FARTHEST:,.0f} m of the origin")
     return position
+
+
+def rotation_of(value: Any) -> Floats:
+    rotation = numbers("a rotation", value, 1, 4)[0]
+    if not (length := np.linalg.norm(rotation)) > 1e-9:
+        raise KinetreeError("a rotation is a quaternion, x, y, z and w, and can't be all zeros")
+    return rotation / length
+
+
+def joint_value(name: Any, value: Any, stage: Stage) -> float:
+    """From a number or the name of a state."""
+    if not isinstance(name, str) or name not in stage.setup.objects:
+        raise KinetreeError(unknown("object", name, stage.setup.objects))
+    if (joint := stage.joint(name)) is None:
+        raise KinetreeError(f'"{name}" has no joint')
+    if isinstance(value, str):
+        if value not in joint.states:
+            raise KinetreeError(f'"{name}": {unknown("state", value, joint.states)}')
+        return joint.states[value]
+    if not joint.min <= (number := numbers("a joint's value", value, 1).item()) <= joint.max:
+        raise KinetreeError(f'"{name}": {number:g} is outside its limits, {joint.min:g} to {joint.max:g}{joint.unit}')
+    return number
 
 
 def ground_point(what: str, value: Any) -> tuple[float, float]:

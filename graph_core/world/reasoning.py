@@ -23,12 +23,13 @@ class Knowledge(vague.Things):
     """Rows of the world or of a memory, as the rule language takes them."""
 
     def __init__(self, rows: Floats, catalogue: Catalogue, head_height: float = np.inf) -> None:
+        rows = t.upright(rows)
         self.rows, self._catalogue = rows, catalogue
         self.table, self.known = np.asarray(rows.take(_COLUMNS, axis=1), float), np.ones(len(rows), bool)
         is_person, base = rows[:, t.ROLE] == Role.CHARACTER, rows[:, t.Y] - rows[:, t.GROUND]
         in_the_way = (
             (base + rows[:, t.SIZE_Y] > f.STEP_HEIGHT) & (base < head_height) & (rows[:, t.ROLE] == Role.OBJECT)
-        )
+        ) & (rows[:, t.CARRIER] == 0)
         self.table[:, known.KIND] = is_person * int(vague.Kind.CHARACTER) + in_the_way * int(vague.Kind.OBSTACLE)
         self.table[:, known.HEIGHT] = rows[:, t.Y] + rows[:, t.SIZE_Y] * np.where(is_person, FACE_HEIGHT, 0.5)
 

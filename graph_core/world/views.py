@@ -4,8 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
+import numpy as np
+
 from graph_core.errors import KinetreeError, unknown
+from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats, Indices
+from graph_core.world.scene.entries import GraspSite, JointKind
+from graph_core.world.scene.fittings import Articulation
 from graph_core.world.sight import things as t
 from graph_core.world.sight.things import Catalogue
 
@@ -83,6 +88,44 @@ class _Thing:
         return float(self._row[t.HEADING])
 
     @property
+    def rotation(self) -> Floats:
+        """(4,) a quaternion, world space."""
+        return t.rotations(self._row)
+
+    @property
+    def kind(self) -> str:
+        """What hands can do with it: it is "fixed", "movable" or "articulated"."""
+        return "articulated" if self.joint else "movable" if self._kind.fittings.movable else "fixed"
+
+    @property
+    def grasps(self) -> tuple[GraspSite, ...]:
+        return self._kind.fittings.grasps
+
+    @property
+    def joint(self) -> Articulation | None:
+        return self._kind.fittings.joint
+
+    @property
+    def value(self) -> float | None:
+        """Its joint's: degrees if that is hinged, and else metres."""
+        return float(self._row[t.VALUE]) if self.joint else None
+
+    @property
+    def state(self) -> str | None:
+        """Its joint's named state whose value is nearest."""
+        return self.joint.state_at(self._row[t.VALUE]) if self.joint else None
+
+    def pose_at(self, value: float) -> tuple[Floats, Floats]:
+        """The position and rotation that it would have with its joint at that value."""
+        if self.joint is None:
+            raise KinetreeError(f'"{self.name}" has no joint')
+        frame = t.frame(self._row) @ self.joint.motion(value - self._row[t.VALUE])
+        turn = np.radians(value - self._row[t.VALUE]) if self.joint.type is JointKind.HINGED else 0.0
+        return frame[:3, 3], quaternions.multiply(
+            self.rotation, quaternions.from_vectors(np.multiply(self.joint.axis, turn))
+        )
+
+    @property
     def size(self) -> Floats:
         """(3,) metres along its own x, y and z."""
         return self._row[t.SIZE].copy()
@@ -100,6 +143,17 @@ class WorldObject(_Thing):
 
     def __init__(self, world: "World", name: str) -> None:
         self._world, self._name = world, name
+
+    @property
+    def parent(self) -> str | None:
+        """The object that it hangs on."""
+        prop = self._world._stage.setup.objects.get(self.name)
+        return prop.entry.parent or None if prop else None
+
+    @property
+    def parts(self) -> list[str]:
+        """All that hangs on it, however far down."""
+        return self._world._stage.setup.hanging.below(self.name)
 
     @property
     def _catalogue(self) -> Catalogue:  # type: ignore[override]

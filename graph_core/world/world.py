@@ -18,7 +18,7 @@ from graph_core.runtime.controls import numbers
 from graph_core.runtime.simulation import LONGEST_TICK, Event
 from graph_core.world import mind, vague
 from graph_core.world.agent import Agent, AgentSnapshot
-from graph_core.world.arguments import place_of, position_of
+from graph_core.world.arguments import joint_value, place_of, position_of, rotation_of
 from graph_core.world.navigation import steering
 from graph_core.world.reasoning import Knowledge
 from graph_core.world.scene.renaming import renamed_between
@@ -85,23 +85,34 @@ class World:
         ticks = max(math.ceil(dt / LONGEST_TICK), 1)
         return [event for _ in range(ticks) for event in self._tick(float(dt) / ticks)]
 
-    def move(self, name: str, position: Any = None, heading: float | None = None) -> None:
-        """Put an object, a region or a character there at once. Nobody knows until they see it."""
+    def move(self, name: str, position: Any = None, heading: float | None = None, rotation: Any = None) -> None:
+        """Put an object, a region or a character there at once. Nobody knows until they see it.
+
+        All is in world space. Only an object takes a `rotation`, a quaternion, and what hangs on it goes with it.
+        """
         setup = self._stage.setup
         if not isinstance(name, str) or not (name in setup.objects or name in setup.regions or name in self._agents):
             raise KinetreeError(unknown("object", name, [*setup.objects, *setup.regions, *self._agents]))
         place = None if position is None else position_of("a position", position)
         turn = None if heading is None else numbers("a heading", heading, 1).item()
+        if rotation is not None and (turn is not None or name not in setup.objects):
+            raise KinetreeError("a rotation is for an object, and takes the place of a heading")
         if name in self._agents:
             self._agents[name].place(place, turn)
         else:
-            self._stage = self._stage.moved(name, place, turn)
+            self._stage = self._stage.moved(name, place, turn, None if rotation is None else rotation_of(rotation))
+
+    def set_joint(self, name: str, value: float | str) -> None:
+        """Put an object's joint at a value or a named state. The next step tells of a change of state."""
+        self._stage = self._stage.articulated(name, joint_value(name, value, self._stage))
 
     def add(self, name: str, /, **fields: Any) -> None:
         """Add an object, whose `fields` are as in a scene file."""
         scene = self._draft()
         scene.add("objects", name, **fields)
-        refuse([problem for problem in scene.problems if (problem.subject, problem.name) == ("object", name)])
+        known = self._stage.setup.problems
+        own = [each for each in scene.problems if each.subject == "object" and (each.name == name or each not in known)]
+        refuse(own)
         self._use(scene.setup)
 
     def remove(self, name: str) -> None:
@@ -116,14 +127,9 @@ class World:
 
     def save(self, file: File) -> None:
         """Write the scene, with its objects and regions where they are now, and its characters as they start."""
-        scene, stage = self._draft(), self._stage
-        entries = {name: prop.entry for name, prop in stage.setup.objects.items()} | dict(stage.setup.regions)
-        for name, entry in entries.items():
-            *position, heading = stage.rows[stage.catalogue.ids[name] - 1, t.POSE].tolist()
-            if tuple(position) != entry.position:
-                scene.set_field(name, "position", position)
-            if abs(math.remainder(heading - entry.heading, 360)) > 1e-9:
-                scene.set_field(name, "heading", heading)
+        scene, paths = self._draft(), self._stage.setup.part_paths
+        for name, field, value in self._stage.changes():
+            scene._set((*(paths.get(name) or scene.path_of(name)), *field), value)
         scene.save(file)
 
     def snapshot(self) -> WorldSnapshot:
@@ -229,6 +235,9 @@ class World:
         for agent in agents:
             agent._mind.agenda.settle(agent._acting)
             played += agent._mind.agenda.take_events()
+        if news := self._stage.news:
+            played += [Event("state", each, None, None, self._time) for each in news]  # type: ignore[arg-type]
+            self._stage = self._stage.told()
         played.sort(key=lambda event: round(event.time, 9))
         return events + played + felt
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats
 from graph_core.world.agent import Agent
 from graph_core.world.sight import things as t
@@ -25,9 +26,8 @@ _LEAST_RADIUS = 1.6  # metres; closer than this, a small thing is seen without i
 
 def placed(rows: Floats, points: Floats) -> Floats:
     """(rows, n, 3) in the world, of (n, 3) points in the space of each row's form."""
-    x, y, z = np.moveaxis(points * rows[:, None, t.SIZE], -1, 0)
-    sin, cos = np.sin(np.radians(rows[:, t.HEADING, None])), np.cos(np.radians(rows[:, t.HEADING, None]))
-    return np.stack([x * cos + z * sin, y, z * cos - x * sin], axis=-1) + rows[:, None, t.POSITION]
+    turns = quaternions.matrices(t.rotations(rows))
+    return (points * rows[:, None, t.SIZE]) @ turns.swapaxes(1, 2) + rows[:, None, t.POSITION]
 
 
 def on_ground(stage: Stage, points: Floats) -> Floats:

@@ -13,15 +13,15 @@ _FIRST_INSTANCED = 3
 
 
 class Instances(Geometry):
-    """Vertices of a point, a normal and a colour, drawn once for each row of three fours."""
+    """Vertices of a point, a normal and a colour, drawn once for each row of four fours."""
 
     def __init__(self) -> None:
         super().__init__((3, 3, 3))
         self._rows = GL.glGenBuffers(1)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._rows)
-        for part in range(3):
+        for part in range(4):
             GL.glEnableVertexAttribArray(_FIRST_INSTANCED + part)
-            GL.glVertexAttribPointer(_FIRST_INSTANCED + part, 4, GL.GL_FLOAT, False, 48, ctypes.c_void_p(16 * part))
+            GL.glVertexAttribPointer(_FIRST_INSTANCED + part, 4, GL.GL_FLOAT, False, 64, ctypes.c_void_p(16 * part))
             GL.glVertexAttribDivisor(_FIRST_INSTANCED + part, 1)
 
     def draw_each(self, rows: Floats) -> None:

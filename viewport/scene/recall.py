@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats
 from graph_core.world.agent import Agent
 from graph_core.world.sight import things as t
@@ -29,7 +30,7 @@ def recall(agent: Agent) -> Recall:
     world, records = agent._world, agent._mind.senses.memory.rows
     stage, index = world._stage, records[:, t.ID].astype(int) - 1
     truth = np.vstack([stage.rows, np.zeros(t.COLUMNS)])[np.minimum(index, len(stage.rows))]
-    turned = np.abs((truth[:, t.HEADING] - records[:, t.HEADING] + 180) % 360 - 180) > MOVED_DEGREES
+    turned = np.degrees(quaternions.angle(t.rotations(truth), t.rotations(records))) > MOVED_DEGREES
     right = (np.abs(truth - records)[:, np.r_[t.POSITION, t.SIZE, t.FORM, t.ROLE]] <= MOVED_METRES).all(
         axis=1
     ) & ~turned

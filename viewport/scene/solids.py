@@ -23,8 +23,8 @@ class Solids:
         # The nearest first, so that what they hide is never shaded.
         order = order[np.argsort(shot.depths(centres[order]), kind="stable")]
         rows, centres = rows[order], centres[order]
-        pose = rows[:, t.POSITION] - shot.origin, np.radians(rows[:, t.HEADING])
-        table = np.column_stack([*pose, rows[:, t.SIZE], rows[:, t.Y] - rows[:, t.GROUND], tints[order]])
+        bases, heights = rows[:, t.POSITION] - shot.origin, rows[:, t.Y] - rows[:, t.GROUND]
+        table = np.column_stack([bases, 0 * heights, rows[:, t.SIZE], heights, tints[order], t.rotations(rows)])
         for number in np.unique(rows[:, t.FORM]):
             form, alike = bank.forms[int(number)], np.flatnonzero(rows[:, t.FORM] == number)
             levels = shot.levels(form, centres[alike], rows[alike, t.SIZE].max(axis=1))

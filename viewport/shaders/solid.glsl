@@ -8,7 +8,7 @@ void main() {
     vec3 place = placed(), out_of = facing();
     if (two_sided * dot(out_of, normalize(eye - place)) < -0.2) out_of = -out_of;
     shine(place, out_of, mix(own_color, color.rgb, color.a));
-    height = size.w + vertex.y * size.y + max(out_of.y, 0.0);
+    height = size.w + turned(vertex * size.xyz).y + max(out_of.y, 0.0);
 }
 #else
 in float height;

@@ -26,8 +26,9 @@ _MOST_SLICE_CELLS = 1024  # along a side
 
 def footprints_of(rows: Floats, head_height: float, bank: FormBank) -> Floats:
     """(n, 9) for the parts of the objects in `rows` that lie between a step and a head's height over the ground."""
-    base = rows[:, t.Y] - rows[:, t.GROUND]
-    rows = rows[(rows[:, t.ROLE] == t.Role.OBJECT) & (base < head_height) & (base + rows[:, t.SIZE_Y] > STEP_HEIGHT)]
+    rows = t.upright(rows)
+    base, stands = rows[:, t.Y] - rows[:, t.GROUND], (rows[:, t.ROLE] == t.Role.OBJECT) & (rows[:, t.CARRIER] == 0)
+    rows = rows[stands & (base < head_height) & (base + rows[:, t.SIZE_Y] > STEP_HEIGHT)]
     # The band, as shares of each object's height.
     low, high = (
         (rows[:, t.GROUND] + height - rows[:, t.Y]) / rows[:, t.SIZE_Y] for height in (STEP_HEIGHT, head_height)

@@ -12,6 +12,8 @@ WIDEST_IMAGE = 2048
 
 Place = Annotated[tuple[float, ...], Kind.NUMBERS, Size(3), Unit("m"), Range(-FARTHEST, FARTHEST)]
 GroundPoint = Annotated[tuple[float, ...], Kind.NUMBERS, Size(2), Unit("m"), Range(-FARTHEST, FARTHEST)]
+Direction = Annotated[tuple[float, ...], Kind.NUMBERS, Size(3)]
+JointValue = Annotated[float, Range(-LARGEST_SIZE, LARGEST_SIZE)]
 Heading = Annotated[float, Unit("°"), Help("About the up axis, from +Z toward +X")]
 Tags = Annotated[tuple[str, ...], Kind.NAMES, Help("Names that it shares with others, for rules and memory")]
 Color = Annotated[str | None, Kind.COLOR, Help("How it is drawn; characters don't see colour")]
@@ -26,9 +28,52 @@ class Shape(enum.StrEnum):
     MESH = "mesh"
 
 
+class JointKind(enum.StrEnum):
+    HINGED = "hinged"
+    SLIDING = "sliding"
+    BUTTON = "button"  # slides, and is pressed with a finger
+
+
+class Side(enum.StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+
+
+class JointEntry(Record, frozen=True, kw_only=True):
+    """How an object moves on its parent, or on the spot. Values are degrees if it is hinged, and else metres."""
+
+    type: JointKind = JointKind.HINGED
+    axis: Annotated[
+        Direction | None, Help("In its own frame; left out, y if hinged, z if sliding, -y for a button")
+    ] = None
+    pivot: Annotated[Place, Help("A point of a hinge's axis, in its own frame")] = (0.0, 0.0, 0.0)
+    min: Annotated[JointValue, Help("The least value")] = 0.0
+    max: Annotated[JointValue | None, Help("The greatest value; left out, 90°, 0.1 m, or 0.004 m for a button")] = None
+    value: Annotated[JointValue | None, Help("Where it starts; left out, at 0 or the nearest limit")] = None
+    states: Annotated[
+        dict[str, float] | None, Kind.TABLE, Help("A value for each name; left out, a button has off and on")
+    ] = None
+
+
+class GraspSite(Record, frozen=True, kw_only=True):
+    """A place to take hold of an object, in its own frame."""
+
+    name: Annotated[str, Help("For a script to choose it by")] = ""
+    position: Annotated[Place, Help("The centre of what the hand closes on")] = (0.0, 0.0, 0.0)
+    approach: Annotated[Direction | None, Help("The way the palm travels toward it; left out, any")] = None
+    axis: Annotated[Direction | None, Help("What the fingers wrap round")] = None
+    size: Annotated[
+        Place | None, Range(0.001, LARGEST_SIZE), Help("Of what the hand closes on; left out, the object's")
+    ] = None
+    type: Annotated[str | None, Help("Such as schlesinger:cylindrical; left out, chosen by its shape")] = None
+    handle: Annotated[bool, Help("Whether it is a carrying handle")] = False
+    hand: Annotated[Side | None, Help("The only hand that it suits")] = None
+
+
 class ObjectEntry(Record, frozen=True, kw_only=True):
     """A solid thing that can be seen."""
 
+    type: Annotated[str | None, Help('A type to start from: its name, or "file.json#name"')] = None
     shape: Shape = Shape.BOX
     size: Annotated[
         tuple[float, ...] | None,
@@ -40,12 +85,18 @@ class ObjectEntry(Record, frozen=True, kw_only=True):
     ] = None
     position: Annotated[Place, Help("The centre of its base")] = (0.0, 0.0, 0.0)
     heading: Heading = 0.0
+    pitch: Annotated[float, Unit("°"), Help("About its own x, after the heading: its front tips down")] = 0.0
+    roll: Annotated[float, Unit("°"), Help("About its own z, after the pitch: its left side rises")] = 0.0
+    parent: Annotated[str | None, Help("The object that it is hung on, in whose frame it is then placed")] = None
     file: Annotated[str | None, Kind.FILE, Help("For a mesh: a glTF or FBX file, from the scene's folder")] = None
     up: Annotated[Up | None, Help("That file's up axis; found if left out")] = None
     tags: Tags = ()
     color: Color = None
     near: Near = 1.0
     far: Far = 3.0
+    movable: Annotated[bool, Help("Whether hands can pick it up")] = False
+    joint: Annotated[JointEntry | None, Help("Makes it a button, a knob, a slider or a door")] = None
+    grasps: Annotated[tuple[GraspSite, ...], Help("Places to take hold of it")] = ()
 
 
 class RegionEntry(Record, frozen=True, kw_only=True):

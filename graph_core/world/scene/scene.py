@@ -106,7 +106,13 @@ class Scene:
 
     def set_field(self, name: str, field: FieldName, value: Any) -> None:
         """Set a field, or a path such as ("waypoints", 1, "time"), as a file has it. None removes it."""
-        self._set((self.section_of(name), name, *_field_path(field)), value, f"Change {name}")
+        self._set((*self.path_of(name), *_field_path(field)), value, f"Change {name}")
+
+    def path_of(self, name: str) -> FieldPath:
+        """Where a thing's own fields are. Those of a part are inside its object, and stand over its type's."""
+        if "." in name and not any(name in self.document.section(section) for section in SECTIONS):
+            return self.setup.part_paths.get(name) or (self.section_of(name), name)
+        return self.section_of(name), name
 
     def set_ground(self, field: FieldName, value: Any) -> None:
         """Set "bounds" or "terrain", or a path into one."""
@@ -116,22 +122,36 @@ class Scene:
         self._set(path, value, f"Change the {path[0]}")
 
     def remove(self, *names: str) -> None:
+        """What hangs on an object goes with it."""
         with self.edit(f"Delete {names[0]}" if len(names) == 1 else f"Delete {len(names)} things"):
-            for name in dict.fromkeys(names):
-                self._set((self.section_of(name), name), None)
+            paths = {name: self.path_of(name) for name in names}
+            hung = [each for name in names for each in self.setup.hanging.below(name)] if self._has_parents() else []
+            for path in [*paths.values(), *(self.path_of(name) for name in hung)]:
+                self._set(path, None)
+            if kept := [name for name, path in paths.items() if len(path) > 2 and name in self.setup.part_paths]:
+                raise KinetreeError(f'"{kept[0]}" is a part of its object\'s type; remove the object, or edit the type')
 
     def rename(self, name: str, new_name: str) -> None:
         """Rename a thing wherever it is used: in rules too."""
-        section = self.section_of(name)
+        section, *path = map(str, self.path_of(name))
         if new_name == name:
             return
+        if len(path) > 1:
+            raise KinetreeError(f'"{name}" is a part, and is called after its object, "{path[0]}"')
         self._check_free(new_name)
         data = dict(self.document.data)
-        if characters := self.document.section("characters"):
-            data["characters"] = {key: _renamed(raw, name, new_name) for key, raw in characters.items()}
+        parts = [part for part, path in self.setup.part_paths.items() if path[1] == name]
+        new_names = {old: new_name + old[len(name) :] for old in (name, *parts)}
+        for old, new in new_names.items() if self.document.section("characters") else ():
+            data["characters"] = {key: _renamed(raw, old, new) for key, raw in data["characters"].items()}
+        if self._has_parents():
+            data["objects"] = {key: _rehung(raw, new_names) for key, raw in data["objects"].items()}
         data[section] = {new_name if key == name else key: raw for key, raw in data[section].items()}
         with self.edit(f"Rename {name}"):
             self.history.document = self.document.holding(data)
+
+    def _has_parents(self) -> bool:
+        return any(isinstance(raw, dict) and "parent" in raw for raw in self.document.section("objects").values())
 
     def _names(self) -> dict[str, Any]:
         return {name: None for section in SECTIONS for name in self.document.section(section)}
@@ -148,6 +168,11 @@ class Scene:
     def _set(self, path: FieldPath, value: Any, label: str = "Edit") -> None:
         with self.edit(label):
             self.history.document = self.document.setting(path, _as_json(value))
+
+
+def _rehung(raw: Any, new_names: dict[str, str]) -> Any:
+    parent = value_at(raw, ("parent",))
+    return raw | {"parent": new_names[parent]} if isinstance(parent, str) and parent in new_names else raw
 
 
 def _renamed(raw: Any, name: str, new_name: str) -> Any:

@@ -1,5 +1,6 @@
 """Checking a scene's document. It always gives a set-up that can play: what is wrong is listed, and left out."""
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -14,9 +15,11 @@ from graph_core.compiler.sources import mannequin_entry
 from graph_core.document.conversion import convert
 from graph_core.document.document import Document, header_faults, with_value
 from graph_core.document.fields import Kind, Record, fields_of
-from graph_core.document.problems import FieldError, Problem
+from graph_core.document.problems import FieldError, FieldPath, Problem
 from graph_core.errors import KinetreeError
 from graph_core.motion.caching import Same
+from graph_core.storage import file_version
+from graph_core.world.scene.assembly import Assembler, Piece
 from graph_core.world.scene.conduct import Conduct, conduct_of, graph_faults
 from graph_core.world.scene.entries import (
     SECTIONS,
@@ -28,7 +31,9 @@ from graph_core.world.scene.entries import (
     Shape,
     Terrain,
 )
-from graph_core.world.scene.files import TOP_KEYS
+from graph_core.world.scene.files import TOP_KEYS, TYPES
+from graph_core.world.scene.fittings import fitting_faults
+from graph_core.world.scene.hanging import Hanging, hanging_of
 from graph_core.world.sight import forms
 from graph_core.world.vague.words import composed
 
@@ -37,7 +42,8 @@ MOST_PIXELS = 100_000_000  # in the images of all the characters together
 MOST_HEIGHTS = 1025 * 1025
 
 _MOST_PROBLEMS_SHOWN = 20
-_ESSENTIAL = ("shape", "size", "position")  # without one of these, an entry would stand in the wrong place
+_MOST_UNUSED_PARTS = 10_000  # that are checked
+_ESSENTIAL = ("shape", "size", "position", "parent")  # without one of these, an entry would stand in the wrong place
 _PLAIN_FORMS = {Shape.BOX: forms.box, Shape.CYLINDER: forms.cylinder, Shape.SPHERE: forms.sphere}
 
 Converted = tuple[Any, list[FieldError]]
@@ -83,10 +89,15 @@ class Setup:
     regions: Mapping[str, RegionEntry]
     characters: Mapping[str, Part]
     words: frozenset[str]  # every name and tag, as rules spell them
+    hanging: Hanging
+    part_paths: Mapping[str, FieldPath]  # where the own fields of each part of an object are, or would be
+    libraries: Mapping[str, object]  # the version of each file that types were taken from
 
     @property
     def is_current(self) -> bool:
-        """Whether no character's graph has been edited since."""
+        """Whether no character's graph, and no file of types, has been edited since."""
+        if any(file_version(file) != version for file, version in self.libraries.items()):
+            return False
         return all(
             part.graph._compilation().at_height(part.entry.height) is part.compilation
             for part in self.characters.values()
@@ -111,9 +122,11 @@ class _Checker:
         self._converted: dict[Same[Any], Converted] = {}
         self._sections: dict[str, str] = {}  # that each name was first met in
         self._tags: set[str] = set()  # those of faulty entries too, or one mistake would fault every rule about it
+        self._assembler = Assembler(document)
+        self._part_paths: dict[str, FieldPath] = {}
 
     def setup(self) -> Setup:
-        self._tell("graph", "", list(header_faults(self.document, TOP_KEYS, tuple(SECTIONS))))
+        self._tell("graph", "", list(header_faults(self.document, TOP_KEYS, (TYPES, *SECTIONS))))
         bounds, terrain = map(self._single, SINGLE)
         objects, regions, characters = [self._section(section) for section in SECTIONS]
         if (pixels := sum(math.prod(entry.vision.resolution) for entry in characters.values())) > MOST_PIXELS:
@@ -122,6 +135,8 @@ class _Checker:
             characters = {}
         words = frozenset(map(composed, [*self._sections, *self._tags]))
         props = {name: Prop(entry, form) for name, entry in objects.items() if (form := self._form(name, entry))}
+        hanging = self._hang(props)
+        self._check_unused_types()
         parts = {name: self._part(name, entry, words, bounds) for name, entry in characters.items()}
         players: dict[Compilation, str] = {}  # the first of each graph
         for name, part in parts.items():
@@ -131,8 +146,39 @@ class _Checker:
             self._tell("character", name, list(graph_faults(compilation, words)))
         self.problems += [problem for compilation in players for problem in compilation.problems]
         self.sources.converted = self._converted
-        problems = tuple(self.problems)
-        return Setup(self.document, self.name, self.sources, problems, bounds, terrain, props, regions, parts, words)
+        contents = bounds, terrain, props, regions, parts, words, hanging, self._part_paths, self._assembler.libraries
+        return Setup(self.document, self.name, self.sources, tuple(self.problems), *contents)
+
+    def _hang(self, props: dict[str, Prop]) -> Hanging:
+        """Leave out those that have nothing to hang on."""
+        parents = {name: prop.entry.parent for name, prop in props.items() if prop.entry.parent}
+        named = {name: None for name, section in self._sections.items() if section == "objects"} if parents else {}
+        hanging = hanging_of(parents, props, named)
+        for name, cause in hanging.faults.items():
+            del props[name]
+            self._tell("object", name, [FieldError("parent", cause)] if cause else [])
+        return hanging
+
+    def _check_unused_types(self) -> None:
+        """The faults of the others have been told of the objects that have them."""
+        unused = [name for name in self.document.section(TYPES) if name not in self._assembler.used]
+        pieces = (each for name in unused for _, each in self._assembler.pieces(name, {"type": name}, (TYPES, name)))
+        for piece in itertools.islice(pieces, _MOST_UNUSED_PARTS):
+            faults = self._convert_piece(ObjectEntry, piece)[1]
+            self._tell("graph", "", [FieldError((*piece.path, *fault.field), fault.cause) for fault in faults])
+
+    def _convert_piece(self, record: type[Record], piece: Piece) -> Converted:
+        if not piece.faults:
+            return self._convert(record, piece.raw)
+        entry, faults = (None, []) if piece.raw is None else self._convert(record, piece.raw)
+        return entry, [*piece.faults, *faults]
+
+    def _pieces(self, section: str) -> Iterator[tuple[str, Piece]]:
+        for name, raw in self.document.section(section).items():
+            if section == "objects":
+                yield from self._assembler.pieces(name, raw, (section, name))
+            else:
+                yield name, Piece(raw, (section, name))
 
     def _tell(self, subject: Any, name: str, faults: list[FieldError]) -> None:
         self.problems += [
@@ -160,12 +206,20 @@ class _Checker:
             cause = f"there are {len(raws):,}, over the limit of {MOST[section]:,}"
             self._tell("graph", "", [FieldError(section, cause)])
             return {}
-        for name, raw in raws.items():
-            entry, faults = self._convert(SECTIONS[section], raw)
-            if (first := self._sections.setdefault(name, section)) != section:
+        if len(pieces := list(itertools.islice(self._pieces(section), MOST[section] + 1))) > MOST[section]:
+            self._tell(
+                "graph", "", [FieldError(section, f"with their parts, they are over the limit of {MOST[section]:,}")]
+            )
+            return {}
+        for name, piece in pieces:
+            (entry, faults), raw = self._convert_piece(SECTIONS[section], piece), piece.raw
+            if first := self._sections.get(name):
                 entry, faults = None, [FieldError((), f"one of the {first} has this name too; rename one")]
             elif not name.strip():
                 entry, faults = None, [FieldError((), "it needs a name")]
+            elif len(piece.path) > 2:
+                self._part_paths[name] = piece.path
+            self._sections.setdefault(name, section)
             if faults:
                 self._tell(section[:-1], name, faults)
             if entry is not None:
@@ -225,6 +279,8 @@ def _clashes(entry: Record) -> Iterator[FieldError]:
         yield FieldError("far", f"it must be over near, which is {entry.near:g}")
     if isinstance(entry, ObjectEntry) and entry.file and entry.shape is not Shape.MESH:
         yield FieldError("file", 'only an object with "shape": "mesh" has a file')
+    if isinstance(entry, ObjectEntry) and (entry.joint or entry.grasps):
+        yield from fitting_faults(entry)
     if isinstance(entry, Bounds) and not (entry.min[0] < entry.max[0] and entry.min[1] < entry.max[1]):
         yield FieldError("max", "it must be over min in both x and z")
     if isinstance(entry, Terrain) and (count := len(entry.heights) * len(entry.heights[0])) > MOST_HEIGHTS:

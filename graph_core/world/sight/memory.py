@@ -39,7 +39,7 @@ def remember(memory: Recollection, seen: Floats, now: float, catalogue: Catalogu
     old = rows[np.minimum(at, len(rows) - 1)] if len(rows) else np.zeros_like(seen)
     known = old[:, t.ID] == seen[:, t.ID]
     altered = np.flatnonzero(old[:, t.STAMP] != seen[:, t.STAMP])
-    seen[:, t.TIME], seen[:, t.TOLD] = now, old[:, t.TOLD]
+    seen[:, t.TIME], seen[:, t.TOLD], seen[:, t.TOLD_TILT] = now, old[:, t.TOLD], old[:, t.TOLD_TILT]
     changes, gains, losses = [], memory.gains, memory.losses
     ghost = catalogue.bank.number_of(cylinder())
     for index in altered.tolist():
@@ -48,13 +48,13 @@ def remember(memory: Recollection, seen: Floats, now: float, catalogue: Catalogu
         if new[t.ROLE] == Role.CHARACTER:
             # A pose isn't remembered. Its stand-in is slimmer than a body, so as not to show where the body is hidden.
             row[t.FORM], row[t.SKIN] = ghost, -1
-        else:
+        elif not (new[t.CARRIER] and was[t.CARRIER]):
             gains, losses = gains + 1, losses + bool(known[index])
         if known[index] and was[t.TIME] >= memory.looked and now > was[t.TIME]:
             row[t.VELOCITY] = [(new[axis] - was[axis]) / (now - was[t.TIME]) for axis in (t.X, t.Y, t.Z)]
-        if not known[index] or _has_moved(new[t.POSE], was[t.TOLD]):
+        if not known[index] or _has_moved(new, was):
             changes.append((int(new[t.ID]), "moved" if known[index] else "added"))
-            row[t.TOLD] = new[t.POSE]
+            row[t.TOLD], row[t.TOLD_TILT] = new[t.POSE], new[t.TILT]
     if known.all():
         rows = rows.copy()
         rows[at] = seen
@@ -65,9 +65,15 @@ def remember(memory: Recollection, seen: Floats, now: float, catalogue: Catalogu
     return Recollection(rows, memory.looked, gains, losses), changes
 
 
-def _has_moved(pose: list[float], told: list[float]) -> bool:
+def _has_moved(new: list[float], was: list[float]) -> bool:
+    pose, told = new[t.POSE], was[t.TOLD]
     squared = (pose[0] - told[0]) ** 2 + (pose[1] - told[1]) ** 2 + (pose[2] - told[2]) ** 2
-    return squared > MOVED_METRES**2 or abs((pose[3] - told[3] + 180) % 360 - 180) > MOVED_DEGREES
+    if squared > MOVED_METRES**2:
+        return True
+    if new[t.TILT] == was[t.TOLD_TILT]:
+        return abs((pose[3] - told[3] + 180) % 360 - 180) > MOVED_DEGREES
+    alike = t.frame_at(*pose, *new[t.TILT])[:3, :3] * t.frame_at(*told, *was[t.TOLD_TILT])[:3, :3]
+    return bool((alike.sum() - 1) / 2 < np.cos(np.radians(MOVED_DEGREES)))
 
 
 def without(memory: Recollection, gone: Flags, why: str) -> tuple[Recollection, list[Change]]:

@@ -16,7 +16,23 @@ from graph_core.world.sight.forms import (
     TRIANGLE_COUNT,
     VERTEX_COUNT,
 )
-from graph_core.world.sight.things import FORM, HEADING, ID, RADIUS, ROLE, SIZE_X, SIZE_Y, SIZE_Z, SKIN, Role, X, Y, Z
+from graph_core.world.sight.things import (
+    FORM,
+    HEADING,
+    ID,
+    PITCH,
+    RADIUS,
+    ROLE,
+    ROLL,
+    SIZE_X,
+    SIZE_Y,
+    SIZE_Z,
+    SKIN,
+    Role,
+    X,
+    Y,
+    Z,
+)
 
 # The rows of a lens, (5, 3). The last holds the focal length in pixels, and the near and far depths.
 EYE, RIGHT, UP, FORWARD, OPTICS = range(5)
@@ -109,8 +125,16 @@ def draw(
                     starts[-1, 0] = free + count
                 _skin(thing, matrices, vertices, joints, weights, first, skins[start : start + count])
             source, scale, sine, cosine = skins[start : start + count], (1.0, 1.0, 1.0), 0.0, 1.0
+        is_tipped = thing[PITCH] != 0 or thing[ROLL] != 0
+        pitch = roll = (0.0, 1.0)
+        if is_tipped:
+            pitch = math.sin(math.radians(thing[PITCH])), math.cos(math.radians(thing[PITCH]))
+            roll = math.sin(math.radians(thing[ROLL])), math.cos(math.radians(thing[ROLL]))
         for vertex in range(count):
             a, b, c = source[vertex, 0] * scale[0], source[vertex, 1] * scale[1], source[vertex, 2] * scale[2]
+            if is_tipped:
+                a, b = a * roll[1] - b * roll[0], a * roll[0] + b * roll[1]
+                b, c = b * pitch[1] - c * pitch[0], b * pitch[0] + c * pitch[1]
             x, y, z = _seen_from(lens, thing[X] + a * cosine + c * sine, thing[Y] + b, thing[Z] - a * sine + c * cosine)
             column, row, inverse = _projected(x, y, max(z, near), focal, image)
             placed[vertex, 0], placed[vertex, 1], placed[vertex, 2] = column, row, inverse

@@ -67,3 +67,13 @@ def test_vision_agrees_among_walkers_at_arm_s_length_on_hills(oracle):
         assert bodies.sum() > 300
         assert (ours == theirs).mean() >= 0.99
         assert (ours == theirs)[bodies].mean() >= 0.95
+
+
+def test_tipped_things_are_drawn_where_vision_sees_them(oracle):
+    world = world_of(characters={"me": {}})
+    for number, shape in enumerate(("box", "cylinder", "sphere")):
+        turns = {"heading": 40 * number, "pitch": 70 - 60 * number, "roll": 35 + 50 * number}
+        world.add(shape, shape=shape, size=[0.5, 1.4, 0.8], position=[2 * number - 2, 1.6, 4], **turns)
+    seen, drawn = both(oracle, world.characters["me"])
+    assert np.count_nonzero(drawn) > 300
+    assert np.count_nonzero(seen != drawn) < 0.02 * np.count_nonzero(drawn)

@@ -6,7 +6,7 @@ from typing import Any
 
 from graph_core.compiler.assembler import Assembler
 from graph_core.compiler.ops import ONE, ZERO, Op
-from graph_core.compiler.scalars import Scalar, Values
+from graph_core.compiler.scalars import Scalar, Stored, Values
 from graph_core.document.problems import Problem
 from graph_core.errors import unknown
 from graph_core.motion.arrays import Floats
@@ -35,6 +35,7 @@ class StageOp(Op):
     table: Sequence[records.InProgram] = ()
     numbers: Floats | None = None  # float64, in the program straight after the table
     state: records.InRow | None = None
+    shared: Stored | None = None  # in place of `state`: a record that its weight or another stage reads too
     states: Sequence[records.InRow] = ()
     room: int = 0  # words of the work buffer for its kernels, after the addresses of its hooks
     key: Hashable = None  # an edit that changes it starts the state afresh
@@ -46,7 +47,7 @@ class StageOp(Op):
     @property
     def remembers(self) -> bool:
         """Whether it has to see every tick."""
-        return bool(self.state or self.states) or isinstance(self.pose, InPython)
+        return bool(self.state or self.shared or self.states) or isinstance(self.pose, InPython)
 
     def operands(self) -> Values:
         return self.weight, *(value for values in self.inputs for value in values)
@@ -84,13 +85,13 @@ class StageOp(Op):
             layer=out.add(layer),
             blended=self.blended,
             moves=self.move is not None,
-            hooks=out.room(len(hooks) + self.room),
+            hooks=out.room(1 + len(hooks) + self.room) + 1,  # after a word for `runtime.deferring`
             status=part.start,
             inputs=out.integers([at for each in inputs for at in (*each, *[out.operand(ZERO)] * (3 - len(each)))]),
             settings=out.add(*filter(None, [self.settings])),
             table=out.raw(b"".join([*(entry.pack() for entry in self.table), self._numbers()])),
             table_count=len(self.table),
-            state=state,
+            state=out.state(self.shared.key, self.shared.record()) if self.shared else state,
             states=state + (self.state.words() if self.state else 0),
             curves=out.integers([out.blocks * BLOCK + out.curves.index(name) for name in self.curves]),
             ears=out.add(*ears),

@@ -42,6 +42,8 @@ def relay(simulation: "Simulation", scratch: Scratch, chosen: Indices, dt: float
                 with _ONE_AT_A_TIME:
                     _serve(simulation, scratch, lanes, *records.stop_place(stop))
                 runs["stop"][lanes] = 0
+            if scratch.hooks.failures:
+                raise scratch.hooks.failures.pop()
             if most := runs["events"].max():
                 events = scratch.table(records.Event, program.plan.events, most)[: len(chunk)]
                 sent.append(events[np.arange(most) < runs["events"][:, None]])

@@ -4,9 +4,9 @@ import numpy as np
 
 from graph_core.motion.ground import Ground, HeightField
 from graph_core.runtime import records
-from graph_core.runtime.program import InPython, Program, column
+from graph_core.runtime.deferring.hooks import Hooks
+from graph_core.runtime.program import Program, column
 from graph_core.runtime.records import GroundKind
-from graph_core.runtime.warming import warm
 
 _MOST_LANES = 1024
 _MOST_BYTES = 32 << 20
@@ -31,11 +31,7 @@ class Scratch:
             self.runs["heights"], self.runs["spacing"] = field.heights.ctypes.data, field.spacing
             self.runs["rows"], self.runs["columns"] = field.heights.shape
             self.runs["origin_x"], self.runs["origin_z"] = field.origin
-        addresses = self.works.view(np.int64)
-        for stage in program.stages.values():
-            for place, hook in enumerate(stage.hooks, stage.record.hooks):
-                if hook is not None:
-                    addresses[:, place] = records.IN_PYTHON if isinstance(hook, InPython) else warm().address_of(hook)
+        self.hooks = Hooks(program, self.works)
 
     def table(self, record: type[records.Record], offset: int, count: int) -> np.ndarray:
         """(lanes, count) records."""

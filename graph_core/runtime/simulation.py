@@ -103,6 +103,8 @@ class Simulation:
                 ticks,
                 done,
             )
+            if scratch.hooks.failures:
+                raise scratch.hooks.failures.pop()
             if count:
                 events += self._events(scratch.table(records.Event, program.plan.events, abs(count))[0])
             if count >= 0:

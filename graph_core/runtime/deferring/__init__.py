@@ -1,0 +1,1 @@
+"""Compiling or loading a stage's kernel only when that stage is first heard."""

@@ -10,9 +10,12 @@ from .ik.ccd_ik import CCDIK
 from .ik.look_at import LookAt
 from .ik.reach import Reach
 from .ik.two_bone_ik import TwoBoneIK
+from .locomotion.feasible_rates import FeasibleRates
 from .locomotion.foot_ik import FootIK
 from .locomotion.gait_warp import GaitWarp
 from .locomotion.lean import Lean
+from .locomotion.place_steps import PlaceSteps
+from .locomotion.slide import Slide
 from .matching.motion_matching import MotionMatching
 from .perception.in_scene import InScene
 from .perception.membership import Membership
@@ -37,6 +40,7 @@ from .time.seek import Seek
 from .time.time_scale import TimeScale
 from .values.expression import Expression
 from .values.noise import Noise
+from .values.physique import Physique
 from .values.remap import Remap
 from .values.spring import Spring
 
@@ -46,6 +50,7 @@ LIBRARY = (
     *(Transition, OneShot, Slot, Select, Random, StateMachine),
     *(TimeScale, Seek, Inertialize),
     *(TwoBoneIK, CCDIK, LookAt, Reach, FootIK),
+    *(PlaceSteps, Slide, FeasibleRates),
     *(GaitWarp, Lean),
     *hands.NODES,
     *gaze.NODES,
@@ -54,6 +59,6 @@ LIBRARY = (
     Socket,
     *(SpringChain, Physics),
     *(Visible, Remembered, Membership, Rules, InScene),
-    *(Expression, Remap, Spring, Noise),
+    *(Expression, Remap, Spring, Noise, Physique),
     *(Subgraph, Input),
 )

@@ -12,6 +12,7 @@ from graph_core.compiler.frames import FrameStore
 from graph_core.compiler.handed import Handed
 from graph_core.compiler.linking import Linked, link
 from graph_core.compiler.ops import Feed, Op
+from graph_core.compiler.rates import Offer, offers
 from graph_core.compiler.scalars import Values
 from graph_core.compiler.scope import Scope
 from graph_core.compiler.sources import Assets, Sources, mannequin_entry
@@ -50,6 +51,11 @@ class Compilation:
     @functools.cached_property
     def _in_scene(self) -> "Compilation":
         return compile_document(self.document, self.name, self.sources, self.handed, self, in_scene=True)
+
+    @functools.cached_property
+    def offers(self) -> list[Offer]:
+        """The rates that its ways of walking can deliver."""
+        return offers(op for op in self.linked.op_numbers if isinstance(op, Op))
 
     def at_height(self, height: float | None) -> "Compilation":
         """The same graph on a mannequin of that height. None leaves it as it is."""
@@ -98,6 +104,7 @@ def compile_document(
     problems = [Problem(fault.cause, field=fault.field) for fault in header_faults(document)]
     assets = Assets(document, "", sources, problems)
     unit = Unit(_character(document, assets, problems), sources, handed, problems, in_scene)
+    unit.face = assets.faces.get(str(document.at(("character",))), ())
     try:
         output = Scope(unit, "", document.data, assets, (document.file,)).lower()
     except TooLargeError as error:

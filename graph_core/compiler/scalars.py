@@ -1,13 +1,23 @@
 """Numbers that are worked out at run time, as nodes build them up with ordinary operators."""
 
 import itertools
-from collections.abc import Hashable
+import operator
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from graph_core.runtime import records
 from graph_core.runtime.records import Code
 
 _serials = itertools.count()
+_LARGEST = 1e30  # as in the kernel
+_FOLDS: dict[Code, Callable[..., float]] = {
+    Code.ADD: operator.add,
+    Code.SUBTRACT: operator.sub,
+    Code.MULTIPLY: operator.mul,
+    Code.DIVIDE: lambda a, b: a / b if b else 0.0,
+    Code.MIN: min,
+    Code.MAX: max,
+}
 
 
 class Scalar:
@@ -84,8 +94,12 @@ def scalar(operand: Operand) -> Scalar:
     return operand if isinstance(operand, Scalar) else Constant(float(operand))
 
 
-def compute(code: Code, *operands: Operand) -> Computed:
-    return Computed(code, tuple(map(scalar, operands)))
+def compute(code: Code, *operands: Operand) -> Scalar:
+    """Plain arithmetic on constants is done now, so that what depends on it can be measured when compiling."""
+    values = tuple(map(scalar, operands))
+    if code in _FOLDS and len(numbers := [each.value for each in values if type(each) is Constant]) == len(values):
+        return Constant(min(max(_FOLDS[code](*numbers), -_LARGEST), _LARGEST))
+    return Computed(code, values)
 
 
 def length(values: Values) -> Scalar:

@@ -125,21 +125,21 @@ def _measure(edge: Edge, measures: Sequence[Measure], sync: Sync) -> None:
     """Put one clip where it really moves, and note the cadence by which the kernel corrects its weight."""
     op, rate = edge.feed.op, 1.0
     while op.kind in (OpKind.RETIME, OpKind.INERTIA, OpKind.LAYER) or (isinstance(op, StageOp) and not op.move):
-        rate *= _steady(op.rate) if isinstance(op, RetimeOp) else 1
+        rate *= steady(op.rate) if isinstance(op, RetimeOp) else 1
         op = op.edges[0].feed.op
     if isinstance(op, ClipOp):
         velocity = dict(zip(list(Measure)[1:], mean_velocity(op.clip), strict=True))
         edge.place = tuple(
-            at if measure is Measure.NONE else velocity[measure] * rate * _steady(op.speed)
+            at if measure is Measure.NONE else velocity[measure] * rate * steady(op.speed)
             for at, measure in zip(edge.place, measures, strict=True)
         )
-    cycles = [clip for clip in op.clips() if clip.can_sync and rate * _steady(clip.speed) > 0]
+    cycles = [clip for clip in op.clips() if clip.can_sync and rate * steady(clip.speed) > 0]
     if cycles and sync is not Sync.NONE:
-        edge.speed = rate * statistics.fmean(_steady(clip.speed) for clip in cycles)
+        edge.speed = rate * statistics.fmean(steady(clip.speed) for clip in cycles)
         edge.cadence = edge.speed / statistics.fmean(clip.duration / _cycles(clip, sync) for clip in cycles)
 
 
-def _steady(rate: Scalar) -> float:
+def steady(rate: Scalar) -> float:
     return rate.value if isinstance(rate, Constant) else 1.0
 
 

@@ -16,6 +16,7 @@ class Warp(NamedTuple):
     turn: float | None = None  # degrees a second
     lift: float = 0.0  # metres by which a foot is raised as it swings
     strafe: float = 0.0  # m/s to the left, added to its velocity
+    clearance: float = 0.0  # metres at which a foot passes over the ground in mid-swing, at the least
 
 
 @dataclass(frozen=True)

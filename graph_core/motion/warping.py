@@ -27,6 +27,7 @@ _KNEE_FOLLOWS = 0.75  # of the foot's turn
 # What is left of the swing of the body, and of the roll and lift of a foot, in a stride of no length.
 _QUIET_BODY, _QUIET_FOOT = 0.3, 0.45
 _DRAGGING, _SWINGING = 0.15, 1.3  # a foot's speed over the ground, as a share of its mean
+_MID_SWING = np.sin(np.pi / 4)  # of an arch, over the middle half of a swing
 _ON_THE_SPOT = 1e-3  # m/s
 _STRAIGHTEST = 0.99  # of a leg's length
 _DEEPEST = 0.05  # leg lengths by which the hips are lowered to bring the feet within reach
@@ -43,7 +44,7 @@ class _Course(NamedTuple):
 
 
 def warp_cycle(cycle: PreparedClip, skeleton: Skeleton, anatomy: Anatomy, warp: Warp) -> PreparedClip:
-    velocity, turn, lift, strafe = warp
+    velocity, turn, lift, strafe, clearance = warp
     sideways, forward, degrees = mean_velocity(cycle)
     old = _Course(complex(forward, sideways), np.radians(degrees))
     new = _Course(
@@ -71,6 +72,8 @@ def warp_cycle(cycle: PreparedClip, skeleton: Skeleton, anatomy: Anatomy, warp: 
     paces = (np.vstack([swings[-1], swings]) + np.vstack([swings, swings[0]])) / (2 * swings.mean(axis=0))
     for goal, pace in zip(goals, paces.T, strict=True):
         goal.place[:, 1] += lift * smoothstep((pace - _DRAGGING) / (_SWINGING - _DRAGGING))
+    for index, (leg, goal) in enumerate(zip(anatomy.legs, goals, strict=True) if clearance else ()):
+        goal.place[:, 1] += _arch(goal, feet[:, index], rotations[:, leg.ankle], swings[:, index], clearance)
     frames = _carried(skeleton, anatomy, _quieted(cycle.frames, quiet * (1 - _QUIET_BODY)), old, new)
     frames = _stood(skeleton, anatomy, frames, goals)
 
@@ -118,6 +121,19 @@ def _footwork(
     ground, facing = new.after(since)
     place = in_space((track - ground) / facing, height)
     return _Goal(place, quaternions.multiply(_yaws(1 / facing), turns), (old.turn - new.turn) * since, down)
+
+
+def _arch(goal: _Goal, foot: Floats, rotation: Floats, swing: Floats, clearance: float) -> Floats:
+    """(F,) what to raise a foot by, smoothly, for both heel and toe to clear the ground in the middle of its way."""
+    to_toe = quaternions.rotate(
+        quaternions.multiply(goal.rotation, quaternions.inverse(rotation)), foot[:, 1] - foot[:, 0]
+    )
+    heights = np.column_stack([goal.place[:, 1], goal.place[:, 1] + to_toe[:, 1]])
+    sole = (heights - heights[goal.down >= goal.down.max() / 2].min(axis=0)).min(axis=1)
+    way = np.append(0, np.cumsum(swing)) / swing.sum()
+    shape = np.sin(np.pi * ((way - way[np.argmax(goal.down)]) % 1))
+    middle = shape >= min(_MID_SWING, shape.max())
+    return shape * max(((clearance - sole[middle]) / shape[middle]).max(), 0.0)
 
 
 def _yaws(facing: Ground) -> Floats:

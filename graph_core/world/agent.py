@@ -22,7 +22,8 @@ from graph_core.world.acting import Acting
 from graph_core.world.answers import Moment
 from graph_core.world.arguments import ground_point, place_of
 from graph_core.world.mind import Mind, Notice
-from graph_core.world.navigation.follower import FASTEST_TURN, Limits, Pose
+from graph_core.world.navigation.follower import Pose
+from graph_core.world.navigation.limits import Gaits, Limits
 from graph_core.world.scene.conduct import CANNOT_STEER, EVERYTHING, can_steer
 from graph_core.world.scene.setup import Part
 from graph_core.world.sight import things as t
@@ -214,14 +215,12 @@ class Agent(Preview):
         if self._mind.height != (height := round(self._head.height, 2)):
             self._mind.height = height
             self._mind.navigator.forget_map()
-        self._limits: Limits | None = None
-        if can_steer(program.variables):
-            speed, turn = program.variables["speed"], program.variables["turn"]
-            right, left = (
-                max(turn.low[0], min(-FASTEST_TURN, turn.high[0])),
-                min(turn.high[0], max(FASTEST_TURN, turn.low[0])),
-            )
-            self._limits = Limits(float(speed.low[0]), float(speed.high[0]), float(right), float(left))
+        self._gaits = Gaits(self._compilation) if can_steer(program.variables) else None
+
+    @property
+    def _limits(self) -> Limits | None:
+        """None for a graph that can't be steered."""
+        return self._gaits and self._gaits.limits(self._simulation.rows[0])
 
     def _return_to(self, snapshot: AgentSnapshot) -> None:
         if snapshot._body._compilation is not self._compilation:
@@ -283,12 +282,12 @@ class Agent(Preview):
 
     def _drive(self, pose: Pose, now: float, dt: float) -> list[Event]:
         mind, follower = self._mind, self._mind.follower
-        if self._held or self._limits is None:
+        if self._held or self._gaits is None:
             return []
         if not (follower.driving or mind.navigator.errand or mind.facing is not None):
             return []
         self._take_over()
-        notices = mind.drive(pose, self._limits, now, dt)
+        notices = mind.drive(pose, self._gaits.limits(self._simulation.rows[0]), now, dt)
         if follower.driving:
             self.set("speed", follower.speed)
             self.set("turn", follower.turn)
@@ -305,7 +304,7 @@ class Agent(Preview):
     def _take_over(self) -> None:
         """Start from the speed and turn that a program left."""
         follower = self._mind.follower
-        if not follower.driving and self._limits:
+        if not follower.driving and self._gaits:
             follower.speed, follower.turn = self.get("speed"), self.get("turn")
 
     def _act_on(self, notices: list[Notice], now: float) -> list[Event]:

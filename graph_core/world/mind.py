@@ -11,8 +11,9 @@ from graph_core.behaviour.activity import Agenda
 from graph_core.motion.arrays import Floats
 from graph_core.world import vague
 from graph_core.world.navigation import footprints as f
-from graph_core.world.navigation.follower import Follower, Limits, Pose
+from graph_core.world.navigation.follower import Follower, Pose
 from graph_core.world.navigation.itinerary import Errand, Itinerary, Point
+from graph_core.world.navigation.limits import Limits
 from graph_core.world.navigation.navigator import Course, Navigator
 from graph_core.world.reasoning import FACE_HEIGHT, Cooldowns, Knowledge, rule_settings
 from graph_core.world.scene.entries import Arrival

@@ -1,9 +1,10 @@
+import math
 from typing import Annotated, ClassVar
 
 from graph_core.compiler.builder import ProgramBuilder
 from graph_core.compiler.ops import Op
 from graph_core.document.entries import StageNode
-from graph_core.document.fields import Help, Pose, Range, Value, Weight
+from graph_core.document.fields import Help, Pose, Range, Unit, Value, Weight
 from graph_core.motion.contacts import contact_curve, to_go_curve, with_contacts
 from graph_core.motion.prepared import PreparedClip
 
@@ -25,6 +26,7 @@ class FootIK(StageNode, tag="foot_ik", frozen=True, kw_only=True):
     feet: Feet = None
     lock: Annotated[Value, Range(0, 1), Help("How firmly a planted foot is held against sliding")] = 1.0
     tilt: Annotated[Value, Range(0, 1), Help("How far each foot takes the slope of the ground")] = 1.0
+    steepest: Annotated[float, Unit("°"), Range(0, 60), Help("The most that a foot is tilted")] = 60.0
     weight: Weight = 1.0
 
     def lower(self, program: ProgramBuilder) -> Op:
@@ -40,7 +42,10 @@ class FootIK(StageNode, tag="foot_ik", frozen=True, kw_only=True):
             ask=ask,
             pose=plant,
             probes=BODY_PROBES + FOOT_PROBES * len(legs) + BED_PROBES,
-            inputs=[(program.clamp(value, 0, 1),) for value in (self.lock, self.tilt)],
+            inputs=[
+                *((program.clamp(value, 0, 1),) for value in (self.lock, self.tilt)),
+                (program.number(math.tan(math.radians(self.steepest))),),
+            ],
             settings=trunk,
             table=legs,
             state=Carriage(),

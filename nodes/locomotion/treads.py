@@ -36,7 +36,7 @@ from .soundings import (
     posed_grade,
 )
 
-LOCK, TILT = range(2)
+LOCK, TILT, STEEPEST = range(3)
 
 # Half-lives, in seconds.
 CARRYING = 0.1
@@ -149,6 +149,7 @@ def tilted_to(s: Call, index: int, foot: Foot, grade: Vector) -> Foot:
     """From the ground of the pose to one of that `grade`, in model space, about its footprint."""
     leg, posed, size = leg_at(s, s.stage.table, index), posed_grade(s), trunk_at(s, s.stage.settings).size
     grade = plus(posed, times(minus(grade, posed), number(s, TILT)))
+    grade = times(grade, min(number(s, STEEPEST) / max(math.hypot(grade[0], grade[2]), 1e-9), 1.0))
     tilted = Foot(foot.ankle, product(arc(normal_of(posed), normal_of(grade)), foot.turn))
     x, _, z = minus(footprint(leg, foot, posed, size)[0], footprint(leg, tilted, grade, size)[0])
     return Foot(plus(foot.ankle, (x, 0.0, z)), tilted.turn)

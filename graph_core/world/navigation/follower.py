@@ -8,11 +8,11 @@ import numpy as np
 from graph_core.world.navigation import steering
 from graph_core.world.navigation.footprints import CLEARANCE, room_around
 from graph_core.world.navigation.itinerary import Errand
+from graph_core.world.navigation.limits import Limits
 from graph_core.world.navigation.navigator import Navigator
 from graph_core.world.navigation.steering import ACCELERATION, BRAKING, LOOKAHEAD
 
 ARRIVAL = 0.15  # metres
-FASTEST_TURN = 180.0  # degrees a second, for a graph that sets no limit
 
 _THERE = 0.06  # it walks on to here, unless it would have to turn for that
 _PIVOT_FROM, _PIVOT_TO = math.radians(60), math.radians(20)
@@ -22,13 +22,6 @@ _TURN_ACCELERATION = 300.0  # degrees a second, each second
 _STEERAGE = 0.6  # m/s; slower than this, it turns as if it were this fast
 _CREEP = 0.1
 _DAWDLE = 0.3  # m/s; rather than walk slower to keep a time, it sets out later
-
-
-class Limits(NamedTuple):
-    slowest: float
-    fastest: float
-    right: float  # degrees a second, negative
-    left: float
 
 
 class Pose(NamedTuple):
@@ -50,7 +43,8 @@ class Follower:
     ) -> tuple[float, float, float, float, float]:
         """The direction to the aim, how far that is, the metres left, the speed wanted, and the top safe speed."""
         assert navigator.path is not None
-        quickest = math.radians(min(limits.left, -limits.right))
+        right, left = limits.turns_at(self.speed)
+        quickest = math.radians(min(left, -right))
         navigator.leg, _, left, x, z, top = steering.aim(
             navigator.path, navigator.leg, navigator.footprints, *pose, self.speed, quickest
         )
@@ -76,8 +70,7 @@ class Follower:
             return False
         curvature = math.degrees(2 * math.sin(bearing) / max(look, ARRIVAL))
         speed = min(speed, max(top, _CREEP if abs(bearing) < _FACE_FROM else 0.0))
-        if curvature:
-            speed = min(speed, (limits.left if curvature > 0 else limits.right) / curvature)
+        speed = min(speed, limits.fastest_round(curvature))
         self._ease(speed, curvature * max(self.speed, _STEERAGE), limits, dt)
         return False
 
@@ -103,7 +96,8 @@ class Follower:
     def _ease(self, speed: float, turn: float, limits: Limits, dt: float) -> None:
         faster, sharper = ACCELERATION * dt, _TURN_ACCELERATION * dt
         self.speed = min(max(min(max(speed, self.speed - faster), self.speed + faster), limits.slowest), limits.fastest)
-        self.turn = min(max(min(max(turn, self.turn - sharper), self.turn + sharper), limits.right), limits.left)
+        right, left = limits.turns_at(self.speed)
+        self.turn = min(max(min(max(turn, self.turn - sharper), self.turn + sharper), right), left)
         self.driving = True
 
     def _timely(self, errand: Errand, left: float, seconds: float) -> float:

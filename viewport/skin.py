@@ -14,6 +14,7 @@ _JOINTS_UNIT, _INFLUENCES_UNIT, _PAINT_UNIT = range(3)
 FIRST_FREE_UNIT = 3
 _SOLID = 0.99  # alpha from which a see-through surface hides what is behind it
 _ANY = 2.0
+_COLOR = slice(14, 17)  # of a vertex's row
 
 
 class Shading:
@@ -58,6 +59,8 @@ class _Batch:
                 own[:, :3] += weight * morph.vertices
                 if morph.normals is not None:
                     own[:, 3:6] += weight * morph.normals
+                if morph.colors is not None:
+                    own[:, _COLOR] = (own[:, _COLOR] + weight * morph.colors).clip(0, 1)
         self._geometry.fill(rows, self._triangles)
 
     def draw(self, shading: Shading, alphas: tuple[float, float], clear: bool) -> None:

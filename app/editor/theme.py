@@ -38,6 +38,7 @@ _FAMILY_COLORS = {
     "Time": "#70702f",
     "IK": "#a04f32",
     "Procedural": "#4f7a35",
+    "Face": "#9c4a6e",
     "Physics": "#8f4088",
     "Perception": "#857022",
     "Plug-ins": "#4c52a8",

@@ -18,6 +18,7 @@ from graph_core.document.problems import FieldError, FieldPath
 from graph_core.errors import KinetreeError, unknown
 from graph_core.motion.asset import Asset
 from graph_core.motion.clip import Clip
+from graph_core.motion.face.rig import FaceRig, corrected_rig
 from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.retarget.rig import Rig, rig_of
 from graph_core.motion.retarget.roles import ROLES, players_of
@@ -190,6 +191,10 @@ class ProgramBuilder:
     @property
     def rig(self) -> Rig:
         return rig_of(self.character)
+
+    @property
+    def face(self) -> FaceRig:
+        return corrected_rig(self.character, self._scope.unit.face)
 
     def joint(self, field: FieldPath | str, name: str) -> int:
         """The joint of that name, or else the one that plays that role."""

@@ -1,5 +1,6 @@
 """The files that a graph draws on: its assets, and the graphs that it includes."""
 
+import msgspec
 import numpy as np
 
 from graph_core.assets import cached_asset, mannequin_of
@@ -14,6 +15,7 @@ from graph_core.motion.anatomy import find_anatomy
 from graph_core.motion.asset import Asset
 from graph_core.motion.caching import Same, kept_while_used
 from graph_core.motion.clip import Clip
+from graph_core.motion.face.rig import Link, link_faults
 from graph_core.motion.preparation import prepare_clip
 from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.retarget.fitting import fit_clip
@@ -92,12 +94,22 @@ def mannequin_entry(document: Document) -> AssetEntry | None:
     return entry if entry and entry.file == MANNEQUIN else None
 
 
+def _sound_links(asset: Asset, entry: AssetEntry, address: str, problems: list[Problem]) -> list[Link]:
+    sound = []
+    for index, given in enumerate(entry.face):
+        faults = dict(link_faults(asset, link := Link(**msgspec.structs.asdict(given))))
+        problems += [Problem(cause, "asset", address, ("face", index, field)) for field, cause in faults.items()]
+        sound += [] if faults else [link]
+    return sound
+
+
 class Assets:
     """One document's assets by name. One that can't be read is None, and is listed as a problem."""
 
     def __init__(self, document: Document, scope: str, sources: Sources, problems: list[Problem]) -> None:
         self.document, self._sources = document, sources
         self.by_name: dict[str, Asset | None] = {}
+        self.faces: dict[str, list[Link]] = {}  # the corrections that can stand
         for name, raw in document.section("assets").items():
             self.by_name[name] = None
             try:
@@ -112,6 +124,7 @@ class Assets:
                     address = join_address(scope, name)
                     problems += [Problem(cause, "asset", address, ("roles", role)) for role, cause in causes.items()]
                     problems += [Problem(cause, "asset", address, severity="warning") for cause in asset.warnings]
+                    self.faces[name] = _sound_links(self.by_name[name] or asset, entry, address, problems)
             except KinetreeError as error:
                 problems.append(Problem(str(error), "asset", join_address(scope, name)))
 

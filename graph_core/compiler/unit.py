@@ -10,6 +10,7 @@ from graph_core.compiler.scalars import Values, VariableSpec
 from graph_core.compiler.sources import Sources
 from graph_core.document.problems import FieldPath, Problem
 from graph_core.motion.asset import Asset
+from graph_core.motion.face.rig import Link
 from graph_core.motion.prepared import PreparedClip
 
 MOST_NODES = 20_000
@@ -30,6 +31,7 @@ class Unit:
     handed: Mapping[str, Sequence[Handed]]
     problems: list[Problem]
     in_scene: bool = False
+    face: Sequence[Link] = ()  # the character's corrections
     forks: bool = False  # whether any node has asked if it is in a scene
     variables: dict[VariableSpec, Op | None] = field(default_factory=dict)  # each with what it falls back after
     outputs: dict[str, Output] = field(default_factory=dict)  # each node's first, by address

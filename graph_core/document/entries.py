@@ -5,7 +5,19 @@ import inspect
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
-from graph_core.document.fields import Help, Kind, Literal, Pose, Range, Record, Signal, Size, Unit
+from graph_core.document.fields import (
+    Help,
+    Kind,
+    Literal,
+    OptionalJoint,
+    Pose,
+    Range,
+    Record,
+    Signal,
+    Size,
+    Unit,
+    Vector,
+)
 
 MUTED = "muted"  # a key that a node of any type may have
 
@@ -139,6 +151,19 @@ class Up(enum.StrEnum):
     Z = "z"
 
 
+class FaceLink(Record, frozen=True, kw_only=True):
+    """What one channel of the face does to a character, at its fullest."""
+
+    channel: Annotated[str, Help("An action unit such as au12 or au12_left, a viseme such as viseme_W, or an emotion")]
+    morph: Annotated[str | None, Help("A morph target that it drives")] = None
+    weight: Annotated[float, Range(-10, 10), Help("Scales all that this entry does")] = 1.0
+    joint: Annotated[OptionalJoint, Help("A joint that it turns or moves")] = None
+    rotation: Annotated[
+        Vector, Unit("°"), Range(-180, 180), Help("About the standing body's left, up and ahead; X opens a jaw")
+    ] = (0.0, 0.0, 0.0)
+    translation: Annotated[Vector, Unit("m"), Range(-100, 100), Help("Along the same axes")] = (0.0, 0.0, 0.0)
+
+
 class AssetEntry(Record, frozen=True, kw_only=True):
     """A motion or model file that the graph uses."""
 
@@ -149,3 +174,6 @@ class AssetEntry(Record, frozen=True, kw_only=True):
     roles: Annotated[
         dict[str, str] | None, Kind.ROLES, Help('Corrects which joint plays which part of a humanoid; "" for none')
     ] = None
+    face: Annotated[
+        tuple[FaceLink, ...], Help("Corrects the face: a channel's entries replace all that was found for it")
+    ] = ()

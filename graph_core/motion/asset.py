@@ -42,6 +42,7 @@ class Morph(NamedTuple):
     vertices: Floats  # (V, 3) float32, metres
     normals: Floats | None = None  # (V, 3) float32
     default: float = 0.0  # the weight where there is no such curve
+    colors: Floats | None = None  # (V, 3) float32, linear RGB, as for a blush
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,7 @@ class Mesh:
     morphs: tuple[Morph, ...] = ()
 
     def __post_init__(self) -> None:
-        offsets = (array for morph in self.morphs for array in (morph.vertices, morph.normals))
+        offsets = (array for morph in self.morphs for array in (morph.vertices, morph.normals, morph.colors))
         shape = self.vertices, self.normals, self.triangles, self.joints, self.weights
         for array in (*shape, self.colors, self.uvs, self.opacities, *offsets):
             if array is not None:
@@ -127,6 +128,7 @@ class Asset:
     warnings: tuple[str, ...] = ()  # what was left out or looks wrong, each naming the file
     files: tuple[Path, ...] = ()  # all that it was read from, the file that was named first; a missing texture too
     likely_scale: float | None = None  # where its size is implausible, the `scale` that would mend that
+    expressions: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # VRM's: {name: {curve: weight}}
 
     def __repr__(self) -> str:
         return f"<Asset of {len(self.joints)} joints, with clips {list(self.clips)}>"

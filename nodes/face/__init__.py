@@ -2,4 +2,8 @@
 
 from graph_core.document.entries import Node
 
-NODES: tuple[type[Node], ...] = ()
+from .blink import Blink
+from .curves import Curves
+from .face import Face
+
+NODES: tuple[type[Node], ...] = (Face, Blink, Curves)

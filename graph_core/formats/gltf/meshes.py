@@ -54,7 +54,8 @@ class Primitives:
             if len(corners.triangles):
                 influences = corners.rigid() if skin is None else corners.influences(len(bones))
                 shape = corners.vertices, corners.normals, corners.triangles, *influences
-                made = Mesh(name, *shape, morphs=corners.morphs(targets), **self._look(primitive, corners, place))
+                morphs = corners.morphs(targets, self._material(primitive, place)[1].color[:3])
+                made = Mesh(name, *shape, morphs=morphs, **self._look(primitive, corners, place))
                 yield Part(made, number, bones, binds)
 
     def _skin(self, index: int, node: int) -> tuple[Indices, Floats]:
@@ -70,11 +71,15 @@ class Primitives:
         binds[:, 3] = 0, 0, 0, 1
         return np.array(skin.joints), binds
 
-    def _look(self, primitive: schema.Primitive, corners: "_Corners", place: str) -> dict[str, Any]:
+    def _material(self, primitive: schema.Primitive, place: str) -> tuple[schema.Material, Any]:
+        """With the part of it that holds its colour and texture."""
         material = schema.Material()
         if primitive.material is not None and primitive.material >= 0:
             material = pick(self._document.materials, primitive.material, "material", place)
-        paint = material.extensions.glossy or material.pbr_metallic_roughness
+        return material, material.extensions.glossy or material.pbr_metallic_roughness
+
+    def _look(self, primitive: schema.Primitive, corners: "_Corners", place: str) -> dict[str, Any]:
+        material, paint = self._material(primitive, place)
         colors = np.tile(np.clip(paint.color, 0, 1).astype(np.float32), (len(corners.vertices), 1))
         if (own := corners.attribute(primitive.attributes, "COLOR_0", "VEC3", "VEC4")) is not None:
             colors[:, : own.shape[1]] *= own.clip(0, 1)
@@ -136,17 +141,19 @@ class _Corners:
             raise FaultError(f"{self._place}: a vertex is weighted to joint {joints.max()} of a skin that has {bones}")
         return joints, weights
 
-    def morphs(self, targets: list[Target]) -> tuple[Morph, ...]:
-        """Those that change this primitive."""
+    def morphs(self, targets: list[Target], tint: tuple[float, ...]) -> tuple[Morph, ...]:
+        """Those that change this primitive. `tint` is its material's colour."""
         morphs = []
         for number, attributes in enumerate(self._primitive.targets):
             self._data.spend(_TARGET_COST, self._place)
             vertices, normals = (self.attribute(attributes, name, "VEC3") for name in ("POSITION", "NORMAL"))
-            if any(offsets is not None and offsets.any() for offsets in (vertices, normals)):
+            if (colors := self.attribute(attributes, "COLOR_0", "VEC3", "VEC4")) is not None:
+                colors = (colors[:, :3] * np.clip(tint, 0, 1)).astype(np.float32)
+            if any(offsets is not None and offsets.any() for offsets in (vertices, normals, colors)):
                 vertices = np.zeros_like(self.vertices) if vertices is None else vertices
                 if self._flat:
                     normals = self._flat_normals(self.vertices + vertices) - self.normals
-                morphs.append(Morph(str(number), vertices, normals, targets[number].default))
+                morphs.append(Morph(str(number), vertices, normals, targets[number].default, colors))
         return tuple(morphs)
 
     def _chosen(self, values: np.ndarray, name: str) -> np.ndarray:

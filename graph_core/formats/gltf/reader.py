@@ -8,6 +8,7 @@ from graph_core.errors import KinetreeError
 from graph_core.formats.gltf import container, schema
 from graph_core.formats.gltf.accessors import Accessors
 from graph_core.formats.gltf.animations import Animations
+from graph_core.formats.gltf.expressions import read_expressions
 from graph_core.formats.gltf.materials import Textures
 from graph_core.formats.gltf.meshes import Primitives, morph_targets
 from graph_core.formats.gltf.schema import pick
@@ -55,6 +56,7 @@ def _model(path: Path, progress: Progress) -> Model:
             model.parts += primitives.parts(number, index, name, model.targets[number])
         progress(0.2 + 0.4 * done / len(meshes))
 
+    model.expressions = read_expressions(document, model.targets, warnings)
     animations = Animations(document, data, model.targets)
     for index in range(len(document.animations)):
         model.takes.append(animations.take(index))

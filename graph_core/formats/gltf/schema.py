@@ -208,6 +208,7 @@ class Document(_Object):
     accessors: list[Accessor] = []
     buffer_views: list[BufferView] = []
     buffers: list[Buffer] = []
+    extensions: msgspec.Raw = msgspec.Raw()  # read apart, so that a fault in one spoils nothing else
 
 
 def pick(items: Sequence[_Item], index: int, kind: str, place: str) -> _Item:

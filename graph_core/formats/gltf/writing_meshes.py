@@ -113,7 +113,7 @@ def _add_mesh(glb: Glb, mesh: Mesh, influences: Json) -> int:
         attributes["TEXCOORD_0"] = glb.accessor(mesh.uvs, target=VERTICES)
     colors = (mesh.colors if mesh.opacities is None else np.column_stack([mesh.colors, mesh.opacities])).clip(0, 1)
     # Many engines ignore vertex colours unless they are told, so one colour goes in the material.
-    if np.ptp(colors, axis=0).any():
+    if np.ptp(colors, axis=0).any() or any(morph.colors is not None for morph in mesh.morphs):
         attributes["COLOR_0"], color = glb.accessor(colors, target=VERTICES), [1.0] * 4
     else:
         color = [*colors[0].tolist(), 1.0][:4]
@@ -127,6 +127,7 @@ def _add_mesh(glb: Glb, mesh: Mesh, influences: Json) -> int:
         primitive["targets"] = [
             {"POSITION": glb.offsets(morph.vertices)}
             | ({} if morph.normals is None else {"NORMAL": glb.offsets(morph.normals)})
+            | ({} if morph.colors is None else {"COLOR_0": glb.offsets(morph.colors)})
             for morph in mesh.morphs
         ]
         entry["weights"] = [float(morph.default) for morph in mesh.morphs]

@@ -65,6 +65,10 @@ def assemble(model: Model, path: Path, scale: float | None, up: UpAxis | None) -
         tuple(f"{path}: {warning}" for warning in dict.fromkeys(warnings)),
         tuple(dict.fromkeys([path, *model.files])),
         likely,
+        {
+            name: {curve_of[node, MORPH + target]: weight for node, target, weight in binds}
+            for name, binds in model.expressions.items()
+        },
     )
 
 

@@ -55,6 +55,14 @@ class Part(NamedTuple):
     geometry: Floats | None = None
 
 
+class Bind(NamedTuple):
+    """One morph target's part in an expression."""
+
+    node: int
+    target: int
+    weight: float
+
+
 @dataclass
 class Model:
     names: list[str]  # of the nodes, in the file's order
@@ -68,6 +76,7 @@ class Model:
     axes: Floats = field(default_factory=lambda: np.eye(3))  # (3, 3) from the file's axes to Y up
     warnings: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)  # those that the file refers to
+    expressions: dict[str, list[Bind]] = field(default_factory=dict)
 
 
 def is_tame(numbers: np.ndarray) -> bool:

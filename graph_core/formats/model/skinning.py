@@ -98,6 +98,7 @@ def _placed(mesh: Mesh, placement: Floats) -> Mesh:
             (morph.vertices @ axes.T).astype(np.float32),
             None if morph.normals is None else (morph.normals @ for_normals / lengths).astype(np.float32),
             morph.default,
+            morph.colors,
         )
         for morph in mesh.morphs
     )

@@ -2,24 +2,22 @@
 
 import subprocess
 import sys
-from collections.abc import Callable
-from pathlib import Path
 
+from graph_core.runtime.deferring.hooks import Kernel, is_cached
+from graph_core.runtime.deferring.rehearsal import needed_at_once
 from graph_core.runtime.program import InPython, Program
-from graph_core.runtime.warming import MESSAGE, cache_folder, is_warm
+from graph_core.runtime.warming import MESSAGE, is_warm
 from graph_core.world.scene.setup import Setup
 from graph_core.world.warming import world_is_warm
-
-_Hook = Callable[..., None]
 
 _SCRIPT = """
 import pkgutil, sys
 from graph_core.document.library import node_types
-from graph_core.runtime.warming import warm
-kernels = warm()
+from graph_core.runtime.deferring.hooks import load, load_stand_in
+load_stand_in()
 node_types()  # which loads the modules that the hooks are in
 for name in sys.argv[1:]:
-    kernels.address_of(pkgutil.resolve_name(name))
+    load(pkgutil.resolve_name(name))
 """
 _WORLD_SCRIPT = "from graph_core.world.warming import warm_world; warm_world()"
 
@@ -28,13 +26,17 @@ class Compiler:
     def __init__(self) -> None:
         self.message = ""  # what is being waited for; empty if nothing is
         self._process: subprocess.Popen[bytes] | None = None
-        self._seen: set[_Hook] = set()  # each gets one try, as the cache may be impossible to write
+        self._unawaited: list[subprocess.Popen[bytes]] = []
+        self._seen: set[Kernel] = set()  # each gets one try, as the cache may be impossible to write
         self._world_tried = False
         if not is_warm():
             self._start(MESSAGE, [])
 
-    def prepare(self, program: Program) -> None:
-        """Start on those of its stages that have never run on this machine."""
+    def prepare(self, program: Program, wholly: bool = False) -> None:
+        """Start on those of its stages that have never run on this machine.
+
+        Unless `wholly`, those that are at rest for now are not waited for.
+        """
         hooks = {
             hook: stage.node
             for stage in program.stages.values()
@@ -42,7 +44,13 @@ class Compiler:
             if not (hook is None or isinstance(hook, InPython) or hook in self._seen)
         }
         self._seen.update(hooks)
-        if cold := [hook for hook in hooks if not _is_cached(hook)]:
+        cold = [hook for hook in hooks if not is_cached(hook)]
+        if cold and not wholly and not program.calls_python:
+            needed = needed_at_once(program)
+            if later := [hook for hook in cold if hook not in needed]:
+                self._unawaited.append(_compile(later))
+            cold = [hook for hook in cold if hook in needed]
+        if cold:
             nodes = ", ".join(sorted({f'"{hooks[hook]}"' for hook in cold}))
             self._start(f"Compiling {nodes:.100}. A type of node takes some seconds, the first time only.", cold)
 
@@ -55,25 +63,25 @@ class Compiler:
                 self.message = "Compiling sight, rules and planning. This takes up to a minute, the first time only."
         for compilation in dict.fromkeys(part.compilation.for_scene for part in setup.characters.values()):
             if not self.message:
-                self.prepare(compilation.program)
+                self.prepare(compilation.program, wholly=True)  # its rules may call on any stage at any moment
 
     def has_just_finished(self) -> bool:
+        self._unawaited = [process for process in self._unawaited if process.poll() is None]
         finished = self._process is not None and self._process.poll() is not None
         if finished:
             self._process, self.message = None, ""
         return finished
 
     def stop(self) -> None:
-        if self._process:
-            self._process.terminate()
-            self._process.wait()
-        self._process, self.message = None, ""
+        for process in filter(None, [self._process, *self._unawaited]):
+            process.terminate()
+            process.wait()
+        self._process, self._unawaited, self.message = None, [], ""
 
-    def _start(self, message: str, hooks: list[_Hook]) -> None:
-        names = [f"{hook.__module__}:{hook.__qualname__}" for hook in hooks]
-        self._process, self.message = subprocess.Popen([sys.executable, "-P", "-c", _SCRIPT, *names]), message
+    def _start(self, message: str, hooks: list[Kernel]) -> None:
+        self._process, self.message = _compile(hooks), message
 
 
-def _is_cached(hook: _Hook) -> bool:
-    source = Path(hook.__code__.co_filename)
-    return any(cache_folder(source.parent).glob(f"*/{source.stem}.{hook.__qualname__}-*.nbi"))
+def _compile(hooks: list[Kernel]) -> "subprocess.Popen[bytes]":
+    names = [f"{hook.__module__}:{hook.__qualname__}" for hook in hooks]
+    return subprocess.Popen([sys.executable, "-P", "-c", _SCRIPT, *names])

@@ -10,11 +10,12 @@ from PySide6 import QtWidgets
 
 from app.editor.widgets.plain import caption
 from graph_core.document.document import BUILTIN
-from graph_core.document.files import builtin_graphs
+from graph_core.document.files import STAGES, builtin_graphs
 from graph_core.document.library import node_types
 from graph_core.world.scene.files import builtin_scenes
 
 _PROJECT = Path(__file__).parents[2]
+_STAGES = "Stages of the humanoid"
 _MORE_SCENES = "More scenes"
 _TEMPLATES = (
     ("Gaits by speed", "blend_1d_gaits", "A few clips in one blend: the usual start of a tree"),
@@ -48,7 +49,10 @@ def templates() -> list[Example]:
 
 def examples() -> list[Example]:
     """The built-in ones, more scenes, and then by family those whose names start with a type of node."""
-    found = [Example(_words(file.removeprefix(BUILTIN)).capitalize(), file) for file in builtin_graphs()]
+    found = [
+        Example(_words(path.stem).capitalize(), file, _STAGES if file.startswith(STAGES) else "")
+        for file, path in builtin_graphs().items()
+    ]
     found += [Example(_words(file.removeprefix(BUILTIN)).capitalize() + " scene", file) for file in builtin_scenes()]
     found += [Example(_words(path.stem).capitalize(), str(path), _MORE_SCENES) for path in example_files("scenes")]
     types = node_types()
@@ -58,7 +62,7 @@ def examples() -> list[Example]:
             found.append(Example(title, str(path), types[name].family, types[name].help().partition("\n\n")[0]))
         else:
             found.append(Example(_words(path.stem).capitalize(), str(path)))
-    families = ["", _MORE_SCENES, *(each.family for each in types.values())]
+    families = ["", _MORE_SCENES, _STAGES, *(each.family for each in types.values())]
     return sorted(found, key=lambda example: families.index(example.family))
 
 

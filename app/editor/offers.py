@@ -12,7 +12,7 @@ from graph_core.assets import cached_asset
 from graph_core.document.document import BUILTIN, MANNEQUIN, Document, join_address, split_address
 from graph_core.document.edits import free_name
 from graph_core.document.fields import Kind, Signal, fields_of
-from graph_core.document.files import builtin_graphs
+from graph_core.document.files import STAGES, builtin_graphs
 from graph_core.document.library import node_type_of, node_types
 from graph_core.document.wiring import downstream
 
@@ -104,7 +104,6 @@ def adopt_character(session: Session, file: str) -> None:
 
 def _graph_offers() -> Iterator[Offer]:
     for file in builtin_graphs():
-        name, family = file.removeprefix(BUILTIN), node_types()["subgraph"].family
-        yield Offer(
-            f"{name}  (built-in graph)", family, f"Play {file} as a sub-graph.", "subgraph", name, {"file": file}
-        )
+        name, family = file.removeprefix(STAGES).removeprefix(BUILTIN), node_types()["subgraph"].family
+        title = f"{name}  ({'stage of the humanoid' if file.startswith(STAGES) else 'built-in graph'})"
+        yield Offer(title, family, f"Play {file} as a sub-graph.", "subgraph", name, {"file": file})

@@ -18,6 +18,7 @@ LARGEST_FILE = 64 * MEGABYTE
 DEEPEST_NESTING = 128
 BUILTIN_FOLDER = Path(__file__).parents[1] / "graphs"
 SCENES_FOLDER = BUILTIN_FOLDER.with_name("scenes")
+STAGES = BUILTIN + "stack/"
 
 _LINE_WIDTH = 120
 _IS_A_SCENE = 'this is not a Kinetree graph but a scene ("kinetree.scene"); a program opens it with load_scene'
@@ -26,9 +27,10 @@ _SECTIONS |= {"types"}
 _CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 
 
+@functools.cache
 def builtin_graphs() -> dict[str, Path]:
-    """The graphs that ship with Kinetree, by the name that opens them."""
-    paths = sorted(BUILTIN_FOLDER.rglob("*.json"))
+    """The graphs that ship with Kinetree, by the name that opens them: whole ones, then the humanoid's stages."""
+    paths = [*sorted(BUILTIN_FOLDER.glob("*.json")), *sorted(BUILTIN_FOLDER.glob("*/*.json"))]
     return {BUILTIN + path.relative_to(BUILTIN_FOLDER).with_suffix("").as_posix(): path for path in paths}
 
 
@@ -39,7 +41,10 @@ def graph_path(file: str) -> Path:
     if file.lower() not in graphs:
         if file.lower() in (BUILTIN + path.stem for path in SCENES_FOLDER.glob("*.json")):
             raise KinetreeError(f"{file}: {_IS_A_SCENE}")
-        raise KinetreeError(unknown("built-in graph", file, graphs))
+        if (staged := STAGES + file.lower().removeprefix(BUILTIN)) in graphs:
+            raise KinetreeError(unknown("built-in graph", file, [staged]))
+        kin = [name for name in graphs if name.startswith(STAGES) == file.lower().startswith(STAGES)]
+        raise KinetreeError(unknown("built-in graph", file, kin))
     return graphs[file.lower()]
 
 

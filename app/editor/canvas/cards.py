@@ -69,6 +69,7 @@ class Link(NamedTuple):
     field: FieldPath
 
 
+_MOST_IDLE_PORTS = 4  # a sub-graph with more variables than this shows only those that it is given
 _POSE = Socket(("pose",), "pose", Signal.POSE)
 _OUTPUT_CARD = Card("Output", "", "Output", (Socket((), "pose", Signal.POSE),), (), "", "The graph's final pose")
 
@@ -117,6 +118,8 @@ def _card(document: Document, address: str, title: str, raw: Any) -> tuple[Card,
     inputs, node_type = inputs_of(document, address), node_type_of(raw)
     if is_machine(raw):  # its transitions and actions are edited inside it
         inputs = [port for port in inputs if port.path[2:] == ("pose",) or value_at(port.source, ("node",))]
+    elif is_subgraph(raw) and sum(port.source is None for port in inputs) > _MOST_IDLE_PORTS:
+        inputs = [port for port in inputs if port.source is not None or port.signal is Signal.POSE]
     defaults = {path: field.default for path, field, _ in node_values(raw)}
     sockets = [
         Socket(port.path, port.label, port.signal, *_note(port.source, defaults.get(port.path))) for port in inputs

@@ -11,7 +11,7 @@ from app.editor.inspector.views import NodeView, views
 from app.editor.subgraphs import link_file, start_empty, take_in
 from app.editor.widgets.choosing import choose_files
 from app.editor.widgets.plain import Choice, column, discard, label, push, row, tip
-from graph_core.document.document import INNER_GRAPH, value_at
+from graph_core.document.document import BUILTIN, INNER_GRAPH, value_at
 from graph_core.document.fields import Field, Kind, Signal
 from graph_core.document.files import builtin_graphs
 from graph_core.document.instances import inner_entries, possible_inputs
@@ -43,7 +43,9 @@ class InstanceView(NodeView):
         count = len(inner_entries(self.session.document, self.slot.entry, "nodes"))
         nodes = f"{count} node{'s' * (count != 1)}, {'in a file' if linked else 'kept in this graph'}."
         self.facts.setText(nodes if linked or own else "Choose what it plays:")
-        self.builtin.offer([("Built-in", None), *((file, file) for file in builtin_graphs())], None)
+        self.builtin.offer(
+            [("Built-in", None), *((file.removeprefix(BUILTIN), file) for file in builtin_graphs())], None
+        )
         for button in (self.empty, self.browse, self.builtin):
             button.setVisible(not linked and not own)
         self.enter.setVisible(linked or own)

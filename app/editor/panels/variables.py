@@ -30,6 +30,9 @@ _IDLE_FIELDS: dict[VariableType | None, tuple[str, ...]] = {
     VariableType.PHASE: ("min", "max", "fall_back", "constant"),
 }
 
+_NAME_WIDTHS = 84, 150  # pixels
+_MOST_UNFILTERED = 10
+
 
 class VariableRow(QtWidgets.QWidget):
     """Its `name` is an address. A sub-graph's variable drives whichever variable really holds its value."""
@@ -40,7 +43,7 @@ class VariableRow(QtWidgets.QWidget):
         self.type = type_of(self.slot.entry)
         self._default = value_at(self.slot.entry, ("default",))
         self.title = TextLine("name")
-        self.title.setFixedWidth(84)
+        self.title.setFixedWidth(_NAME_WIDTHS[0])
         self._source = {"var": name.removeprefix(join_address(self.slot.scope, ""))}
         self._scope = self.slot.scope
         self._storage: str | None = None
@@ -139,6 +142,7 @@ class VariablesPanel(QtWidgets.QWidget):
         super().__init__()
         self.session, self.playback = session, playback
         self.rows: dict[str, VariableRow] = {}
+        self._filtered = "", 0  # the scope that the filter was typed in, and how many variables it had
         self.add_menu = QtWidgets.QMenu(self)
         for type in VariableType:
             self.add_menu.addAction(type.capitalize(), partial(self.add, type))
@@ -146,7 +150,7 @@ class VariablesPanel(QtWidgets.QWidget):
         self.add_button.clicked.connect(self._open_menu)
         self._hint = label("No variables yet. Add one, then bind a node's input to it in the inspector.", "hint", True)
         self._outside, self._where = label("Of the graphs around it", "hint"), ShortLabel("hint")
-        self._where.setMinimumWidth(160)
+        self._where.setMinimumWidth(110)
         content = QtWidgets.QWidget()
         self._rows = column(spacing=4)
         inner = column(content, margin=6)
@@ -156,7 +160,9 @@ class VariablesPanel(QtWidgets.QWidget):
         self.scroller = scroller()
         self.scroller.setWidget(content)
         layout = column(self, spacing=0)
-        layout.addWidget(bar(label("Variables", "heading"), self._where, None, self.add_button))
+        self.filter = QtWidgets.QLineEdit(placeholderText="Filter", clearButtonEnabled=True, maximumWidth=130)
+        self.filter.textChanged.connect(self._narrow)
+        layout.addWidget(bar(label("Variables", "heading"), self._where, None, self.filter, self.add_button))
         layout.addWidget(self.scroller)
         session.opened.connect(self._clear)
         session.changed.connect(self.refresh)
@@ -199,6 +205,17 @@ class VariablesPanel(QtWidgets.QWidget):
         self._where.setText(f" of {split_address(self.session.scope)[1]}" if self.session.scope else "")
         self.add_button.setEnabled(self.session.linked is None)
         self._hint.setVisible(not declared)
+        widest = max((self.fontMetrics().horizontalAdvance(split_address(name)[1]) for name in declared), default=0)
+        for each in self.rows.values():
+            each.title.setFixedWidth(int(np.clip(widest + 16, *_NAME_WIDTHS)))
+        self.filter.setVisible(len(declared) > _MOST_UNFILTERED)
+        if self._filtered != (self.session.scope, len(declared)):  # or it could hide a variable that was just added
+            self._filtered = self.session.scope, len(declared)
+            self.filter.clear()
+
+    def _narrow(self, text: str) -> None:
+        for name, each in self.rows.items():
+            each.setVisible(text.strip().casefold() in split_address(name)[1].casefold())
 
     def _open_menu(self) -> None:
         self.add_menu.popup(self.add_button.mapToGlobal(self.add_button.rect().bottomLeft()))
@@ -211,4 +228,5 @@ class VariablesPanel(QtWidgets.QWidget):
 
     def _show_values(self) -> None:
         for each in self.rows.values():
-            each.show_value()
+            if not each.isHidden():
+                each.show_value()

@@ -32,20 +32,23 @@ def load(hook: Kernel) -> int:
 class Hooks:
     """Writes them into `works`, and mends each stand-in's as it is called. It must live as long as they do."""
 
-    def __init__(self, program: Program, works: Floats) -> None:
+    def __init__(self, program: Program, works: Floats, loads: bool = True) -> None:
         self.failures: list[BaseException] = []  # such as Ctrl+C during a compile, which can't pass through a kernel
-        failures, addresses, waiting = self.failures, works.view(np.int64), dict[int, tuple[str, Kernel]]()
+        self.skipped: set[Kernel] = set()  # those that were called for, and not loaded
+        failures, skipped, addresses = self.failures, self.skipped, works.view(np.int64)
+        waiting: dict[int, tuple[str, Kernel]] = {}
 
         def fetch(place: int) -> int:
             node, hook = waiting[place]
             try:
-                if not failures:
+                if loads and not failures:
                     if hook not in _loaded and not is_cached(hook):
                         print(f'Kinetree is compiling the kernel of "{node}", only this once.', file=sys.stderr)
                     addresses[:, place] = address = load(hook)
                     return address
             except BaseException as error:
                 failures.append(error)
+            skipped.add(hook)
             return NO_HOOK
 
         self._fetch = _FETCH(fetch)
@@ -56,10 +59,10 @@ class Hooks:
                     addresses[:, place] = IN_PYTHON
                 elif hook is not None:
                     waiting[place] = stage.node, hook
-                    addresses[:, place] = _loaded.get(hook) or _stand_in()
+                    addresses[:, place] = _loaded.get(hook) or load_stand_in()
 
 
-def _stand_in() -> int:
+def load_stand_in() -> int:
     from graph_core.runtime.deferring.stand_in import stand_in  # a graph with no stages need not load it
 
     return load(stand_in)

@@ -7,6 +7,7 @@ from .blends.blend_2d import Blend2D
 from .blends.blend_3d import Blend3D
 from .blends.layer import Layer
 from .ik.ccd_ik import CCDIK
+from .ik.constraint import Constraint
 from .ik.look_at import LookAt
 from .ik.reach import Reach
 from .ik.two_bone_ik import TwoBoneIK
@@ -25,7 +26,10 @@ from .perception.visible import Visible
 from .physics.physics import Physics
 from .physics.socket import Socket
 from .physics.spring_chain import SpringChain
+from .procedural.breathing import Breathing
 from .procedural.joint_override import JointOverride
+from .procedural.override import Override
+from .procedural.world_offset import WorldOffset
 from .sources.clip import Clip
 from .states.one_shot import OneShot
 from .states.random import Random
@@ -49,13 +53,13 @@ LIBRARY = (
     *(Blend, Blend1D, Blend2D, Blend3D, Layer),
     *(Transition, OneShot, Slot, Select, Random, StateMachine),
     *(TimeScale, Seek, Inertialize),
-    *(TwoBoneIK, CCDIK, LookAt, Reach, FootIK),
+    *(TwoBoneIK, CCDIK, LookAt, Reach, Constraint, FootIK),
     *(PlaceSteps, Slide, FeasibleRates),
     *(GaitWarp, Lean),
     *hands.NODES,
     *gaze.NODES,
     *face.NODES,
-    JointOverride,
+    *(JointOverride, Breathing, WorldOffset, Override),
     Socket,
     *(SpringChain, Physics),
     *(Visible, Remembered, Membership, Rules, InScene),

@@ -18,7 +18,7 @@ from graph_core.motion.asset import Mesh
 from graph_core.motion.ground import Ground
 from graph_core.motion.retarget.rig import joint_roles
 from graph_core.motion.skeleton import Skeleton
-from graph_core.runtime import readings, records, routes
+from graph_core.runtime import live, readings, records, routes
 from graph_core.runtime.carrying import carry
 from graph_core.runtime.controls import Controls, numbers
 from graph_core.runtime.program import column
@@ -253,6 +253,13 @@ class Cast:
         return StateInfo(
             np.array(machine.states)[state["state"]], state["progress"], state["time_left"], state["transition"]
         )
+
+    def _override(self, rotations: Any, translations: Any, curves: Any, weight: Any, chosen: Indices) -> None:
+        self._take(live.checked(self._simulation.program, len(chosen), rotations, translations, curves, weight), chosen)
+
+    def _take(self, frame: live.Frame, chosen: Indices) -> None:
+        live.write(self._simulation, frame, chosen)
+        self._tell("override", chosen, frame)
 
     def _play_clip(self, wanted: Handed, slot: str | None, chosen: Indices) -> None:
         slot = slots.find_slot(self._compilation, slot)

@@ -1,5 +1,6 @@
 """One character."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from graph_core.api import slots
@@ -80,6 +81,20 @@ class Character(Cast):
 
     def stop_clip(self, slot: str | None = None) -> None:
         self._stop_clip(slot, self._simulation.everyone)
+
+    def override(
+        self,
+        rotations: Mapping[str, Any] | None = None,
+        translations: Mapping[str, Any] | None = None,
+        curves: Mapping[str, Any] | None = None,
+        *,
+        weight: Any = 1.0,
+    ) -> None:
+        """Hand the graph's `override` nodes local values by joint or role, and curves, in place of the last ones.
+
+        They hold until the next call; one with nothing lets go. `weight` is one for all, or a dict by the same names.
+        """
+        self._override(rotations, translations, curves, weight, self._simulation.everyone)
 
     def place(self, position: Any = None, heading: float | None = None) -> None:
         """Move there at once. No velocity comes of it, and what is left out stays as it is.

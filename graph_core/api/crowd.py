@@ -1,5 +1,6 @@
 """Many characters of one graph."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -81,6 +82,17 @@ class Crowd(Cast):
 
     def stop_clip(self, slot: str | None = None, rows: Rows = None) -> None:
         self._stop_clip(slot, self._chosen(rows))
+
+    def override(
+        self,
+        rotations: Mapping[str, Any] | None = None,
+        translations: Mapping[str, Any] | None = None,
+        curves: Mapping[str, Any] | None = None,
+        *,
+        weight: Any = 1.0,
+        rows: Rows = None,
+    ) -> None:
+        self._override(rotations, translations, curves, weight, self._chosen(rows))
 
     def place(self, position: Any = None, heading: Any = None, rows: Rows = None) -> None:
         self._place(position, heading, self._chosen(rows))

@@ -48,7 +48,9 @@ class ProgramBuilder:
         return feed if isinstance(feed, Feed) else Feed(Op(node=""))
 
     def values(self, value: Any) -> Values:
-        """One number or three."""
+        """One number or three. A number that the node has worked out passes as it is."""
+        if isinstance(value, Scalar):
+            return (value,)
         binding = self._inputs.get(id(value))
         return binding.values if isinstance(binding, Binding) else (Constant(float(value)),)
 

@@ -12,6 +12,8 @@ from graph_core.motion.limits import Chain
 from graph_core.motion.preparation import standing_pose
 from graph_core.motion.retarget.rig import Rig, rig_of
 
+_EYES_FROM_HEAD = np.array([0.0, 0.06, 0.08])  # in leg lengths, for a head with no eye joints
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Gaze(Chain):
@@ -38,3 +40,11 @@ def eye_offset(rig: Rig, joint: int) -> Floats:
     eyes = [rig.roles.get(role) for role in ("left_eye", "right_eye")]
     own = [eye for eye in eyes if eye is not None and rig.skeleton.parents[eye] == joint]
     return rig.skeleton.rest.translations[own].mean(axis=0) if own else np.zeros(3)
+
+
+def viewpoint(rig: Rig) -> Floats:
+    """(3,) from a humanoid's head joint to the point that it sees from: to its left, up and ahead, in metres."""
+    body = rig.body
+    if "left_eye" in rig.roles and "right_eye" in rig.roles:
+        return body.offset(rig.roles["head"], (body.place("left_eye") + body.place("right_eye")) / 2)
+    return _EYES_FROM_HEAD * body.leg_length

@@ -33,6 +33,10 @@ class Chain:
     limits: Mapping[int, Limit] = field(default_factory=dict)
 
 
+class Sway(Chain):
+    """A chain that is turned with no thought for the limbs on it, which a constraint after it can put back."""
+
+
 _NO_TURN = np.zeros(3)
 # For the left side in a T-pose: the bone, the cone's half angle, the twist each way, and the turn to the cone's middle.
 # They are rounded up from clinical ranges of motion, so that captured motion fits within them.

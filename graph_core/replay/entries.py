@@ -153,6 +153,7 @@ PlainInput = (
     | inputs.Sense
     | inputs.Play
     | inputs.StopClip
+    | inputs.Override
     | inputs.Place
     | inputs.Reset
     | inputs.ApplyRootMotion

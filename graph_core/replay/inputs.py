@@ -18,6 +18,7 @@ from graph_core.document.document import Document
 from graph_core.errors import KinetreeError
 from graph_core.motion.arrays import Floats
 from graph_core.motion.ground import Ground
+from graph_core.runtime import live
 from graph_core.runtime.controls import find_variable, numbers, values_for
 from graph_core.runtime.simulation import Event, Simulation
 
@@ -97,6 +98,18 @@ class StopClip(Input, tag="stop_clip"):
 
     def apply(self, subject: Any) -> None:
         subject.stop_clip(self.slot)
+
+
+class Override(Input, tag="override"):
+    """By joint or curve: its value, and then its weight."""
+
+    rotations: dict[str, tuple[float, float, float, float, float]] = {}
+    translations: dict[str, tuple[float, float, float, float]] = {}
+    curves: dict[str, tuple[float, float]] = {}
+
+    def apply(self, subject: Any) -> None:
+        tables = self.rotations, self.translations, self.curves
+        subject._take(live.rechecked(subject._simulation.program, tables), subject._simulation.everyone)
 
 
 class Place(Input, tag="place"):

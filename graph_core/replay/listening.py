@@ -57,6 +57,9 @@ class Ear:
                     for value, width in zip(given, (3, 1), strict=True)
                 )
                 return inputs.Place(position, heading)
+            case "override":
+                tables: list[Any] = [{name: _plain(each[place]) for name, each in table.items()} for table in given[0]]
+                return inputs.Override(*tables)
             case "anchor":
                 return inputs.ApplyRootMotion(not simulation.bodies["anchored"][self.row])
             case "use":

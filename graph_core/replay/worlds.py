@@ -136,7 +136,7 @@ class _CharactersEar(Ear):
         world = self._world
         if world.hear is None or world._busy:
             return
-        if verb in ("set", "go_to", "place", "play", "play_clip", "stop_clip"):
+        if verb in ("set", "go_to", "place", "play", "play_clip", "stop_clip", "override"):
             super().__call__(verb, chosen, arguments)
         elif verb == "perform":
             self._pass_on(Perform(*arguments), ())

@@ -1,5 +1,9 @@
-"""Nodes that move the eyes, the head and the chest."""
+"""Nodes that move the eyes and the head."""
 
 from graph_core.document.entries import Node
 
-NODES: tuple[type[Node], ...] = ()
+from .gaze import Gaze
+from .head_motion import HeadMotion
+from .saccades import Saccades
+
+NODES: tuple[type[Node], ...] = (Gaze, Saccades, HeadMotion)

@@ -5,11 +5,14 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
+import numpy as np
+from av.container import OutputContainer
 from av.filter import Graph
 from av.filter.context import FilterContext
 from av.video.reformatter import ColorRange, Colorspace
 from PIL import Image
 
+from graph_core.behaviour.speech.utterance import RATE, Samples
 from viewport.headless import Picture
 
 _BT709 = 1  # H.273's number for these primaries
@@ -20,8 +23,11 @@ def write_png(path: Path, picture: Picture) -> None:
     Image.fromarray(picture).save(path, "PNG")
 
 
-def write_mp4(path: Path, pictures: Iterable[Picture], fps: int, size: tuple[int, int]) -> None:
-    """H.264 in yuv420p, which every player shows. Both sides must be even."""
+def write_mp4(path: Path, frames: Iterable[tuple[Picture, Samples | None]], fps: int, size: tuple[int, int]) -> None:
+    """H.264 in yuv420p and AAC, which every player takes. Both sides must be even.
+
+    Each picture comes with the sound that is heard while it shows, if any. A film with none has no track for it.
+    """
     with av.open(f"file:{path}", "w", "mp4", options={"movflags": "+faststart"}) as film:
         stream = film.add_stream("libx264", fps, options={"crf": "18", "preset": "fast"})
         assert isinstance(stream, av.VideoStream)
@@ -30,12 +36,43 @@ def write_mp4(path: Path, pictures: Iterable[Picture], fps: int, size: tuple[int
         codec = stream.codec_context
         codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
         codec.color_primaries, codec.color_trc = _BT709, _SRGB_TRANSFER
-        for index, picture in enumerate(pictures):
+        track = _SoundTrack(film)
+        for index, (picture, samples) in enumerate(frames):
+            track.add(samples, until=(index + 1) * RATE // fps)
             frame = _frame(picture, index, fps).reformat(
                 format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
             )
             film.mux(stream.encode(frame))
         film.mux(stream.encode())
+        track.finish()
+
+
+class _SoundTrack:
+    """It stays empty until there is a sound, and MP4's writer leaves out an empty track."""
+
+    def __init__(self, film: OutputContainer) -> None:
+        self._film, self._written = film, 0
+        self._stream = film.add_stream("aac", RATE, layout="mono")
+
+    def add(self, samples: Samples | None, until: int) -> None:
+        """Samples that end at the film's `until`, after as much silence as that takes."""
+        if samples is None and not self._written:
+            return
+        start = until - (0 if samples is None else len(samples))
+        while self._written < start:
+            self._write(np.zeros(min(start - self._written, RATE), np.int16))
+        if samples is not None:
+            self._write(samples)
+
+    def finish(self) -> None:
+        if self._written:
+            self._film.mux(self._stream.encode())
+
+    def _write(self, samples: Samples) -> None:
+        frame = av.AudioFrame.from_ndarray(samples[None], "s16", "mono")
+        frame.sample_rate, frame.pts, frame.time_base = RATE, self._written, Fraction(1, RATE)
+        self._written += len(samples)
+        self._film.mux(self._stream.encode(frame))
 
 
 def write_gif(

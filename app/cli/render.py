@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,15 +11,18 @@ import typer
 import graph_core as kt
 from app.cli.options import GroundName, GroundOption, SetOption, apply_settings
 from app.cli.replays import GraphOption, Replaying
-from app.cli.staging import CharacterOption, FocusOption, HeatmapOption, ShowOption, Staging
+from app.cli.staging import CharacterOption, FocusOption, FrameOption, HeatmapOption, PerformOption, ShowOption, Staging
 from graph_core.storage import replacing
 
 if TYPE_CHECKING:
+    from graph_core.behaviour.speech.utterance import Samples
+    from viewport.headless import Picture
     from viewport.view import View
 
 _LONGEST = 3600  # seconds
 _SIDES = range(16, 4097)  # pixels
 _FILM_SECONDS = 4.0
+_AFTERMATH = 0.5  # seconds that a film goes on after a performance
 _DEFAULT_FPS = {".png": 60, ".gif": 25, ".mp4": 30}
 _FASTEST_GIF = 50  # players slow down any frame shorter than 0.02 s
 _PALETTE_SAMPLES = 6
@@ -51,6 +54,8 @@ def render(
     show: ShowOption = None,
     heatmap: HeatmapOption = None,
     focus: FocusOption = None,
+    frame: FrameOption = None,
+    perform: PerformOption = None,
 ) -> None:
     """Write the viewport as a picture or a film. Needs no display."""
     kind = output.suffix.lower()
@@ -58,6 +63,7 @@ def render(
         raise typer.BadParameter(f'"{output}" should end in .png, .gif or .mp4', param_hint="--output")
     if replaying := Replaying.of(file, through, settings, ground, seed):
         seconds = min(replaying.length(seconds, start), _LONGEST)
+    to_the_end = seconds is None and kind != ".png"
     if seconds is None:
         seconds = 0 if kind == ".png" else _FILM_SECONDS
     for option, number in (("--seconds", seconds), ("--start", start), ("--zoom", zoom)):
@@ -67,7 +73,8 @@ def render(
     if kind == ".gif" and fps > _FASTEST_GIF:
         raise typer.BadParameter(f"a GIF plays at most {_FASTEST_GIF} frames a second", param_hint="--fps")
     width, height = _dimensions(size, even=kind == ".mp4")
-    direction, staging = None if angle is None else _direction(angle), Staging(character, show, heatmap, focus)
+    direction = None if angle is None else _direction(angle)
+    staging = Staging(character, show, heatmap, focus, frame, perform)
 
     from rich.console import Console
     from rich.progress import track
@@ -82,6 +89,9 @@ def render(
         staging.refuse(file)
     elif ground is not GroundName.FLAT:
         raise typer.BadParameter('a scene has a ground of its own: its "terrain"', param_hint="--ground")
+    if perform:
+        lasted = staging.rehearse(kt.load_scene(file, seed), settings, None if to_the_end else start + seconds)
+        seconds = max(lasted - start, 0) + _AFTERMATH if to_the_end else seconds
     # A film's last frame lasts until its end, while a picture is of the end itself.
     steps = math.ceil(seconds * fps) if kind == ".png" else max(round(seconds * fps), 1) - 1
     dt = seconds / max(steps, 1) if kind == ".png" else 1 / fps
@@ -114,9 +124,29 @@ def render(
             samples = (photograph(view) for step, view in enumerate(play()) if (steps - step) % stride == 0)
             film.write_gif(scratch, map(photograph, views), fps, (width, height), samples)
         else:
-            film.write_mp4(scratch, map(photograph, views), fps, (width, height))
+            film.write_mp4(scratch, _with_sound(views, photograph, start, fps), fps, (width, height))
     if replaying:
         replaying.tell_warnings(start + seconds)
+
+
+def _with_sound(
+    views: Iterable["View"], photograph: Callable[["View"], "Picture"], start: float, fps: int
+) -> Iterator[tuple["Picture", "Samples | None"]]:
+    """A picture is held back until the next is taken, which tells what was said in between."""
+    from graph_core.behaviour.speech.mixing import Soundtrack, audible
+
+    track, held = Soundtrack(start, fps), None
+    for view in views:
+        voices = (
+            audible(getattr(each, "speaking", None) for each in view.scene.world.characters.values())
+            if view.scene
+            else []
+        )
+        if held:
+            yield held[0], track.frame(held[1], voices)
+        held = photograph(view), voices
+    if held:
+        yield held[0], track.frame(held[1], held[1])
 
 
 def _dimensions(size: str, even: bool) -> tuple[int, int]:

@@ -31,6 +31,7 @@ from app.editor.scene.ownership import Ownership
 from app.editor.scene.pages import is_model
 from app.editor.scene.panels import ScenePanels
 from app.editor.session import Session
+from app.editor.sound import Loudspeaker
 from app.editor.timeline.dock import TimelineDock
 from app.editor.widgets.dock import Dock, reveal
 from app.editor.widgets.plain import action_button, bar, column, label
@@ -78,6 +79,8 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.play = PlayMode(self.stage, self.scene.staging.follow)
         self.commands.playback_menu.addSeparator()
         self.commands.playback_menu.addAction(self.play.switch)
+        self.loudspeaker = Loudspeaker(self.playback, self.profile)
+        self.commands.playback_menu.addAction(self.loudspeaker.mute)
         self.menuBar().setCornerWidget(self.files.outside)
         self.files.outside.hide()
         self.toast = Toast(self)
@@ -174,6 +177,7 @@ class EditorWindow(QtWidgets.QMainWindow):
             self.files.stop()
             self.audit.runner.stop()
             self.playback.stop()
+            self.loudspeaker.stop()
             event.accept()
 
     def dragEnterEvent(self, event: QtGui.QDragEnterEvent) -> None:

@@ -68,7 +68,9 @@ def corners(world: World, names: Collection[str] = ()) -> Floats:
     return points if len(points) else UNIT_BOX * [6, 0, 6]
 
 
-def fit(camera: Camera, points: Floats, size: tuple[float, float], taken: float = 0.0) -> None:
+def fit(
+    camera: Camera, points: Floats, size: tuple[float, float], taken: float = 0.0, least_radius: float = _LEAST_RADIUS
+) -> None:
     """Fill a picture of `size` with (n, 3) points, from the present direction, but for `taken` pixels at its left."""
     low, high = points.min(axis=0), points.max(axis=0)
     centre, axes = (low + high) / 2, camera.axes
@@ -77,10 +79,10 @@ def fit(camera: Camera, points: Floats, size: tuple[float, float], taken: float 
     most, least = _FILL * spread, -_FILL * spread
     least[0] += 2 * spread[0] * min(taken / size[0], 0.4)
     upper, lower = (seen[:, :2] + most * seen[:, 2:]).max(axis=0), (seen[:, :2] + least * seen[:, 2:]).min(axis=0)
-    camera.look_at(centre, _LEAST_RADIUS)
+    camera.look_at(centre, least_radius)
     back = max(float(((upper - lower) / (most - least)).max()), camera.distance)
     aside = (upper + lower - (most + least) * back) / 2
-    camera.look_at(centre + aside @ axes[:2], _LEAST_RADIUS * back / camera.distance)
+    camera.look_at(centre + aside @ axes[:2], least_radius * back / camera.distance)
 
 
 def clear_pitch(world: World, yaw: float) -> float:

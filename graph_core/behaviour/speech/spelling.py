@@ -26,7 +26,7 @@ _RULES = {
     r"y": "j",
     r"oo|ew": "u",
     r"o[uw]": "aʊ",
-    r"a[iy]": "eɪ",
+    r"a[iy]": "ei",
     r"a[uw]|oa": "ɔ",
 }
 _RULE = re.compile("|".join(f"({pattern})" for pattern in _RULES) + r"|(?P<letter>[a-z])(?P=letter)?")

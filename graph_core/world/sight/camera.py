@@ -10,14 +10,13 @@ from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.motion.asset import Asset
 from graph_core.motion.caching import kept_while_used
+from graph_core.motion.facing import viewpoint
 from graph_core.motion.retarget.rig import rig_of
 from graph_core.world.sight import raster
 from graph_core.world.sight.forms import LEVELS, FormBank, Packed
 
 NEAR_PLANE = 0.05
 NO_MATRICES: Floats = np.zeros((0, 4, 4))
-
-_EYES_FROM_HEAD = np.array([0.0, 0.06, 0.08])  # in leg lengths, for a head with no eye joints
 
 
 class Camera(NamedTuple):
@@ -111,9 +110,7 @@ def head_of(asset: Asset) -> Head:
         top = max(float(places[:, 1].max()), float(np.ptp(places[:, 1])), 0.3)
         return Head(-1, facing, np.array([0.0, top, 0.0]), top)
     body, joint = rig.body, rig.roles["head"]
-    eyes = _EYES_FROM_HEAD * body.leg_length
-    if "left_eye" in rig.roles and "right_eye" in rig.roles:
-        eyes = body.offset(joint, (body.place("left_eye") + body.place("right_eye")) / 2)
+    eyes = viewpoint(rig)
     turn = quaternions.matrices(body.axes[joint])
     lowest = body.places[list(rig.roles.values()), 1].min()
     return Head(joint, turn @ facing, turn @ eyes, float(body.place("head")[1] - lowest + 0.22 * body.leg_length))

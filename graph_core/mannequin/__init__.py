@@ -5,6 +5,7 @@ from functools import cache
 
 from graph_core.mannequin.baking import bake
 from graph_core.mannequin.clips import SCRIPTS
+from graph_core.mannequin.head import build_head
 from graph_core.mannequin.mesh import build_mesh
 from graph_core.mannequin.skeleton import HEIGHT, build_skeleton
 from graph_core.motion.asset import Asset
@@ -16,7 +17,7 @@ from graph_core.motion.skeleton import Skeleton
 def mannequin(height: float = HEIGHT) -> Asset:
     """The character, `height` metres tall. Strides and speeds scale with it."""
     skeleton = build_skeleton(height)
-    return Asset(skeleton, _LazyClips(skeleton), (build_mesh(height),))
+    return Asset(skeleton, _LazyClips(skeleton), (build_mesh(height), build_head(height)))
 
 
 class _LazyClips(Mapping[str, Clip]):

@@ -1,9 +1,8 @@
-"""The mannequin's skin: one closed surface from the cage, and the eyes and ears."""
+"""The mannequin's body, up to the neck: one closed surface from the cage."""
 
 import numpy as np
 
-from graph_core.mannequin.cage import Cage, Surface, Tone
-from graph_core.mannequin.face import features
+from graph_core.mannequin.cage import Cage, Tone
 from graph_core.mannequin.limbs import add_arm, add_leg
 from graph_core.mannequin.skeleton import HEIGHT
 from graph_core.mannequin.subdivision import subdivide, summed
@@ -21,9 +20,9 @@ def build_mesh(height: float = HEIGHT) -> Mesh:
     add_arm(cage, shoulder)
     add_leg(cage, hip)
     skin = subdivide(cage.whole())
-    # Smoothing rounds the soles and the crown; this sets them flat on the ground and at the full height.
-    skin.points[:, 1] = np.clip(skin.points[:, 1], 0, HEIGHT)
-    points, weights, quads, tones = _joined([skin, *features()])
+    # Smoothing rounds the soles; this sets them flat on the ground.
+    skin.points[:, 1] = np.maximum(skin.points[:, 1], 0)
+    points, weights, quads, tones = skin
 
     triangles = quads[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
     joints = np.argsort(-weights, axis=1, kind="stable")[:, :_INFLUENCES]
@@ -40,12 +39,6 @@ def build_mesh(height: float = HEIGHT) -> Mesh:
         weights=(shares / shares.sum(axis=1, keepdims=True))[source].astype(np.float32),
         colors=_COLORS[tone].astype(np.float32),
     )
-
-
-def _joined(surfaces: list[Surface]) -> Surface:
-    starts = np.cumsum([0, *(len(surface.points) for surface in surfaces[:-1])])
-    moved = [surface._replace(quads=surface.quads + start) for surface, start in zip(surfaces, starts, strict=True)]
-    return Surface(*(np.concatenate(arrays) for arrays in zip(*moved, strict=True)))
 
 
 def _normals(points: Floats, quads: Indices) -> Floats:

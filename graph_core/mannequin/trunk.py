@@ -1,4 +1,4 @@
-"""The cage of the pelvis, torso, neck and head: rows of nine vertices from the front midline round to the back."""
+"""The cage of the pelvis, torso and neck: rows of nine vertices from the front midline round to the back."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from graph_core.mannequin.cage import Cage, Loop, Tone, hinged, oval
-from graph_core.mannequin.skeleton import HEIGHT
 
-SHELL, TRIM, DARK = Tone
+SHELL, TRIM = Tone.SHELL, Tone.TRIM
 
 
 class Row(NamedTuple):
@@ -34,19 +33,9 @@ _TORSO = {
     "yoke": Row((1.442, 0.065), (1.480, 0.128), (1.475, -0.090), 0.15, "upper_chest", 1),
     "nape": Row((1.458, 0.050), (1.500, 0.070), (1.503, -0.075), 0.0, "neck", 0.25),
     "neck": Row((1.495, 0.039), (1.526, 0.052), (1.535, -0.063), 0.0, "neck", 0.9, TRIM),
-}
-_HEAD = {
-    "throat": Row((1.530, 0.043), (1.566, 0.052), (1.580, -0.064), 0.0, "head", 0.6, TRIM),
-    "jaw": Row((1.529, 0.084), (1.572, 0.057), (1.590, -0.071), 0.05, "head", 1),
-    "chin": Row((1.548, 0.095), (1.580, 0.062), (1.598, -0.077), 0.08, "head", 1),
-    "lower_lip": Row((1.5725, 0.096), (1.589, 0.0655), (1.606, -0.082), 0.1, "head", 1),
-    "upper_lip": Row((1.574, 0.096), (1.599, 0.068), (1.613, -0.086), 0.1, "head", 1),
-    "nostril": Row((1.594, 0.096), (1.609, 0.070), (1.621, -0.089), 0.12, "head", 1),
-    "nose": Row((1.607, 0.096), (1.620, 0.072), (1.630, -0.092), 0.14, "head", 1),
-    "eye": Row((1.641, 0.094), (1.643, 0.075), (1.648, -0.097), 0.15, "head", 1),
-    "brow": Row((1.665, 0.096), (1.666, 0.076), (1.668, -0.098), 0.17, "head", 1),
-    "forehead": Row((1.704, 0.085), (1.704, 0.070), (1.703, -0.088), 0.08, "head", 1),
-    "crown": Row((1.737, 0.050), (1.737, 0.044), (1.736, -0.056), 0.0, "head", 1),
+    # These are inside the head, but for the back of the first.
+    "throat": Row((1.545, 0.036), (1.572, 0.047), (1.585, -0.060), 0.0, "head", 0.7, TRIM),
+    "stump": Row((1.580, 0.030), (1.610, 0.045), (1.625, -0.060), 0.0, "head", 1, TRIM),
 }
 
 
@@ -57,7 +46,6 @@ class Columns(NamedTuple):
 
 
 _TORSO_COLUMNS = Columns((0, 22.5, 45, 67.5, 90, 112.5, 135, 157.5, 180), (0, 0.22, 0.58, 0.9, 1, 1.12, 1.5, 1.88, 2))
-_HEAD_COLUMNS = Columns((0, 10, 21, 43, 70, 95, 122, 150, 180), (0, 0.02, 0.1, 0.32, 0.65, 1, 1.45, 1.85, 2))
 
 # Relief: how far forward each vertex of a row is pushed, in millimetres, from the front midline round.
 _RELIEF = {
@@ -68,14 +56,6 @@ _RELIEF = {
     "chest": (-2, -3, -2, 0, 0, 0, 0, -2, 7),
     "armpit": (-6, 6, 2, 0, 0, 0, 0, -2, 7),
     "breast": (-5, 4, 0, 0, 0, 0, 0, -3, 6),
-    "jaw": (0, -1, -4, -9, -5),
-    "chin": (0, 0, -4, -8, -4),
-    "lower_lip": (3, 2, -2, -5, -2),
-    "upper_lip": (4, 3, -2, -4, -1),
-    "nostril": (4, 2, -3, -3),
-    "nose": (20, 7, -4, -3),
-    "eye": (3, -5, -13, -6),
-    "brow": (0, 1, 1, 0),
 }
 
 # The share of each vertex of a row that follows a joint besides the row's own.
@@ -86,34 +66,26 @@ _PULLS = [
     ("breast", "left_shoulder", (0, 0.1, 0.35, 0.7, 0, 0.7, 0.45, 0.15, 0)),
     ("collar", "left_shoulder", (0, 0.2, 0.6, 0.9, 0, 0.9, 0.6, 0.2, 0)),
     ("yoke", "left_shoulder", (0, 0.2, 0.6, 0.9, 1, 0.9, 0.6, 0.2, 0)),
-    ("throat", "jaw", (0.4, 0.4, 0.3, 0.2)),
-    ("jaw", "jaw", (1, 1, 1, 0.8, 0.4)),
-    ("chin", "jaw", (1, 1, 1, 0.7, 0.3)),
-    ("lower_lip", "jaw", (1, 1, 0.7, 0.4, 0.1)),
 ]
 
 _SOCKET_ROWS = ("armpit", "breast", "collar", "yoke")
 _SOCKET_FRONT, _SOCKET_SIDE, _SOCKET_BACK = 3, 4, 5
-_MOUTH_CORNER = 2
 _CROTCH = [(0, 0.836, -0.048), (0, 0.826, -0.008), (0, 0.834, 0.034)]
 
 
 def add_trunk(cage: Cage) -> tuple[Loop, Loop]:
     """Returns the openings for the arm (from its top, forward) and the leg (from its front, outward)."""
     rows = {name: _add_row(cage, name, row, _TORSO_COLUMNS) for name, row in _TORSO.items()}
-    rows |= {name: _add_row(cage, name, row, _HEAD_COLUMNS) for name, row in _HEAD.items()}
     for name, joint, shares in _PULLS:
         cage.bind(rows[name][: len(shares)], joint, shares)
 
-    tones = {name: [row.tone] * 8 for name, row in (_TORSO | _HEAD).items()}
-    tones["upper_lip"][:_MOUTH_CORNER] = [DARK] * _MOUTH_CORNER
     for below, above in pairwise(rows):
-        for column, tone in enumerate(tones[above]):
+        for column in range(8):
             if not (above in _SOCKET_ROWS[1:] and _SOCKET_FRONT <= column < _SOCKET_BACK):
-                cage.strip(rows[below][column : column + 2], rows[above][column : column + 2], tone)
-    (top,) = cage.add([(0, HEIGHT, -0.003)], hinged("head"))
+                cage.strip(rows[below][column : column + 2], rows[above][column : column + 2], _TORSO[above].tone)
+    (top,) = cage.add([(0, 1.63, -0.015)], hinged("head"))
     for column in range(0, 8, 2):
-        cage.quad([*rows["crown"][column : column + 3], top])
+        cage.quad([*rows["stump"][column : column + 3], top], TRIM)
 
     socket = [rows[name] for name in _SOCKET_ROWS]
     arm = [socket[-1][_SOCKET_SIDE], *(row[_SOCKET_FRONT] for row in reversed(socket))]

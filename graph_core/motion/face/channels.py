@@ -38,10 +38,10 @@ UNITS = {
 }
 VISEMES = tuple(f"viseme_{name}" for name in ("PBM", "FV", "ShCh", "W", "wide", "open", "tTeeth"))
 EMOTIONS: dict[str, dict[str, float]] = {
-    "happiness": {"au6": 0.8, "au12": 1, "au25": 0.6},
-    "sadness": {"au1": 1, "au4": 0.4, "au15": 0.9, "au17": 0.4, "au43": 0.2},
-    "anger": {"au4": 1, "au5": 0.3, "au7": 0.8, "au15": 0.3, "au23": 0.7, "au24": 0.4},
-    "fear": {"au1": 1, "au2": 0.4, "au4": 0.5, "au5": 1, "au20": 0.9, "au25": 0.7, "au26": 0.3},
+    "happiness": {"au6": 0.8, "au12": 1, "au25": 0.8},
+    "sadness": {"au1": 1, "au4": 0.3, "au15": 0.9, "au17": 0.4, "au43": 0.2},
+    "anger": {"au4": 1, "au5": 0.3, "au7": 0.8, "au15": 0.5, "au23": 0.6, "au24": 0.3},
+    "fear": {"au1": 1, "au2": 0.3, "au4": 0.3, "au5": 1, "au20": 0.9, "au25": 0.7, "au26": 0.3},
     "surprise": {"au1": 1, "au2": 1, "au5": 0.9, "au25": 0.5, "au26": 0.8},
     "disgust": {"au4": 0.4, "au7": 0.4, "au9": 1, "au10": 0.6, "au15": 0.6, "au17": 0.4},
 }
@@ -55,9 +55,10 @@ def sides_of(name: str) -> tuple[str, ...]:
 CHANNELS = (*(channel for unit in UNITS for channel in sides_of(unit)), *VISEMES)
 
 _PARTING = ("au10", "au16", "au22", "au25", "au26", *VISEMES[2:])
-# The first of each pair is held to 1 less the second: shut eyes can't be wide, nor shut lips apart.
+# The first of each pair is held to 1 less the second: shut eyes can't be wide, shut lips part, or round ones round again.
 RIVALS = (
     *((f"{unit}_{side}", f"au43_{side}") for unit in ("au5", "au7") for side in SIDES),
     *((channel, "viseme_PBM") for name in _PARTING for channel in sides_of(name)),
     *((channel, "viseme_FV") for name in ("au16", "au26", "viseme_open") for channel in sides_of(name)),
+    *((channel, "viseme_W") for name in ("au18", "au22") for channel in sides_of(name)),
 )

@@ -1,5 +1,7 @@
 """Gait figures from joint positions alone, taken the same way on the mannequin and on the ACCAD takes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from graph_core.formats.bvh.reader import read_bvh
@@ -107,9 +109,17 @@ class Stride:
         return np.where(self.planted, speeds, np.inf).min(axis=1)[self.planted.any(axis=1)].mean()
 
 
+def whole(asset):
+    """The body and the head as one mesh."""
+    body, head = asset.meshes
+    names = "vertices", "normals", "joints", "weights", "colors"
+    arrays = {name: np.concatenate([getattr(body, name), getattr(head, name)]) for name in names}
+    return replace(body, triangles=np.concatenate([body.triangles, head.triangles + len(body.vertices)]), **arrays)
+
+
 def skinned(asset, poses, chosen=slice(None)):
-    """(..., V, 3) the chosen vertices of the mesh in each pose."""
-    skeleton, (mesh,) = asset.skeleton, asset.meshes
+    """(..., V, 3) the chosen vertices of the body and the head in each pose."""
+    skeleton, mesh = asset.skeleton, whole(asset)
     matrices = skeleton.matrices(poses) @ np.linalg.inv(skeleton.matrices(skeleton.rest))
     mixed = np.einsum("...vkij,vk->...vij", matrices[..., mesh.joints[chosen], :3, :], mesh.weights[chosen])
     return np.einsum("...vij,vj->...vi", mixed[..., :3], mesh.vertices[chosen]) + mixed[..., 3]
@@ -117,7 +127,7 @@ def skinned(asset, poses, chosen=slice(None)):
 
 def sole_heights(asset, poses):
     """(...,) the height of the left foot's lowest vertex."""
-    x, y, _ = asset.meshes[0].vertices.T
+    x, y, _ = whole(asset).vertices.T
     return skinned(asset, poses, (x > 0) & (y < 0.04))[..., 1].min(axis=-1)
 
 

@@ -17,6 +17,8 @@ def evaluate(curve: Curve, times: Floats, loop: bool) -> Floats:
     """
     if not isinstance(curve, Mapping):
         return np.full(times.shape, float(curve))
+    if len(levels := set(curve.values())) == 1:
+        return np.full(times.shape, float(*levels))
     knots, values = np.array(sorted({at % 1 if loop else at: value for at, value in curve.items()}.items())).T
     if loop:
         knots, values = np.concatenate([knots - 1, knots, knots + 1, knots + 2]), np.tile(values, 4)

@@ -4,6 +4,7 @@ A name says only which limb a joint is part of, and whether it ends that limb. T
 since "Shoulder", "Hip" and "Leg" each mean one bone in some rigs and the next in others.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from graph_core.motion.retarget.roles import ARM, FINGERS, LEG, SIDES, Roles, finger_roles, sided
@@ -51,6 +52,7 @@ class _Label(NamedTuple):
     deforms: bool  # Rigify has several copies of each bone, and skins those marked DEF
 
 
+@lru_cache(maxsize=4096)  # every clip of a rig asks about the same names
 def _label(name: str) -> _Label:
     side, words = split(name)
     kept = [word for word in words if not word.isdigit() and word not in _FILLERS]

@@ -192,7 +192,7 @@ class Stage:
             entry, size, shape = thing.entry, thing.entry.size or thing.form.size, thing.entry.shape.value
             row[t.ROLE], row[t.SHAPE] = Role.OBJECT, _SHAPES.index(entry.shape)
             row[t.FORM] = self.catalogue.bank.number_of(thing.form)
-            fittings, row[t.VALUE] = fittings_of(entry), first_value(entry)
+            fittings, row[t.VALUE] = fittings_of(entry, size), first_value(entry)
         else:
             entry, size, shape = thing, (thing.size[0], 0.0, thing.size[1]), "region"
             fittings, row[t.ROLE] = PLAIN, Role.REGION

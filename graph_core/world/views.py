@@ -11,8 +11,10 @@ from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.world.scene.entries import GraspSite, JointKind
 from graph_core.world.scene.fittings import Articulation
+from graph_core.world.scene.setup import Setup
 from graph_core.world.sight import things as t
 from graph_core.world.sight.things import Catalogue
+from graph_core.world.stage import Stage
 
 if TYPE_CHECKING:
     from graph_core.world.agent import Agent
@@ -183,6 +185,12 @@ class Record(_Thing):
     def time(self) -> float:
         """When it was last seen, in the world's seconds."""
         return float(self._row[t.TIME])
+
+
+def objects_of(setup: Setup) -> dict[str, Record]:
+    """A scene's objects as they start, with no world to run."""
+    stage = Stage(setup, Catalogue())
+    return {name: Record(stage.row(name), stage.catalogue) for name in setup.objects}
 
 
 class Memory(Mapping[str, Record]):

@@ -94,7 +94,7 @@ class ObjectEntry(Record, frozen=True, kw_only=True):
     color: Color = None
     near: Near = 1.0
     far: Far = 3.0
-    movable: Annotated[bool, Help("Whether hands can pick it up")] = False
+    movable: Annotated[bool | None, Help("Whether hands can pick it up; left out, if it is loose and under 1 m")] = None
     joint: Annotated[JointEntry | None, Help("Makes it a button, a knob, a slider or a door")] = None
     grasps: Annotated[tuple[GraspSite, ...], Help("Places to take hold of it")] = ()
 

@@ -10,6 +10,9 @@ from graph_core.document.problems import FieldError
 from graph_core.motion.arrays import Floats
 from graph_core.world.scene.entries import GraspSite, JointEntry, JointKind, ObjectEntry
 
+STATIC = "static"  # the tag of what never moves
+
+_LARGEST_LOOSE = 1.0  # metres; what has a side this long is furniture, unless the scene says otherwise
 _AXES = {JointKind.HINGED: (0.0, 1.0, 0.0), JointKind.SLIDING: (0.0, 0.0, 1.0), JointKind.BUTTON: (0.0, -1.0, 0.0)}
 _TRAVELS = {JointKind.HINGED: 90.0, JointKind.SLIDING: 0.1, JointKind.BUTTON: 0.004}
 
@@ -55,10 +58,12 @@ class Fittings:
 PLAIN = Fittings()
 
 
-def fittings_of(entry: ObjectEntry) -> Fittings:
-    if not (entry.movable or entry.joint or entry.grasps):
+def fittings_of(entry: ObjectEntry, size: tuple[float, ...]) -> Fittings:
+    is_loose = not (entry.parent or entry.joint or STATIC in entry.tags)
+    movable = is_loose and max(size) < _LARGEST_LOOSE if entry.movable is None else entry.movable
+    if not (movable or entry.joint or entry.grasps):
         return PLAIN
-    return Fittings(entry.movable, entry.joint and _articulation(entry.joint), entry.grasps)
+    return Fittings(movable, entry.joint and _articulation(entry.joint), entry.grasps)
 
 
 def first_value(entry: ObjectEntry) -> float:

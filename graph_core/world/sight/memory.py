@@ -6,13 +6,13 @@ import numpy as np
 
 from graph_core.motion.arrays import Flags, Floats, Indices
 from graph_core.world.scene.entries import Forgetting
+from graph_core.world.scene.fittings import STATIC
 from graph_core.world.sight import things as t
 from graph_core.world.sight.forms import cylinder
 from graph_core.world.sight.things import Catalogue, Role
 
 FEWEST_PIXELS = 4  # a sliver at the edge of something flickers, and proves nothing
 MOVED_METRES, MOVED_DEGREES = 0.02, 2.0
-STATIC = "static"
 _INSTANT = 1e-9
 
 Change = tuple[int, str]  # an id, and the kind of event

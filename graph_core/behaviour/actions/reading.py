@@ -1,0 +1,53 @@
+"""From the text of a script, or of a saved plan, to a plan that has been checked."""
+
+from typing import NamedTuple
+
+from graph_core.behaviour import xml
+from graph_core.behaviour.actions.compiling import compiled
+from graph_core.behaviour.actions.decomposing import Decomposer
+from graph_core.behaviour.actions.plan import Plan
+from graph_core.behaviour.actions.plan_files import listed
+from graph_core.behaviour.actions.problems import Problem, Problems
+from graph_core.behaviour.actions.suiting import Things, suited
+from graph_core.behaviour.actions.trajectories import with_trajectories
+from graph_core.behaviour.actions.validation import validated
+from graph_core.errors import KinetreeError, unknown
+
+SCRIPT, PLAN = ROOTS = ("ActionScript", "ActionPlan")
+
+_MOST_SHOWN = 20
+
+
+class Reading(NamedTuple):
+    plan: Plan | None  # None if there are problems
+    problems: list[Problem]  # by line
+
+
+def examine(source: str | bytes, things: Things | None = None, file: str = "") -> Reading:
+    """It never raises for what is in `source`. With no scene's `things`, what depends on a scene is not checked."""
+    problems = Problems(file)
+    try:
+        root = xml.parse(source)
+    except xml.XmlError as error:
+        problems.error(error.line, error.cause)
+        return Reading(None, problems.listed())
+    if root.name not in ROOTS or root.namespace:
+        cause = f'<{root.name}> is in the namespace "{root.namespace[:80]}"; scripts use none'
+        problems.error(root.line, cause if root.name in ROOTS else unknown("root element", root.name, ROOTS))
+        return Reading(None, problems.listed())
+    tree = validated(root, problems)
+    if root.name == SCRIPT:
+        steps, marks = compiled(Decomposer(problems).decomposed(tree), things, problems)
+    else:
+        steps, marks = listed(tree, problems)
+    steps, trajectories = with_trajectories(tree, suited(steps, things, problems), problems)
+    return Reading(None if problems.errors else Plan(tuple(steps), tuple(marks), trajectories), problems.listed())
+
+
+def read_plan(source: str | bytes, things: Things | None = None, file: str = "") -> Plan:
+    """Raises with the problems that `examine` lists."""
+    plan, problems = examine(source, things, file)
+    if plan is None:
+        more = [f"and {len(problems) - _MOST_SHOWN} more"] * (len(problems) > _MOST_SHOWN)
+        raise KinetreeError("\n".join([*map(str, problems[:_MOST_SHOWN]), *more]))
+    return plan

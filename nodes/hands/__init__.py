@@ -2,4 +2,7 @@
 
 from graph_core.document.entries import Node
 
-NODES: tuple[type[Node], ...] = ()
+from .example_reach import ExampleReach
+from .grasp import Grasp
+
+NODES: tuple[type[Node], ...] = (ExampleReach, Grasp)

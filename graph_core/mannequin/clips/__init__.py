@@ -8,6 +8,7 @@ from graph_core.mannequin.clips import (
     harm,
     lying,
     postures,
+    reaching,
     standing,
     starts,
     steps,
@@ -64,6 +65,8 @@ SCRIPTS = {
     "die": harm.DIE,
     "die_crouched": harm.DIE_CROUCHED,
     "die_lying": harm.DIE_LYING,
+    "reaches": reaching.REACHES,
+    "reaches_seated": reaching.REACHES_SEATED,
     **gestures.SCRIPTS,
     **postures.SCRIPTS,
 }

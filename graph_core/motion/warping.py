@@ -28,6 +28,7 @@ _KNEE_FOLLOWS = 0.75  # of the foot's turn
 _QUIET_BODY, _QUIET_FOOT = 0.3, 0.45
 _DRAGGING, _SWINGING = 0.15, 1.3  # a foot's speed over the ground, as a share of its mean
 _MID_SWING = np.sin(np.pi / 4)  # of an arch, over the middle half of a swing
+_SOLE = -0.5, 1.55  # its heel and its tip, along the way from the ankle to the toe joint
 _ON_THE_SPOT = 1e-3  # m/s
 _STRAIGHTEST = 0.99  # of a leg's length
 _DEEPEST = 0.05  # leg lengths by which the hips are lowered to bring the feet within reach
@@ -128,8 +129,11 @@ def _arch(goal: _Goal, foot: Floats, rotation: Floats, swing: Floats, clearance:
     to_toe = quaternions.rotate(
         quaternions.multiply(goal.rotation, quaternions.inverse(rotation)), foot[:, 1] - foot[:, 0]
     )
-    heights = np.column_stack([goal.place[:, 1], goal.place[:, 1] + to_toe[:, 1]])
-    sole = (heights - heights[goal.down >= goal.down.max() / 2].min(axis=0)).min(axis=1)
+    flat = np.argmin(np.where(goal.down >= goal.down.max() / 2, 2 * goal.place[:, 1] + to_toe[:, 1], np.inf))
+    ends = np.outer(_SOLE, to_toe[flat] * [1, 0, 1]) + [0, min(to_toe[flat, 1], -goal.place[flat, 1]), 0]
+    rolls = quaternions.multiply(goal.rotation, quaternions.inverse(goal.rotation[flat]))
+    heights = goal.place[:, 1:2] + quaternions.rotate(rolls[:, None], ends)[..., 1]
+    sole = (heights - heights[flat]).min(axis=1)
     way = np.append(0, np.cumsum(swing)) / swing.sum()
     shape = np.sin(np.pi * ((way - way[np.argmax(goal.down)]) % 1))
     middle = shape >= min(_MID_SWING, shape.max())

@@ -27,6 +27,7 @@ class FootIK(StageNode, tag="foot_ik", frozen=True, kw_only=True):
     lock: Annotated[Value, Range(0, 1), Help("How firmly a planted foot is held against sliding")] = 1.0
     tilt: Annotated[Value, Range(0, 1), Help("How far each foot takes the slope of the ground")] = 1.0
     steepest: Annotated[float, Unit("°"), Range(0, 60), Help("The most that a foot is tilted")] = 60.0
+    skim: Annotated[bool, Help("A swinging foot gives up some of its height where its leg is cramped")] = True
     weight: Weight = 1.0
 
     def lower(self, program: ProgramBuilder) -> Op:
@@ -45,6 +46,7 @@ class FootIK(StageNode, tag="foot_ik", frozen=True, kw_only=True):
             inputs=[
                 *((program.clamp(value, 0, 1),) for value in (self.lock, self.tilt)),
                 (program.number(math.tan(math.radians(self.steepest))),),
+                (program.number(self.skim),),
             ],
             settings=trunk,
             table=legs,

@@ -9,6 +9,7 @@ from graph_core.runtime.kit.call import (
     direction_to_model,
     direction_to_world,
     elapsed,
+    number,
     part,
     to_world,
 )
@@ -57,6 +58,7 @@ from .treads import (
     CARRYING,
     HIGHEST_STEP,
     PITCHING,
+    SKIM,
     STEP_HEIGHT,
     UPRIGHT,
     bed_probes,
@@ -221,4 +223,10 @@ def _lift_foot(s: Call, index: int, dt: float) -> None:
         size * (1 - tread.contact) * (0.8 - 0.7 * tread.contact),
         min(tread.clearance - STEP_HEIGHT * size * lifted_of(tread), level - floor),
     )
-    set_aim(s, index, Foot((x, max(level, floor) + over, z), foot.turn), slack, spare)
+    set_aim(
+        s,
+        index,
+        Foot((x, max(level, floor) + over, z), foot.turn),
+        slack,
+        spare * number(s, SKIM) if spare > 0 else spare,
+    )

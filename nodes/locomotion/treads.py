@@ -36,7 +36,7 @@ from .soundings import (
     posed_grade,
 )
 
-LOCK, TILT, STEEPEST = range(3)
+LOCK, TILT, STEEPEST, SKIM = range(4)
 
 # Half-lives, in seconds.
 CARRYING = 0.1

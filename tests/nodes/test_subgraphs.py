@@ -87,7 +87,9 @@ def test_the_default_humanoid_can_be_reused_with_another_walk():
     graph.add_asset("builtin:mannequin")
     graph.add_variable("speed", default=1.3)
     graph.add_node("clip", "slow", asset="mannequin", clip="jog", speed=1.3 / 3)
-    graph.connect(graph.add_node("subgraph", "body", file="builtin:humanoid", inputs={"walk": wire("slow")}))
+    graph.connect(
+        graph.add_node("subgraph", "body", file="builtin:humanoid", inputs={"locomotion/examples/walk": wire("slow")})
+    )
     assert kt.Character(graph).weights == approx({"slow": 1}, abs=0.01)
 
 

@@ -17,6 +17,7 @@ from app.cli.info import info
 from app.cli.new import new
 from app.cli.own_nodes import load_nodes
 from app.cli.pack import pack
+from app.cli.perform import perform
 from app.cli.render import render
 from app.cli.run import run
 from graph_core.errors import KinetreeError
@@ -70,7 +71,7 @@ def _kinetree(
 
 
 app.command(hidden=True)(edit)
-for command in (check, audit, info, new, bake, export, pack, render, run):
+for command in (check, audit, info, new, bake, export, pack, render, run, perform):
     app.command()(command)
 
 

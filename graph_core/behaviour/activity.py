@@ -1,6 +1,7 @@
 """What a character is busy with: things that are ticked, send events, and are copied by snapshots."""
 
 import copy
+from collections.abc import Set
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from graph_core.runtime.simulation import Event
@@ -28,6 +29,11 @@ class Activity:
         """Whether it has something to finish. Holding a cup or a gaze for ever is not being busy."""
         return False
 
+    @property
+    def busy_sides(self) -> Set[str]:
+        """The hands, "left" and "right", that it is using or that hold something."""
+        return frozenset()
+
     def tick(self, actor: "Actor", dt: float) -> None:
         """Write the graph's inputs for the pose at `actor.time + dt`. A paused world ticks with a `dt` of 0."""
 
@@ -41,8 +47,8 @@ _Activity = TypeVar("_Activity", bound=Activity)
 class Report(Event):
     """An event that comes with words."""
 
-    message: str = ""
-    feedback: str | None = None
+    _message: str
+    _feedback: str | None
 
 
 class Agenda:

@@ -65,6 +65,10 @@ class Actor(Protocol):
     def activity(self, kind: type[_Activity]) -> _Activity:
         """This character's one activity of a kind."""
 
+    @property
+    def activities(self) -> list[Activity]:
+        """Those that have been used so far."""
+
     def send(
         self,
         kind: str,
@@ -125,8 +129,20 @@ class Actor(Protocol):
     @property
     def feet(self) -> Feet: ...
 
-    def walk(self, point: Point | None, heading: float | None = None, pace: float | None = None) -> None:
-        """Walk there, or with None stay here, and then turn to `heading`. Its own errands wait until `release`."""
+    @property
+    def pace(self) -> float:
+        """Its own, in m/s."""
+
+    def way_left(self, point: Point) -> float:
+        """Metres along its path there, or straight there if it has none yet."""
+
+    def walk(
+        self, point: Point | None, heading: float | None = None, pace: float | None = None, due: float | None = None
+    ) -> None:
+        """Walk there, or with None stay here, and then turn to `heading`. Its own errands wait until `release`.
+
+        With a time that it is `due`, it goes no faster than it must.
+        """
 
     def release(self) -> None:
         """Give the feet back to its goal, waypoints and rules."""

@@ -12,15 +12,14 @@ MOST_CHARACTERS = 16 * MEGABYTE
 MOST_ELEMENTS = 200_000
 DEEPEST = 100
 
-_BETWEEN = "\x1f"  # a namespace and a name; XML allows it in neither
 _CURLY_QUOTES = "\u201c\u201d\u2018\u2019\u201e"
 
 
 class XmlError(KinetreeError):
-    def __init__(self, line: int, cause: str, root: str | None = None) -> None:
+    def __init__(self, line: int, cause: str, root: "Element | None" = None) -> None:
         super().__init__(line, cause, root)
         self.line, self.cause = line, cause
-        self.root = root  # the name of the root element, if reading got that far
+        self.root = root  # as far as it was read
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.cause}"
@@ -30,7 +29,8 @@ class XmlError(KinetreeError):
 class Element:
     name: str
     namespace: str  # "" for none
-    attributes: dict[str, str]  # one in a namespace is called "{namespace}name"
+    # One in a namespace is called "{namespace}name". A name whose prefix was never declared keeps that prefix.
+    attributes: dict[str, str]
     line: int
     content: list["Element | str"] = field(default_factory=list)
 
@@ -72,11 +72,11 @@ class _Reader:
         self._source = source.lstrip("\ufeff \t\r\n") if isinstance(source, str) else source
         self._skipped = source.count("\n", 0, len(source) - len(self._source)) if isinstance(source, str) else 0
         self._open = [Element("", "", {}, 0)]
-        self._root: str | None = None
+        self._prefixes: list[dict[str, str]] = [{}]  # of each open element
         self._count = 0
-        parser = self._parser = expat.ParserCreate(namespace_separator=_BETWEEN)
+        parser = self._parser = expat.ParserCreate()
         parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._start, lambda _: self._open.pop()
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = lambda text: self._open[-1].content.append(text)
         parser.StartDoctypeDeclHandler = self._doctype
 
@@ -90,17 +90,32 @@ class _Reader:
         return self._open[0].children[0]
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
-        namespace, _, name = name.rpartition(_BETWEEN)
-        self._root, self._count = self._root or name, self._count + 1
+        self._count += 1
         if self._count > MOST_ELEMENTS or len(self._open) > DEEPEST:
             raise self._refusal(f"it may hold {MOST_ELEMENTS:,} elements, nested up to {DEEPEST} deep")
-        named = {("{" + key.replace(_BETWEEN, "}") if _BETWEEN in key else key): v for key, v in attributes.items()}
-        element = Element(name, namespace, named, self._parser.CurrentLineNumber + self._skipped)
+        declared = {key[6:]: value for key, value in attributes.items() if key.partition(":")[0] == "xmlns"}
+        self._prefixes.append(declared)
+        element = Element(*self._resolved(name), {}, self._parser.CurrentLineNumber + self._skipped)
+        for key, value in attributes.items():
+            if key.partition(":")[0] != "xmlns":
+                key, namespace = self._resolved(key) if ":" in key else (key, "")
+                element.attributes[f"{{{namespace}}}{key}" if namespace else key] = value
         self._open[-1].content.append(element)
         self._open.append(element)
 
-    def _doctype(self, name: str, *_: object) -> None:
-        self._root = name.rpartition(":")[2]
+    def _end(self, _: str) -> None:
+        del self._open[-1], self._prefixes[-1]
+
+    def _resolved(self, name: str) -> tuple[str, str]:
+        """Expat would refuse a prefix that is not declared, which other realizers' requests have."""
+        prefix, _, local = name.rpartition(":")
+        return next(((local, each[prefix]) for each in reversed(self._prefixes) if prefix in each), (name, ""))
+
+    @property
+    def _root(self) -> Element | None:
+        return next(iter(self._open[0].children), None)
+
+    def _doctype(self, *_: object) -> None:
         raise self._refusal("a DOCTYPE is not allowed, and entities are never expanded")
 
     def _refusal(self, cause: str) -> XmlError:

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from graph_core.assets import MOTION_SUFFIXES
+from graph_core.behaviour.scripts import Script, companions
 from graph_core.document.document import BUILTIN, Document, rewrite_names
 from graph_core.document.edits import free_name
 from graph_core.document.fields import Kind
@@ -92,8 +93,10 @@ class _Layout:
                 self._add(link)
 
     def add_file(self, document: Document, path: FieldPath) -> Path:
-        """Where the graph or the model that is named at `path` goes."""
+        """Where the graph, the model or the script that is named at `path` goes."""
         name = document.at(path)
+        if path[-1] == "perform":
+            return self._add_script(Path(document.locate(name)))
         is_model = Path(name).suffix.lower() in MOTION_SUFFIXES
         file = document.locate(name) if is_model else document.identify(name)
         if file not in self._place_of and is_model:
@@ -143,6 +146,20 @@ class _Layout:
         common = os.path.commonpath([file.parent for file in files])
         self.copies |= {home / file.relative_to(common): source for file, source in files.items()}
         self._place_of[link.file] = home / main.relative_to(common)
+
+    def _add_script(self, main: Path) -> Path:
+        """Its recordings keep their places beside it."""
+        if str(main := main.resolve()) not in self._place_of:
+            files = [main, *(Path(os.path.normpath(each)) for each in companions(Script.of(main)))]
+            for file in files:
+                if not file.is_file():
+                    raise KinetreeError(f"{main}: it names {file}, which is missing")
+                if not file.resolve().is_relative_to(main.parent):
+                    raise KinetreeError(f"{main}: it names {file}, which is outside its own folder; move it there")
+            home = self._claim(Path("scripts"), main.stem.strip(". ") or "script", "")
+            self.copies |= {home / file.relative_to(main.parent): file for file in files}
+            self._place_of[str(main)] = home / main.name
+        return self._place_of[str(main)]
 
     def _claim(self, folder: Path, stem: str, suffix: str) -> Path:
         tried: set[str] = set()

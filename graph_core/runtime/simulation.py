@@ -27,6 +27,16 @@ class Event(NamedTuple):
     character: int  # its row in a crowd
     time: float  # simulated seconds since the character was made
 
+    @property
+    def message(self) -> str:
+        """What a behaviour's warning says in words."""
+        return getattr(self, "_message", "")
+
+    @property
+    def feedback(self) -> str | None:
+        """The same as XML, if it is one of BML's feedback messages."""
+        return getattr(self, "_feedback", None)
+
 
 class Simulation:
     """`rows` and `poses` are all that changes: a copy of them is a snapshot."""

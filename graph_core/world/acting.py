@@ -18,6 +18,7 @@ from graph_core.world import vague
 from graph_core.world.arguments import place_of
 from graph_core.world.mind import Lead
 from graph_core.world.navigation import footprints as f
+from graph_core.world.navigation import planner
 from graph_core.world.reasoning import FACE_HEIGHT
 from graph_core.world.sight import things as t
 
@@ -75,6 +76,10 @@ class Acting:
     def activity(self, kind: type[_Activity]) -> _Activity:
         return self._agent._mind.agenda.of(kind)
 
+    @property
+    def activities(self) -> list[Activity]:
+        return list(self._agent._mind.agenda.activities.values())
+
     def send(
         self,
         kind: str,
@@ -86,7 +91,7 @@ class Acting:
         feedback: str | None = None,
     ) -> None:
         report = Report(kind, name, node, self.name, self.time if time is None else time)  # type: ignore[arg-type]
-        report.message, report.feedback = message, feedback
+        report._message, report._feedback = message, feedback
         self._agent._mind.agenda.events.append(report)
 
     def has(self, variable: str) -> bool:
@@ -198,11 +203,23 @@ class Acting:
             return Feet.WALKING
         return Feet.TURNING if self.can_walk and mind.is_turning(self._agent._pose()) else Feet.STILL
 
-    def walk(self, point: Point | None, heading: float | None = None, pace: float | None = None) -> None:
+    @property
+    def pace(self) -> float:
+        return self._agent._mind.itinerary.pace
+
+    def way_left(self, point: Point) -> float:
+        navigator, here = self._agent._mind.navigator, self._agent._pose()[:2]
+        if navigator.path is None or navigator.errand is None or navigator.errand.point != point:
+            return math.dist(here, point)
+        return planner.length(navigator.ahead(here))
+
+    def walk(
+        self, point: Point | None, heading: float | None = None, pace: float | None = None, due: float | None = None
+    ) -> None:
         mind = self._agent._mind
         there = None if point is None else (float(point[0]), float(point[1]))
         facing = None if heading is None else math.radians(heading)
-        mind.follow(Lead(there, facing, pace or mind.itinerary.pace), self.time)
+        mind.follow(Lead(there, facing, pace or self.pace, due), self.time)
 
     def release(self) -> None:
         self._agent._mind.follow(None, self.time)

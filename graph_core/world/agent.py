@@ -11,6 +11,9 @@ from graph_core.api.cast import Snapshot
 from graph_core.api.graph import Graph
 from graph_core.api.preview import Preview
 from graph_core.behaviour import scripts
+from graph_core.behaviour.bml.realizer import Realizer
+from graph_core.behaviour.bml.schedules import Schedule
+from graph_core.behaviour.speech import Speaking
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.percepts import questions_of
 from graph_core.errors import KinetreeError
@@ -107,6 +110,16 @@ class Agent(Preview):
     def performing(self) -> bool:
         """Whether anything that it was asked to perform has yet to end."""
         return self._mind.agenda.busy
+
+    @property
+    def speaking(self) -> Speaking | None:
+        """The `utterance` that it is in the middle of, and the world's time of its `start`."""
+        realizer = self._mind.agenda.activities.get(Realizer)
+        return realizer.speaking if isinstance(realizer, Realizer) else None
+
+    def schedule(self, script: str | bytes | Path, walk: bool = True) -> Schedule:
+        """The times and the warnings that a BML block would get if it were performed now. Nothing is played."""
+        return scripts.schedule(self._acting, scripts.Script.of(script), bool(walk))
 
     def use(self, graph: Graph) -> None:
         if isinstance(graph, Graph):
@@ -308,7 +321,13 @@ class Agent(Preview):
             follower.speed, follower.turn = self.get("speed"), self.get("turn")
 
     def _act_on(self, notices: list[Notice], now: float) -> list[Event]:
+        variables, cued, self._mind.cued = self._compilation.program.variables, self._mind.cued, None
         for kind, name in notices:
-            if kind == "trigger" and name in self._compilation.program.variables:
+            if kind == "trigger" and name in variables and variables[name].kind is records.VariableKind.TRIGGER:
                 self.set(name, True)
+        try:
+            if cued:
+                scripts.perform(self._acting, cued.script, walk=True, cued=True)
+        except KinetreeError as error:
+            self._acting.send("warning", "bad_script", str(error))
         return [Event(kind, name, None, self._name, now) for kind, name in notices]  # type: ignore[arg-type]

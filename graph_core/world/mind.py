@@ -16,6 +16,8 @@ from graph_core.world.navigation.itinerary import Errand, Itinerary, Point
 from graph_core.world.navigation.limits import Limits
 from graph_core.world.navigation.navigator import Course, Navigator
 from graph_core.world.reasoning import FACE_HEIGHT, Cooldowns, Knowledge, rule_settings
+from graph_core.world.scene.conduct import Cue
+from graph_core.world.scene.cued import Cued
 from graph_core.world.scene.entries import Arrival
 from graph_core.world.scene.setup import Part
 from graph_core.world.sight import things as t
@@ -42,6 +44,7 @@ class Lead(NamedTuple):
     point: Point | None  # None once it is there
     facing: float | None  # radians
     pace: float
+    deadline: float | None = None
 
 
 class Mind:
@@ -50,6 +53,7 @@ class Mind:
         self.senses = Senses(part.entry.vision, part.entry.forgetting)
         self.itinerary, self.navigator, self.follower = Itinerary(), Navigator(), Follower()
         self.cooldowns, self.agenda = Cooldowns(), Agenda()
+        self.cued: Cued | None = None  # a script that a trigger has just called for
         self.lead: Lead | None = None
         self.evaluation: vague.Evaluation | None = None  # of its rules, at the last decision
         self.facing: float | None = None  # radians; where to turn while it stands
@@ -106,13 +110,14 @@ class Mind:
 
     def decide(self, stage: Stage, pose: Pose, base: float, limits: Limits | None, now: float) -> list[Notice]:
         """`limits` is None for a graph that can't be steered."""
-        notices = [("trigger", name) for name in self._reason(stage, pose, base, now)]
+        notices = self._fire(self._reason(stage, pose, base, now))
         if limits is None:
             self.navigator.stop()
             return notices
         here, navigator, orders = (pose.x, pose.z), self.navigator, self.evaluation.orders if self.evaluation else {}
         if lead := self.lead:
-            errand, nudge = None if lead.point is None else Errand(Arrival.WALK_TO, lead.point, lead.pace), None
+            errand = None if lead.point is None else Errand(Arrival.WALK_TO, lead.point, lead.pace, lead.deadline)
+            nudge = None
         else:
             errand, nudge = self._errand(orders.get("move_to"), stage, pose, base, now)
             self.facing = self._facing(stage, pose, orders.get("face"))
@@ -128,7 +133,7 @@ class Mind:
             wanted = Course(self._nudged(direction, nudge, here, left) if nudge else direction, speed)
             swerve = navigator.avoid(wanted, left, here, self.id, rows, stage.bounds, now)
             navigator.course = swerve or (wanted if wanted.direction != direction else None)
-        elif errand.deadline is not None and now >= errand.deadline:
+        elif not lead and errand.deadline is not None and now >= errand.deadline:
             self.itinerary.finish(errand.kind)
         return notices
 
@@ -146,12 +151,21 @@ class Mind:
             self.lead = self.lead._replace(point=None)
             return []
         self.itinerary.finish(errand.kind)
-        fired = self.cooldowns.on_arrival(self.part.conduct.cues, errand.kind, now)
-        return [("arrived", errand.kind.value), *(("trigger", name) for name in fired)]
+        fired = self.cooldowns.on_arrival(self._free_cues(), errand.kind, now)
+        return [("arrived", errand.kind.value), *self._fire(fired)]
 
-    def _reason(self, stage: Stage, pose: Pose, base: float, now: float) -> list[str]:
+    def _free_cues(self) -> tuple[Cue, ...]:
+        """A script waits for what is being performed, unless it replaces that."""
+        cues = self.part.conduct.cues
+        return tuple(cue for cue in cues if not cue.cued or cue.cued.interrupts) if self.agenda.busy else cues
+
+    def _fire(self, cues: list[Cue]) -> list[Notice]:
+        self.cued = next((cue.cued for cue in cues if cue.cued), None)
+        return [("trigger", cue.trigger.fire or (cue.cued.name if cue.cued else "")) for cue in cues]
+
+    def _reason(self, stage: Stage, pose: Pose, base: float, now: float) -> list[Cue]:
         """Evaluate the rules, and return the triggers to fire."""
-        rules, cues, self.evaluation = self.part.conduct.rules, self.part.conduct.cues, None
+        rules, cues, self.evaluation = self.part.conduct.rules, self._free_cues(), None
         if not rules.rules and not cues:
             return []
         known, me, settings = self.knowledge(stage), self.me(pose, base), self.settings(stage, now)

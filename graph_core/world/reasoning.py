@@ -61,17 +61,18 @@ class Cooldowns:
     def __init__(self) -> None:
         self._fired: dict[Trigger, float] = {}
 
-    def on_truth(self, cues: tuple[Cue, ...], truths: list[float], now: float) -> list[str]:
-        """The variables to fire, given the truth of each cue's condition."""
+    def on_truth(self, cues: tuple[Cue, ...], truths: list[float], now: float) -> list[Cue]:
+        """Those that fire, given the truth of each one's condition."""
         held = [cue for cue, truth in zip(cues, truths, strict=True) if truth >= cue.trigger.threshold]
         return self._ready(held, now)
 
-    def on_arrival(self, cues: tuple[Cue, ...], kind: Arrival, now: float) -> list[str]:
+    def on_arrival(self, cues: tuple[Cue, ...], kind: Arrival, now: float) -> list[Cue]:
         return self._ready([cue for cue in cues if cue.trigger.arrived is kind], now)
 
-    def _ready(self, cues: list[Cue], now: float) -> list[str]:
-        triggers = [cue.trigger for cue in cues]
-        ready = [each for each in triggers if now - self._fired.get(each, -np.inf) >= each.cooldown - 1e-6]
+    def _ready(self, cues: list[Cue], now: float) -> list[Cue]:
+        ready = [cue for cue in cues if now - self._fired.get(cue.trigger, -np.inf) >= cue.trigger.cooldown - 1e-6]
+        # Of scripts, one starts at a time; the others wait their turn.
+        ready = [cue for cue in ready if not cue.cued] + [cue for cue in ready if cue.cued][:1]
         if ready:
-            self._fired = self._fired | dict.fromkeys(ready, now)
-        return [each.fire for each in ready]
+            self._fired = self._fired | {cue.trigger: now for cue in ready}
+        return ready

@@ -22,6 +22,7 @@ from graph_core.runtime.records import VariableKind
 from graph_core.world.scene.entries import SECTIONS, SINGLE
 
 MODEL_FILES = "Models (*.glb *.gltf *.fbx *.GLB *.GLTF *.FBX)"
+_LINKED = {"file": MODEL_FILES, "graph": "Graphs (*.json)", "perform": "Scripts (*.xml *.bml)"}
 
 
 def is_model(path: Path) -> bool:
@@ -32,7 +33,7 @@ class _LinkEditor(FileEditor):
     slot: SceneSlot
 
     def _browse(self) -> None:
-        document, kinds = self.slot.scene.document, MODEL_FILES if self.field.name == "file" else "Graphs (*.json)"
+        document, kinds = self.slot.scene.document, _LINKED[self.field.name]
         for path in choose_files(self, "Link a file", edits.folder_of(self.slot.session), kinds):
             self.slot.set(document.relative(path))
 
@@ -67,6 +68,7 @@ class _WaypointsEditor(ListEditor):
 
 class _FireEditor(ChoiceEditor):
     slot: SceneSlot
+    unset = "nothing"
 
     def names(self) -> list[str]:
         return _triggers_of(self.slot)
@@ -76,7 +78,7 @@ class _TriggersEditor(ListEditor):
     slot: SceneSlot
 
     def make_entry(self, index: int) -> ListEntry:
-        return ListEntry(self, index, {"fire": _FireEditor, "arrived": _ArrivalEditor})
+        return ListEntry(self, index, {"fire": _FireEditor, "perform": _LinkEditor, "arrived": _ArrivalEditor})
 
     def new_value(self) -> dict[str, Any]:
         return {"fire": next(iter(_triggers_of(self.slot)), ""), "when": "nearest near *me"}

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.percepts import AboutPlace, AboutThing, Question, askers
+from graph_core.document.document import Document
 from graph_core.document.problems import FieldError, FieldPath, Problem
 from graph_core.errors import KinetreeError, unknown
 from graph_core.runtime.controls import values_for
 from graph_core.runtime.program import VariableInfo
 from graph_core.runtime.records import VariableKind
 from graph_core.world import vague
+from graph_core.world.scene.cued import Cued, cued_by
 from graph_core.world.scene.entries import Bounds, CharacterEntry, Trigger, Waypoint
 from graph_core.world.vague.words import composed
 
@@ -24,6 +26,7 @@ class Cue(NamedTuple):
     trigger: Trigger
     condition: vague.Phrase | None  # its own, if it has one
     rule: int | None  # the index of the rule whose condition it shares
+    cued: Cued | None = None
 
 
 class Conduct(NamedTuple):
@@ -40,7 +43,7 @@ def can_steer(variables: Variables) -> bool:
 
 
 def conduct_of(
-    entry: CharacterEntry, variables: Variables | None, words: frozenset[str], bounds: Bounds | None
+    entry: CharacterEntry, variables: Variables | None, words: frozenset[str], bounds: Bounds | None, document: Document
 ) -> tuple[Conduct, list[FieldError]]:
     """`variables` is None for a graph that can't be read, against which nothing is checked."""
     rules = vague.parse_sound_rules(entry.rules)
@@ -73,9 +76,12 @@ def conduct_of(
             faults.append(FieldError(("variables", name), str(error)))
     for index, trigger in enumerate(entry.triggers):
         try:
-            cues.append(_cue(trigger, rules, variables, words))
+            cue = _cue(trigger, rules, variables, words)
+            cued, found = cued_by(trigger, document)
+            cues.append(cue._replace(cued=cued))
         except FieldError as fault:
-            faults.append(FieldError(("triggers", index, *fault.field), fault.cause))
+            found = [fault]
+        faults += [FieldError(("triggers", index, *each.field), each.cause, each.unfinished) for each in found]
     return Conduct(values, tuple(waypoints), rules, tuple(cues)), faults
 
 
@@ -118,7 +124,9 @@ def _strangers(question: Question, words: frozenset[str]) -> Iterator[tuple[str,
 
 def _cue(trigger: Trigger, rules: vague.Rules, variables: Variables, words: frozenset[str]) -> Cue:
     triggers = [name for name, variable in variables.items() if variable.kind is VariableKind.TRIGGER]
-    if trigger.fire not in triggers:
+    if not (trigger.fire or trigger.perform or trigger.bml) or (trigger.perform and trigger.bml):
+        raise FieldError((), 'a trigger has "fire", or one of "perform" and "bml", or both')
+    if trigger.fire and trigger.fire not in triggers:
         raise FieldError("fire", "its graph has " + unknown("trigger", trigger.fire, triggers))
     if [trigger.when, trigger.rule, trigger.arrived].count(None) != 2:
         raise FieldError((), 'a trigger has exactly one of "when", "rule" and "arrived"')

@@ -168,9 +168,11 @@ class Arrival(enum.StrEnum):
 
 
 class Trigger(Record, frozen=True, kw_only=True):
-    """Fires one of the graph's triggers. It has one of `when`, `rule` and `arrived`."""
+    """Fires one of the graph's triggers, or starts a script. It has one of `when`, `rule` and `arrived`."""
 
-    fire: Annotated[str, Kind.VARIABLE, Help("The graph's trigger variable")]
+    fire: Annotated[str | None, Kind.VARIABLE, Help("The graph's trigger variable")] = None
+    perform: Annotated[str | None, Kind.FILE, Help("A file with a BML block or an action script to start")] = None
+    bml: Annotated[str | None, Help("The text of a BML block to start")] = None
     when: Annotated[str | None, Help("A condition in the rule language")] = None
     rule: Annotated[float | None, Range(0, None), Help("The number of the rule whose condition to use")] = None
     arrived: Annotated[Arrival | None, Help("The kind of walk whose end fires it")] = None

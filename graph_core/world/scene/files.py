@@ -75,9 +75,12 @@ def entry_paths(document: Document, within: FieldPath | None = None) -> Iterator
 
 
 def file_fields(document: Document) -> list[FieldPath]:
-    """Where it names a graph or a model that is not built in."""
+    """Where it names a graph, a model or a script that is not built in."""
     paths = [(*path, "file") for path in entry_paths(document)]
     paths += [("characters", name, "graph") for name in document.section("characters")]
+    for name in document.section("characters"):
+        if isinstance(triggers := document.at(("characters", name, "triggers")), list):
+            paths += [("characters", name, "triggers", index, "perform") for index in range(len(triggers))]
     return [path for path in paths if isinstance(file := document.at(path), str) and not file.startswith(BUILTIN)]
 
 
@@ -93,9 +96,14 @@ def moved_scene(document: Document, folder: Path) -> Document:
             raw = raw | {"type": f"{rewrite(parts[0])}#{parts[1]}"}
         return moved(raw, "file")
 
+    def moved_character(raw: Any) -> Any:
+        if isinstance(raw, dict) and isinstance(raw.get("triggers"), list):
+            raw = raw | {"triggers": [moved(trigger, "perform") for trigger in raw["triggers"]]}
+        return moved(raw, "graph")
+
     data = _with_objects_changed(document.data, moved_object)
     if characters := document.section("characters"):
-        data["characters"] = {name: moved(raw, "graph") for name, raw in characters.items()}
+        data["characters"] = {name: moved_character(raw) for name, raw in characters.items()}
     return Document(data, folder)
 
 

@@ -252,7 +252,7 @@ class _Checker:
             entry = replace(entry, height=None)
         compilation = graph._compilation().at_height(entry.height)
         variables = None if graph is self.sources.stand_in else compilation.program.variables
-        conduct, faults = conduct_of(entry, variables, words, bounds)
+        conduct, faults = conduct_of(entry, variables, words, bounds, self.document)
         self._tell("character", name, faults)
         return Part(entry, graph, compilation, conduct)
 

@@ -1,0 +1,150 @@
+"""What behaviours want of the body on one tick, and turning that into the graph's variables.
+
+A variable is only borrowed: what a program or a scene had put there comes back when no behaviour wants it.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from graph_core.behaviour.actor import Actor
+from graph_core.behaviour.bml.acts import Act, smooth
+from graph_core.behaviour.bml.faults import RefusalError
+from graph_core.behaviour.bml.footing import Footing
+from graph_core.motion.arrays import Floats
+
+Values = dict[str, Any]  # by variable
+
+_HANDOVER = 0.2  # seconds for an arm to leave one gesture, and as many to take up the next
+_AIM_OF = {"gaze": ("gaze_weight", "gaze_target"), "head direction": ("head_weight", "head_target")}
+# A stage that is easing out still reads these, so they are given back only to someone who uses them.
+_GATED = {"gaze_target": "gaze_weight", "gaze_influence": "gaze_weight", "head_target": "head_weight"}
+
+
+class Rest:
+    """What shifts have left."""
+
+    def __init__(self) -> None:
+        self.face: dict[str, float] = {}
+        self.aims: dict[str, Callable[[Actor], Values]] = {}
+
+
+class Wishes:
+    def __init__(self) -> None:
+        self.rest, self.feet = Rest(), Footing()
+        self._under: Values = {}  # of each borrowed variable
+        self._written: Values = {}
+        self._lanes: dict[str, tuple[Act, float]] = {}  # the gesture that each arm shows, and how fully
+        self._clear()
+
+    def _clear(self) -> None:
+        self._added: dict[str, float] = {}
+        self._chosen: dict[str, tuple[tuple[bool, float], Values]] = {}
+        self._settled: Values = {}
+        self._gestures: dict[str, dict[Act, Values]] = {}
+        self._reaches: dict[str, list[tuple[float, Floats, float]]] = {}
+
+    @property
+    def idle(self) -> bool:
+        return not (self._written or self.rest.face or self.rest.aims or self.feet.taken)
+
+    def add(self, variable: str, amount: float) -> None:
+        self._added[variable] = self._added.get(variable, 0.0) + amount
+
+    def choose(self, part: str, act: Act, values: Values, resting: bool = False) -> None:
+        """For a part that one has at a time: the latest to start. What is `resting` gives way to all else."""
+        rank = not resting, act.times[0]
+        if part not in self._chosen or rank >= self._chosen[part][0]:
+            self._chosen[part] = rank, values
+
+    def settle(self, values: Values) -> None:
+        """Change what variables come back to."""
+        self._settled |= values
+
+    def gesture(self, side: str, act: Act, values: Values) -> None:
+        self._gestures.setdefault(side, {})[act] = values
+
+    def reach(self, side: str, weight: float, target: Floats, points: float) -> None:
+        self._reaches.setdefault(side, []).append((weight, target, points))
+
+    def underneath(self, actor: Actor, variable: str) -> Any:
+        return self._under[variable] if variable in self._under else actor.get(variable)
+
+    def apply(self, actor: Actor, dt: float, hands_busy: bool) -> None:
+        """Busy hands lead the gaze themselves."""
+        changed = [name for name, value in self._written.items() if not _same(actor.get(name, value), value)]
+        if not hands_busy:
+            self._under |= {name: actor.get(name) for name in changed}
+        for name, value in self._settled.items():
+            if name in self._under:
+                self._under[name] = value
+            else:
+                actor.set(name, value)
+        wanted = {} if hands_busy else self._resting(actor, changed)
+        for _, values in self._chosen.values():
+            wanted |= values
+        for name, amount in self.rest.face.items():
+            self.add(name, amount)
+        wanted |= {name: self.underneath(actor, name) + amount for name, amount in self._added.items()}
+        self._lanes = {side: self._lane(side, playing, dt) for side, playing in self._gestures.items()}
+        for side, (act, shown) in self._lanes.items():
+            values, weight = self._gestures[side][act], f"{side}_gesture_weight"
+            wanted |= values | {weight: values.get(weight, 0.0) * smooth(shown) * act.gain}
+        for side, reaches in self._reaches.items():
+            wanted |= _blended(side, reaches)
+        self._write(actor, wanted)
+        self._clear()
+
+    def _resting(self, actor: Actor, changed: list[str]) -> Values:
+        """A shift lasts until its target is gone, or a program aims that part itself."""
+        wanted: Values = {}
+        for part, aim in list(self.rest.aims.items()):
+            try:
+                values = {} if set(changed) & set(_AIM_OF[part]) else aim(actor)
+            except RefusalError:
+                values = {}
+            if not values:
+                del self.rest.aims[part]
+            elif part not in self._chosen:
+                wanted |= values
+        return wanted
+
+    def _lane(self, side: str, playing: dict[Act, Values], dt: float) -> tuple[Act, float]:
+        """An arm stays with a gesture until its stroke is over, and then goes to the next that has started."""
+        due = [act for act in playing if not (act.cancelled or act.has_passed("strokeEnd"))]
+        turn = min(due, key=lambda act: act.time_of("stroke")) if due else None
+        act, shown = self._lanes.get(side, (None, 0.0))
+        if act is None or act not in playing:
+            return turn or next(iter(playing)), 1.0 if act is None or act.over else dt / _HANDOVER
+        if turn in (act, None):
+            return act, min(shown + dt / _HANDOVER, 1.0) if turn or len(playing) == 1 else shown
+        return (act, shown - dt / _HANDOVER) if shown > dt / _HANDOVER else (turn, 0.0)
+
+    def _write(self, actor: Actor, wanted: Values) -> None:
+        under = dict(self._under)
+        for name in self._written.keys() - wanted.keys():
+            value, written = self._under.pop(name), self._written.pop(name)
+            if (name not in _GATED or under.get(_GATED[name])) and _same(actor.get(name, written), written):
+                actor.set(name, value)
+        for name, value in wanted.items():
+            if actor.has(name):
+                if name not in self._under:
+                    self._under[name] = actor.get(name)
+                actor.set(name, value)
+                self._written[name] = actor.get(name)
+
+
+def _blended(side: str, reaches: list[tuple[float, Floats, float]]) -> Values:
+    """From one target to the next without coming back to rest."""
+    weights = np.array([each[0] for each in reaches]) + 1e-9
+    shares = weights / weights.sum()
+    return {
+        f"{side}_reach": float(min(weights.sum() - 1e-9 * len(weights), 1.0)),
+        f"{side}_reach_target": shares @ np.array([each[1] for each in reaches]),
+        f"{side}_point": float(shares @ np.array([each[2] for each in reaches])),
+    }
+
+
+def _same(first: Any, second: Any) -> bool:
+    return bool((first == second).all()) if isinstance(first, np.ndarray) else bool(first == second)

@@ -13,8 +13,8 @@ from graph_core.compiler.ops import ClipOp
 _CHOOSER = "right_hand/lexemes"  # the `select` node of the animation stage
 # Where the sync points fall, as shares of a clip that has no markers for them.
 _SYNC_POINTS = {"start": 0, "ready": 0.25, "strokeStart": 0.3, "stroke": 0.45, "strokeEnd": 0.6, "relax": 0.7, "end": 1}
-_FADE = 0.2  # seconds, at least, if the way in or out lasts that long
-_FADING = 0.7  # of a longer way, since the arm may come from a lap or a hip
+_APPROACH = 0.3  # how much of a clip's preparation, and of its retraction, is played
+_FREEING = 0.5  # of the preparation, in which a hand comes out from behind the back or from under an arm
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,15 @@ class Gesture(Shared):
     def values(self, side: str, now: float, times: Mapping[str, float]) -> dict[str, float]:
         """The variables of one side, when its sync points are to fall at `times`."""
         wanted, own = [times[point] for point in self.times], list(self.times.values())
-        rise = _faded(now - times["start"], times["ready"] - times["start"])
-        fall = _faded(times["end"] - now, times["end"] - times["relax"])
+        length = own[-1]
+        # The arm may come from a lap or a hip. It blends straight to where it is nearly ready, and doesn't hang first.
+        own[0], own[-1] = own[1] * (1 - _APPROACH), own[-2] + _APPROACH * (length - own[-2])
+        up = min(_share(now - wanted[0], wanted[1] - wanted[0]), _share(wanted[-1] - now, wanted[-1] - wanted[-2]))
         return {
             f"{side}_gesture": self.index,
-            f"{side}_gesture_phase": float(np.interp(now, wanted, own)) / own[-1] if own[-1] else 0.0,
-            f"{side}_gesture_weight": min(rise, fall),
+            f"{side}_gesture_phase": float(np.interp(now, wanted, own)) / length if length else 0.0,
+            f"{side}_gesture_weight": _eased(up),
+            f"{side}_arm_freed": _eased(up / _FREEING),
         }
 
 
@@ -54,8 +57,10 @@ def _sync_times(clip: ClipOp) -> dict[str, float]:
     return dict(zip(_SYNC_POINTS, times.tolist(), strict=True))
 
 
-def _faded(since: float, way: float) -> float:
-    if since < 0:
-        return 0.0
-    share = min(since / min(max(_FADE, _FADING * way), way), 1.0) if way > 0 else 1.0
+def _share(since: float, way: float) -> float:
+    return since / way if way > 0 else float(since >= 0)
+
+
+def _eased(share: float) -> float:
+    share = min(max(share, 0.0), 1.0)
     return share * share * (3 - 2 * share)

@@ -16,8 +16,8 @@ _ARM = ("arm.flex", "arm.abduct", "arm.twist", "elbow.flex", "forearm.twist", "w
 _TRUNK = ("back", "chest", "head")
 
 _STRAIGHT: Pose = dict.fromkeys(RELAXED_HANDS, 0.0)
-_LOOSE: Pose = {**RELAXED_HANDS, "fingers.curl": 14, "fingers.spread": 3, "thumb.oppose": 14, "thumb.curl": 6}
-_OPEN: Pose = {**_STRAIGHT, "fingers.curl": 5, "fingers.spread": 7, "little.curl": 4, "thumb.oppose": 4}
+_LOOSE: Pose = {**RELAXED_HANDS, "fingers.curl": 14, "fingers.spread": 0, "thumb.oppose": 14, "thumb.curl": 6}
+_OPEN: Pose = {**_STRAIGHT, "fingers.curl": 5, "fingers.spread": 3, "little.curl": 4, "thumb.oppose": 6}
 _FIST: Pose = {**_STRAIGHT, "fingers.curl": 80, "thumb.oppose": 38, "thumb.curl": 42}
 _THUMB_OUT: Pose = {**_FIST, "thumb.oppose": -4, "thumb.curl": -34}
 
@@ -55,11 +55,11 @@ BEAT = _gesture(
     1.5,
     (0.4, 0.52, 0.68, 0.82, 0.95),
     {
-        0.4: {**arm(10, 13, -2, 98, -16, -4, 8), **_LOOSE},
-        0.52: {**arm(12, 13, -3, 104, -16, -8, 14), **_LOOSE, "back.bend": -0.5},
-        0.68: {**arm(13, 14, -7, 66, -30, -2, -16), **_OPEN, "back.bend": 1.2, "head.bend": 1.5},
-        0.82: {**arm(12, 14, -7, 73, -30, 0, -6), **_OPEN, "back.bend": 0.8},
-        0.95: {**arm(11, 14, -6, 71, -28, 2, -6), **_LOOSE, "back.bend": 0.5},
+        0.4: {**arm(11, 13, -2, 101, -16, -4, 8), **_LOOSE},
+        0.52: {**arm(13, 13, -3, 109, -16, -8, 14), **_LOOSE, "back.bend": -0.5},
+        0.68: {**arm(14, 14, -5, 74, -30, -2, -14), **_OPEN, "back.bend": 1.2, "head.bend": 1.5},
+        0.82: {**arm(13, 14, -5, 81, -30, 0, -6), **_OPEN, "back.bend": 0.8},
+        0.95: {**arm(12, 14, -5, 79, -28, 2, -6), **_LOOSE, "back.bend": 0.5},
     },
 )
 # The palm turns up as the hand unfolds toward what is offered.
@@ -68,9 +68,9 @@ OFFER = _gesture(
     (0.5, 0.58, 0.95, 1.15, 1.5),
     {
         0.5: {**arm(2, 14, 14, 96, -40, 14, 0), **_LOOSE, "back.turn": 1},
-        0.95: {**arm(26, 15, -20, 58, -86, -8, 0), **_OPEN, "back.bend": 1.5, "back.turn": -4, "head.lean": -3},
-        1.15: {**arm(27, 15, -22, 56, -88, -4, 0), **_OPEN, "back.bend": 1.5, "back.turn": -4, "head.lean": -3},
-        1.5: {**arm(24, 15, -20, 58, -82, 0, 0), **_LOOSE, "back.bend": 1, "back.turn": -3, "head.lean": -2},
+        0.95: {**arm(26, 15, -20, 66, -86, -8, 0), **_OPEN, "back.bend": 1.5, "back.turn": -4, "head.lean": -3},
+        1.15: {**arm(27, 15, -22, 64, -88, -4, 0), **_OPEN, "back.bend": 1.5, "back.turn": -4, "head.lean": -3},
+        1.5: {**arm(24, 15, -20, 66, -82, 0, 0), **_LOOSE, "back.bend": 1, "back.turn": -3, "head.lean": -2},
     },
 )
 
@@ -91,9 +91,9 @@ SHRUG = _gesture(
     (0.42, 0.48, 0.78, 1.05, 1.35),
     {
         0.42: {**arm(2, 12, -4, 72, -40, 8, 0), **_LOOSE},
-        0.78: {**arm(-1, -5, -42, 90, -90, -14, 2), **_SHRUGGED},
-        1.05: {**arm(-1, -4, -45, 88, -90, -16, 2), **_SHRUGGED, "shoulder.raise": 16},
-        1.35: {**arm(0, 10, -30, 74, -72, -2, 0), **_LOOSE, "head.lean": -2},
+        0.78: {**arm(0, -3, -33, 92, -90, -14, 2), **_SHRUGGED},
+        1.05: {**arm(0, -2, -36, 90, -90, -16, 2), **_SHRUGGED, "shoulder.raise": 16},
+        1.35: {**arm(0, 10, -24, 76, -72, -2, 0), **_LOOSE, "head.lean": -2},
     },
 )
 # A flat hand, palm down, sweeps the matter aside.
@@ -172,14 +172,14 @@ COME_HERE = _gesture(
     },
 )
 _AT_CHIN: Pose = {
-    **{**arm(32, 4, 36, 143, -24, 6, 2), **_FIST, "fingers.curl": 62, "index.curl": -20, "thumb.curl": 8},
+    **{**arm(32, 5, 33, 143, -24, 6, 2), **_FIST, "fingers.curl": 62, "index.curl": -20, "thumb.curl": 8},
     **{"shoulder.forward": 7, "back.bend": 1, "head.bend": 2, "head.lean": -4},
 }
 THINK = _gesture(
     3.1,
     (0.6, 0.65, 0.95, 1.9, 2.25),
     {
-        0.6: {**arm(24, 9, 22, 120, -18, 10, 2), **_LOOSE, "fingers.curl": 42, "shoulder.forward": 4},
+        0.6: {**arm(24, 11, 14, 120, -18, 10, 2), **_LOOSE, "fingers.curl": 42, "shoulder.forward": 4},
         0.95: _AT_CHIN,
         1.3: {**_AT_CHIN, "index.curl": -8, "head.lean": -5},
         1.6: {**_AT_CHIN, "index.curl": -22, "head.lean": -5},

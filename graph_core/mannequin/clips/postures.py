@@ -74,20 +74,20 @@ SQUAT_UP = backwards(SQUAT_DOWN)
 
 # On the back with the knees up, and the hands on the belly.
 _SUPINE = varied(
-    _trunk(-0.855, -0.56, -92, 3, 8), _legs(50, 100), arm(-8, 24, 62, 82, -10, 14, 0), _FLAT_HANDS, {"head.steady": 0}
+    _trunk(-0.855, -0.56, -92, 3, 8), _legs(50, 100), arm(2, 30, 46, 89, -4, 37, -1), _FLAT_HANDS, {"head.steady": 0}
 )
 RECLINE = _resting(_SUPINE)
-_PROPPING: Pose = {**arm(-42, 22, -10, 24, 40, -40, 0), **_FLAT_HANDS, "shoulder.forward": -8}
+_PROPPING: Pose = {**arm(-42, 22, -10, 24, 40, -40, 0), **_FLAT_HANDS, "thumb.oppose": -16, "shoulder.forward": -8}
 # The hands go down behind and take the weight, the hips follow, and the back unrolls.
 LIE_DOWN = _once(
     2.8,
     {
         0: _SQUATTING,
-        0.14: varied(_trunk(-0.59, -0.18, 4, 24), _legs(118, 140, 12), arm(6, 30, 0, 40, 50, -10, 0)),
+        0.14: varied(_trunk(-0.59, -0.18, 4, 24), _legs(118, 140, 12), arm(10, 44, -8, 40, 50, -10, 0)),
         0.3: varied(_trunk(-0.76, -0.38, -34, 26, 4), _legs(100, 130, 9), _PROPPING),
         0.44: varied(_trunk(-0.845, -0.52, -46, 30, 6), _legs(90, 112, 7), _PROPPING, {"elbow.flex": 50}),
-        0.64: varied(_trunk(-0.853, -0.55, -72, 30, 10), _legs(68, 102), arm(-14, 26, 4, 62, 60, 0, 0)),
-        0.84: varied(_SUPINE, {"back.bend": 7, "head.bend": 14}, arm(-4, 26, 30, 70, 20, 8, 0)),
+        0.64: varied(_trunk(-0.853, -0.55, -72, 30, 10), _legs(68, 102), arm(-10, 28, 0, 76, 50, 0, 0)),
+        0.84: varied(_SUPINE, {"back.bend": 7, "head.bend": 14}, arm(0, 30, 24, 86, 14, 18, 0)),
         1: _SUPINE,
     },
     (
@@ -99,28 +99,34 @@ GET_UP = backwards(LIE_DOWN)
 
 _HUGGING: Pose = {"shoulder.forward": 12, "fingers.curl": 20, "thumb.oppose": 0, "thumb.curl": 24}
 _CROSSED = varied(
-    STAND, _HUGGING, _on("left", arm(39, 4, 71, 96, -30, 20, -2)), _on("right", arm(21, 8, 69, 84, -22, 19, -2))
+    STAND, _HUGGING, _on("right", arm(39, 4, 71, 96, -30, 20, -2)), _on("left", arm(21, 8, 69, 83, -22, 28, -2))
 )
-# The right forearm lies down first, and the left closes over it.
+# The left forearm lies down first, and the right closes over it.
 CROSS_ARMS = _once(
     1.2,
     {
         0: STAND,
-        0.45: varied(STAND, _on("left", arm(27, 16, 18, 92, -10, 8, 0)), _on("right", arm(20, 12, 36, 72, -12, 8, 0))),
-        0.72: varied(_CROSSED, _on("left", arm(42, 9, 52, 98, -26, 10, 0)), {"right_arm.twist": 65}),
+        0.45: varied(STAND, _on("right", arm(27, 16, 18, 92, -10, 8, 0)), _on("left", arm(20, 12, 36, 72, -12, 8, 0))),
+        0.72: varied(_CROSSED, _on("right", arm(42, 9, 52, 98, -26, 10, 0)), {"left_arm.twist": 65}),
         1: _CROSSED,
     },
 )
-_AKIMBO = varied(STAND, arm(-29, 44, 46, 99, -24, -30, 5), _FLAT_HANDS, {"shoulder.raise": 1})
-HANDS_ON_HIPS = _once(1.0, {0: STAND, 0.55: varied(STAND, arm(-17, 38, 24, 72, -6, -8, 2)), 1: _AKIMBO})
+_AKIMBO = varied(STAND, arm(-30, 44, 47, 100, -24, -30, 5), _FLAT_HANDS, {"shoulder.raise": 1})
+HANDS_ON_HIPS = _once(1.0, {0: STAND, 0.55: varied(STAND, arm(-8, 46, 12, 84, 10, -8, 2)), 1: _AKIMBO})
 _BEHIND = varied(
     STAND,
     {"shoulder.forward": -10, "fingers.curl": 28},
     _on("left", arm(-24, 21, 80, 60, 30, -4, 2)),
-    _on("right", arm(-31, 20, 80, 58, 30, -4, 2)),
+    _on("right", arm(-33, 20, 80, 58, 30, -4, 2)),
 )
 HANDS_BEHIND = _once(
-    1.2, {0: STAND, 0.5: varied(STAND, arm(-32, 21, 30, 34, 30, 6, 0), {"shoulder.forward": -6}), 1: _BEHIND}
+    1.2,
+    {
+        0: STAND,
+        0.45: varied(STAND, arm(-24, 38, -8, 58, 30, 6, 0), {"shoulder.forward": -5}),
+        0.72: varied(_BEHIND, {"arm.flex": -40, "arm.abduct": 23, "arm.twist": 52, "elbow.flex": 46}),
+        1: _BEHIND,
+    },
 )
 _WELCOMING = varied(STAND, arm(10, 20, -32, 54, -66, -8, 0), _FLAT_HANDS, {"fingers.spread": 6})
 OPEN_ARMS = _once(0.9, {0: STAND, 0.5: varied(between(STAND, _WELCOMING, 0.5), {"elbow.flex": 44}), 1: _WELCOMING})
@@ -133,13 +139,13 @@ def _stepping(script: Script, height: float = 0.04) -> Script:
 def _weight_on(left: float, drop: float = 0.0) -> Pose:
     """Standing with the hips that far to the left."""
     sway = {"pelvis.left": left, "pelvis.lean": -40 * left, "back.lean": 55 * left}
-    return varied(STAND, sway, {"pelvis.up": STAND["pelvis.up"] - drop})
+    return varied(STAND, sway, {"pelvis.up": STAND["pelvis.up"] - drop, "arm.abduct": 17})
 
 
 PART_LEGS = _stepping(
     _once(
         1.4,
-        {0: STAND, 0.2: _weight_on(-0.05, 0.008), 0.62: _weight_on(0.09, 0.025), 1: _weight_on(0, 0.014)},
+        {0: STAND, 0.2: _weight_on(-0.05, 0.008), 0.62: _weight_on(0.07, 0.025), 1: _weight_on(0, 0.014)},
         (
             replace(_LEFT, up=0.14),
             replace(_LEFT, down=0.42, out=0.22, turn_out=14),
@@ -178,7 +184,7 @@ PART_LEGS_SEATED = _stepping(
 _KNEE_OVER_KNEE = varied(
     _SEATED,
     {"pelvis.bend": -13, "back.bend": 17, "left_thigh.abduct": -9},
-    _on("right", {"thigh.flex": 97, "thigh.abduct": -19, "thigh.twist": -16, "knee.flex": 76, "ankle.flex": -18}),
+    _on("right", {"thigh.flex": 101, "thigh.abduct": -21, "thigh.twist": -24, "knee.flex": 88, "ankle.flex": -22}),
     _on("right", arm(12, 10, 16, 84, 80, -4, 0)),
     _on("left", arm(10, 14, 14, 72, 76, -4, 0)),
 )

@@ -44,7 +44,7 @@ class _Batch:
         self._triangles = np.concatenate([mesh.triangles + start for mesh, start in zip(meshes, starts, strict=True)])
         self._morphs = [(start, morph) for mesh, start in zip(meshes, starts, strict=True) for morph in mesh.morphs]
         self._weights: list[float] | None = None
-        self._geometry, self._influences = Geometry((3, 3, 4, 4, 4, 2)), Table()
+        self._geometry, self._influences = Geometry((3, 3, 4, 4, 4, 2, 1)), Table()
         self._further_sets = self.look.joints.shape[1] // 4 - 1
         self._influences.fill(np.concatenate([np.zeros((1, 4)), *map(_further_influences, meshes)]))
 
@@ -140,7 +140,8 @@ def _rows(mesh: Mesh) -> Floats:
     count = len(mesh.vertices)
     alphas = np.ones(count) if mesh.opacities is None else mesh.opacities
     uvs = np.zeros((count, 2)) if mesh.uvs is None else mesh.uvs
-    columns = mesh.vertices, mesh.normals, mesh.joints[:, :4], mesh.weights[:, :4], mesh.colors, alphas, uvs
+    undyed = np.zeros(count) if mesh.undyed is None else mesh.undyed
+    columns = mesh.vertices, mesh.normals, mesh.joints[:, :4], mesh.weights[:, :4], mesh.colors, alphas, uvs, undyed
     return np.column_stack(columns).astype(np.float32)
 
 

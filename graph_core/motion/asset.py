@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from graph_core.motion.arrays import Floats, Indices, frozen
+from graph_core.motion.arrays import Flags, Floats, Indices, frozen
 from graph_core.motion.clip import Clip
 from graph_core.motion.skeleton import Skeleton
 
@@ -63,11 +63,12 @@ class Mesh:
     alpha_cutoff: float = 0.5
     double_sided: bool = False
     morphs: tuple[Morph, ...] = ()
+    undyed: Flags | None = None  # (V,) those that keep their colour when a scene gives the character one
 
     def __post_init__(self) -> None:
         offsets = (array for morph in self.morphs for array in (morph.vertices, morph.normals, morph.colors))
         shape = self.vertices, self.normals, self.triangles, self.joints, self.weights
-        for array in (*shape, self.colors, self.uvs, self.opacities, *offsets):
+        for array in (*shape, self.colors, self.uvs, self.opacities, self.undyed, *offsets):
             if array is not None:
                 frozen(array)
 

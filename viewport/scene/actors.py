@@ -98,10 +98,13 @@ def _simplified(form: Form, number: int, meshes: Sequence[Mesh]) -> Mesh:
     assert level.joints is not None
     assert level.weights is not None
     chosen, normals, triangles = faceted(form, level)
-    vertices, paint = level.vertices[chosen], np.full(normals.shape, 0.62)
+    vertices, paint, undyed = level.vertices[chosen], np.full(normals.shape, 0.62), None
     if meshes:
         from scipy.spatial import KDTree
 
-        paint = np.concatenate([mesh.colors for mesh in meshes])[KDTree(form.levels[0].vertices).query(vertices)[1]]
+        nearest = KDTree(form.levels[0].vertices).query(vertices)[1]
+        paint = np.concatenate([mesh.colors for mesh in meshes])[nearest]
+        spared = [np.zeros(len(mesh.vertices), bool) if mesh.undyed is None else mesh.undyed for mesh in meshes]
+        undyed = np.concatenate(spared)[nearest]
     skin = level.joints[chosen], level.weights[chosen]
-    return Mesh("body", vertices, normals, triangles, *skin, paint, double_sided=not form.closed)
+    return Mesh("body", vertices, normals, triangles, *skin, paint, double_sided=not form.closed, undyed=undyed)

@@ -2,6 +2,7 @@
 #ifdef VERTEX
 uniform vec4 dye;  // a colour, and how far it replaces the skin's own hue
 uniform vec3 eye;
+layout(location = 6) in float undyed;
 
 void main() {
     mat3x4 skin = skinning();
@@ -11,7 +12,8 @@ void main() {
     facing *= inversesqrt(max(dot(facing, facing), 1e-36));
     if (dot(facing, normalize(eye - place)) < -0.4) facing = -facing;
     hand_on_paint();
-    shine(place, facing, mix(color.rgb, dye.rgb * min(1.5 * dot(color.rgb, vec3(0.3, 0.6, 0.1)), 1.1), dye.a));
+    vec3 dyed = dye.rgb * min(1.5 * dot(color.rgb, vec3(0.3, 0.6, 0.1)), 1.1);
+    shine(place, facing, mix(color.rgb, dyed, dye.a * (1.0 - undyed)));
     gl_Position = camera * vec4(place, 1.0);
 }
 #else

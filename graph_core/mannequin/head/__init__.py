@@ -17,9 +17,9 @@ from graph_core.motion.asset import Mesh, Morph
 
 # Linear RGB.
 _COLORS = {
-    Paint.SKIN: (0.78, 0.69, 0.61),
+    Paint.SKIN: (0.78, 0.64, 0.53),
     Paint.HAIR: (0.02, 0.105, 0.14),
-    Paint.LID: (0.68, 0.56, 0.49),
+    Paint.LID: (0.68, 0.51, 0.42),
     Paint.LASH: (0.012, 0.025, 0.035),
     Paint.WHITE: (1.0, 1.0, 1.0),
     Paint.SHADED_WHITE: (0.6, 0.6, 0.62),
@@ -27,13 +27,13 @@ _COLORS = {
     Paint.IRIS_RIM: (0.008, 0.05, 0.08),
     Paint.PUPIL: (0.003, 0.006, 0.009),
     Paint.GLINT: (0.95, 1.0, 1.0),
-    Paint.LIP: (0.64, 0.37, 0.33),
+    Paint.LIP: (0.62, 0.31, 0.27),
     Paint.LIP_EDGE: (0.2, 0.07, 0.07),
     Paint.MOUTH: (0.05, 0.008, 0.012),
     Paint.TONGUE: (0.55, 0.13, 0.15),
     Paint.TEAR: (0.12, 0.45, 0.85),
 }
-_BLUSH = np.array([0.86, 0.27, 0.26])
+_BLUSH = np.array([0.85, 0.24, 0.22])
 _CREASING = 0.6  # how much of an expression's change of slope the skin is shaded with
 _MIDDLE = 11.0  # millimetres to each side, over which the left of a unit gives way to its right
 _STILL = 1e-3  # an offset under this, in millimetres or of a normal, is dropped, so that a file can leave it out
@@ -78,7 +78,9 @@ def _head() -> Mesh:
     joints = np.array([INDEX[joint] for joint in ("head", "jaw", "left_eye", "right_eye")], np.int32)
     weights = np.take_along_axis(weights, order, axis=1).astype(np.float32)
     rest = shapes[0] / MILLIMETRES, normals[0].copy()
-    return Mesh("face", *rest, triangles, joints[order], weights, colors, morphs=tuple(morphs))
+    return Mesh(
+        "face", *rest, triangles, joints[order], weights, colors, morphs=tuple(morphs), undyed=paint != Paint.HAIR
+    )
 
 
 def _both_halves(sculpt: Sculpt) -> tuple[Indices, Indices, Indices, Indices]:

@@ -51,7 +51,8 @@ def add_mouth(sculpt: Sculpt, outer: Indices) -> None:
         tags[Tag.SMOOTH] = np.array(0.6 if number == 1 else float(not on_lips))
         ring = sculpt.add(x, y, form.skin(x, y) + corner + (middle - corner) * up**2, tags)  # type: ignore[arg-type]
         if number == _ON_THE_LIPS.stop:
-            # The lining has vertices of its own, or it would bend the lips' normals. Shaded like the face, it gets no rim light.
+            # The lining has vertices of its own, or it would bend the lips' normals.
+            # Shaded like the face, it catches no rim light.
             same = {tag: sculpt.tag(tag)[outer] for tag in tags}
             outer = sculpt.add(*sculpt.points[outer].T, same | {Tag.SMOOTH: 1})
         if side == -MOUTH_WIDTH:

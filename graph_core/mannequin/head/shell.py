@@ -1,5 +1,7 @@
 """The skin of the head, a grid with openings for the eye and the mouth; and the ear and the hair."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from graph_core.mannequin.head import form
@@ -100,5 +102,5 @@ def _add_hair(sculpt: Sculpt) -> None:
     outward = np.radians(degrees)
     rings = sculpt.add(x + thickness * np.sin(outward).round(12), y, z + thickness * np.cos(outward))
     rings[-1] = rings[-1, 0]
-    for below, above in zip(rings, rings[1:], strict=False):
+    for below, above in pairwise(rings):
         sculpt.strip(below, above, Paint.HAIR)

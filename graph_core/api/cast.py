@@ -255,9 +255,11 @@ class Cast:
         )
 
     def _override(self, rotations: Any, translations: Any, curves: Any, weight: Any, chosen: Indices) -> None:
-        self._take(live.checked(self._simulation.program, len(chosen), rotations, translations, curves, weight), chosen)
+        self._hand_live(
+            live.checked(self._simulation.program, len(chosen), rotations, translations, curves, weight), chosen
+        )
 
-    def _take(self, frame: live.Frame, chosen: Indices) -> None:
+    def _hand_live(self, frame: live.Frame, chosen: Indices) -> None:
         live.write(self._simulation, frame, chosen)
         self._tell("override", chosen, frame)
 

@@ -109,7 +109,7 @@ class Override(Input, tag="override"):
 
     def apply(self, subject: Any) -> None:
         tables = self.rotations, self.translations, self.curves
-        subject._take(live.rechecked(subject._simulation.program, tables), subject._simulation.everyone)
+        subject._hand_live(live.rechecked(subject._simulation.program, tables), subject._simulation.everyone)
 
 
 class Place(Input, tag="place"):

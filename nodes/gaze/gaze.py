@@ -8,6 +8,8 @@ from graph_core.document.fields import Help, Pose, Range, Unit, Value
 from graph_core.motion.facing import viewpoint
 from graph_core.motion.ground import FURTHEST
 from graph_core.motion.limits import Sway
+from graph_core.motion.retarget.roles import ARM, SIDES, sided
+from graph_core.runtime.records import NONE
 
 from ..ik.targets import OptionalTarget, Space, Target, TargetSpace
 from . import looking
@@ -37,6 +39,7 @@ class Gaze(StageNode, tag="gaze", frozen=True, kw_only=True):
         if not has_head(program):
             return program.pose(self.pose).op
         body, eyes = _body(program), eyes_of(program)
+        left, up, _ = viewpoint(program.rig)
         weight = program.clamp(self.weight, 0, 1)
         head_weight = ZERO if self.head_target is None else program.clamp(self.head_weight, 0, 1)
         busy = Stored(("gaze", program.node, program.character.skeleton.joints), looking.Attention, "busy")
@@ -55,7 +58,7 @@ class Gaze(StageNode, tag="gaze", frozen=True, kw_only=True):
             weight | head_weight | busy,
             pose=looking.look,
             inputs=[*(tuple(x.clamp(-FURTHEST, FURTHEST) for x in each) for each in points), *zip(numbers)],
-            settings=looking.Settings(len(body), self.space is Space.WORLD, *viewpoint(program.rig)),
+            settings=looking.Settings(len(body), self.space is Space.WORLD, left, up, *_arms(program)),
             table=[link_of(program, max(trunk, 0)), *body, *eyes],
             shared=busy,
             states=[Turn()] * (looking.EYES + 2),
@@ -67,7 +70,7 @@ class Gaze(StageNode, tag="gaze", frozen=True, kw_only=True):
 def _body(program: ProgramBuilder) -> list[Link]:
     """From the lower back to the head. A joint that a leg hangs from stays still."""
     roles, skeleton, neck = program.rig.roles, program.character.skeleton, neck_of(program)
-    legs = {joint for side in ("left", "right") for joint in skeleton.lineage(roles[f"{side}_upper_leg"])}
+    legs = {joint for side in SIDES for joint in skeleton.lineage(roles[f"{side}_upper_leg"])}
     trunk = [joint for joint in skeleton.lineage(neck[0][0])[:-1] if joint not in legs]
     trunk = trunk[trunk.index(roles["spine"]) :] if roles.get("spine") in trunk else trunk
     chest = trunk.index(roles["chest"]) if roles.get("chest") in trunk else 1
@@ -76,3 +79,8 @@ def _body(program: ProgramBuilder) -> list[Link]:
         *(link_of(program, joint, group, 1 / len(joints)) for group, joints in groups.items() for joint in joints),
         *(link_of(program, joint, looking.HEAD, share) for joint, share in neck),
     ]
+
+
+def _arms(program: ProgramBuilder) -> list[int]:
+    arms = [[program.rig.roles.get(role, NONE) for role in sided(side, ARM[1:])] for side in SIDES]
+    return [NONE if NONE in arm else joint for arm in arms for joint in arm]

@@ -26,6 +26,7 @@ from .eyes import (
     sight,
     swivel,
 )
+from .hanging import held, let_hang
 
 _TARGET, _HEAD_TARGET, _WEIGHT, _HEAD_WEIGHT, _INFLUENCE, _OFFSET, _OFFSET_DIRECTION, _SPEED = range(8)
 BACK, CHEST, HEAD, EYES = range(4)
@@ -47,9 +48,14 @@ Turns = tuple[Angles, Angles, Angles]  # by group
 class Settings(InProgram):
     links: int  # that turn
     in_world: int
-    eyes_x: float  # from the head, in its bearing
+    eyes_x: float  # from the head, to its left and up
     eyes_y: float
-    eyes_z: float
+    left_upper_arm: int
+    left_lower_arm: int
+    left_hand: int
+    right_upper_arm: int
+    right_lower_arm: int
+    right_hand: int
 
 
 class Attention(InRow):
@@ -93,7 +99,7 @@ def look(s: Call) -> None:
         goals = _shared_out(s, aim, resting, posed, stoop)
 
     # A character that is made looking at something has been looking at it.
-    first = body_of(s).tick == 1
+    first = body_of(s).posed == 1
     steady = _note_orders(s) if dt > 0 else True
     for group in range(EYES):
         turn, (yaw, pitch), speed = _turn_at(s, s.stage.states, group), goals[group], number(s, _SPEED)
@@ -101,7 +107,16 @@ def look(s: Call) -> None:
             settle(turn, yaw, pitch)
         elif dt > 0:
             ease(turn, yaw, pitch, _SPEEDS[group] * speed, _LAGS[group] / speed, steady, dt)
-    _turn_body(s, frame, posed[0])
+    back, chest_turn = _turn_at(s, s.stage.states, BACK), _turn_at(s, s.stage.states, CHEST)
+    if abs(back.yaw) + abs(back.pitch) + abs(chest_turn.yaw) + abs(chest_turn.pitch) < 1e-6:
+        _turn_body(s, frame, posed[0])
+    else:
+        left = settings.left_upper_arm, settings.left_lower_arm, settings.left_hand
+        right = settings.right_upper_arm, settings.right_lower_arm, settings.right_hand
+        before = held(s, left), held(s, right)
+        _turn_body(s, frame, posed[0])
+        let_hang(s, left, before[0], before[1])
+        let_hang(s, right, before[1], before[0])
     if s.stage.table_count > settings.links + 1:
         _turn_eyes(s, frame, target, resting, aim[0], first)
     if dt > 0 or first:
@@ -223,7 +238,7 @@ def _note_orders(s: Call) -> bool:
     return attention.unchanged == 2
 
 
-@inline
+@part
 def _turn_body(s: Call, frame: v.Quaternion, facing: float) -> None:
     yaw, pitch, before = 0.0, 0.0, v.IDENTITY
     for index in range(_settings_at(s, s.stage.settings).links):

@@ -14,7 +14,8 @@ from graph_core.runtime.records import InProgram, InRow
 
 from .eyes import Angles, angles_of, bearing, eyes_of, link_at, link_of, roll_eye, sight
 
-# The statistics of "Eyes Alive" (Lee, Badler and Badler, 2002), in degrees and seconds. By mode: off, listening, talking.
+# The statistics of "Eyes Alive" (Lee, Badler and Badler, 2002), in degrees and seconds.
+# By mode: off, listening, talking.
 _LARGEST = 0.0, 10.0, 12.0
 _MUTUAL = 1.0, 0.75, 0.41  # the chance of looking at the target
 _MUTUAL_HOLD = (1.0, 0.0), (7.92, 1.57), (3.13, 3.16)  # mean and deviation

@@ -1,5 +1,5 @@
 import math
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from graph_core.compiler.builder import ProgramBuilder
 from graph_core.compiler.ops import ONE, Edge, Feed, Op
@@ -31,7 +31,7 @@ class Constraint(StageNode, tag="constraint", frozen=True, kw_only=True):
     family: ClassVar[str] = "IK"
 
     pose: Pose
-    tip: Annotated[Joint, Help("The hand or foot; a character on which nothing plays that role is left as it is")]
+    tip: Annotated[Joint, Help("The hand or foot; a character that has no limb with that role is left as it is")]
     hold: Annotated[Value, Range(0, 1), Help("How far it goes back to the place and rotation that it had")] = 1.0
     hold_curve: Annotated[str | None, Help("A curve of the pose that holds it too, such as a contact")] = None
     target: Annotated[OptionalTarget, Help("Where it is pinned; it keeps the rotation that it had")] = None
@@ -40,9 +40,10 @@ class Constraint(StageNode, tag="constraint", frozen=True, kw_only=True):
 
     def lower(self, program: ProgramBuilder) -> Op:
         rig = program.rig
-        if self.tip in ROLES and self.tip not in rig.roles and self.tip not in rig.skeleton.joints:
+        unplayed = self.tip in ROLES and self.tip not in rig.roles and self.tip not in rig.skeleton.joints
+        limb = None if unplayed else limb_of(rig, program.joint("tip", self.tip))
+        if limb is None and self.tip in ROLES:
             return program.pose(self.pose).op
-        limb = limb_of(rig, program.joint("tip", self.tip))
         if limb is None:
             raise FieldError("tip", f'"{self.tip}" needs a parent and a grandparent to turn')
         above = rig.skeleton.lineage(limb.upper)
@@ -50,7 +51,7 @@ class Constraint(StageNode, tag="constraint", frozen=True, kw_only=True):
         hold, pin = program.clamp(self.hold, 0, 1), program.clamp(0 if self.target is None else self.pin, 0, 1)
         target = program.values(0 if self.target is None else self.target)
         x, y, z = hinge_of(rig, limb)
-        parts = {
+        parts: dict[str, Any] = {
             "inputs": [(hold,), (pin,), tuple(value.clamp(-FURTHEST, FURTHEST) for value in target)],
             "settings": _Limb(
                 *limb, next(iter(collars), NONE), x, y, z, self.space is Space.WORLD, bool(self.hold_curve)

@@ -66,7 +66,7 @@ _chest_at, _lungs_at = view(_Chest), view(_Lungs)
 
 def _breathe(s: Call) -> None:
     chest, lungs, dt = _chest_at(s, s.stage.settings), _lungs_at(s, s.stage.state), elapsed(s)
-    if body_of(s).tick == 1:
+    if body_of(s).posed == 1:
         lungs.depth = number(s, _DEPTH)
     if dt > 0:
         lungs.phase = (lungs.phase + dt * number(s, _RATE) / 60) % 1

@@ -100,6 +100,11 @@ class _Thing:
         return "articulated" if self.joint else "movable" if self._kind.fittings.movable else "fixed"
 
     @property
+    def parent(self) -> str | None:
+        """The object that it hangs on."""
+        return self._kind.fittings.parent
+
+    @property
     def grasps(self) -> tuple[GraspSite, ...]:
         return self._kind.fittings.grasps
 
@@ -145,12 +150,6 @@ class WorldObject(_Thing):
 
     def __init__(self, world: "World", name: str) -> None:
         self._world, self._name = world, name
-
-    @property
-    def parent(self) -> str | None:
-        """The object that it hangs on."""
-        prop = self._world._stage.setup.objects.get(self.name)
-        return prop.entry.parent or None if prop else None
 
     @property
     def parts(self) -> list[str]:

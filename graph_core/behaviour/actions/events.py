@@ -18,6 +18,7 @@ class EventType(enum.StrEnum):
 class JointType(enum.StrEnum):
     SLIDING = "sliding"
     HINGED = "hinged"
+    BUTTON = "button"
 
 
 class Sample(NamedTuple):
@@ -30,12 +31,7 @@ class Sample(NamedTuple):
     state: str | None = None  # the named state that it was in
 
 
-class HandShape(NamedTuple):
-    """Enough of a hand's shape to tell one grasp from another."""
-
-    curls: tuple[float, ...]  # thumb to little finger, from 0 (straight) to 1 (as in a fist)
-    spread: float = 0.0  # of the fingers, from 0 (together) to 1
-    opposition: float = 0.0  # of the thumb, from 0 (beside the index finger) to 1 (facing the fingers)
+HandShape = Mapping[str, tuple[float, ...]]  # four angles for each digit that was measured, as a `Grasp` has them
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from graph_core.document.problems import FieldError
+from graph_core.errors import unknown
 from graph_core.motion.arrays import Floats
 from graph_core.world.scene.entries import GraspSite, JointEntry, JointKind, ObjectEntry
 
@@ -53,6 +54,7 @@ class Fittings:
     movable: bool = False
     joint: Articulation | None = None
     grasps: tuple[GraspSite, ...] = ()
+    parent: str | None = None
 
 
 PLAIN = Fittings()
@@ -61,9 +63,9 @@ PLAIN = Fittings()
 def fittings_of(entry: ObjectEntry, size: tuple[float, ...]) -> Fittings:
     is_loose = not (entry.parent or entry.joint or STATIC in entry.tags)
     movable = is_loose and max(size) < _LARGEST_LOOSE if entry.movable is None else entry.movable
-    if not (movable or entry.joint or entry.grasps):
+    if not (movable or entry.joint or entry.grasps or entry.parent):
         return PLAIN
-    return Fittings(movable, entry.joint and _articulation(entry.joint), entry.grasps)
+    return Fittings(movable, entry.joint and _articulation(entry.joint), entry.grasps, entry.parent or None)
 
 
 def first_value(entry: ObjectEntry) -> float:
@@ -82,6 +84,11 @@ def fitting_faults(entry: ObjectEntry) -> Iterator[FieldError]:
         for key in ("approach", "axis"):
             if (direction := getattr(site, key)) and math.hypot(*direction) < 1e-9:
                 yield FieldError(("grasps", index, key), "a direction can't be all zeros")
+        if site.type is not None:
+            from graph_core.behaviour.grasps import grasp_names
+
+            if site.type not in grasp_names():
+                yield FieldError(("grasps", index, "type"), unknown("grasp type", site.type, grasp_names()))
         if site.name and site.name in names:
             yield FieldError(("grasps", index, "name"), "another of its grasp sites has this name")
         names.add(site.name)

@@ -1,0 +1,1 @@
+"""Deriving an action script from a recording of what hands did to objects."""

@@ -113,9 +113,9 @@ def _import_unless_refused(key: _Key, version: object, progress: Progress | None
 
 def mannequin_of(height: float) -> Asset:
     """The same object for the same height in metres."""
-    from graph_core.mannequin import HEIGHT, mannequin
+    from graph_core.mannequin import mannequin
 
-    return mannequin() if height == HEIGHT else mannequin(height)
+    return mannequin(height)
 
 
 def motion_files_in(folder: str | os.PathLike[str], *, progress: Progress | None = None) -> list[Path]:

@@ -21,6 +21,7 @@ from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.retarget.fitting import fit_clip
 from graph_core.motion.retarget.mirroring import mirror_clip, mirror_staging
 from graph_core.motion.retarget.rig import CorrectedAsset, correct_roles, rig_of
+from graph_core.motion.shelf import shelved
 from graph_core.motion.staging import find_staging
 
 
@@ -29,7 +30,8 @@ def _embedded(raw: Same[object]) -> Asset:
     return read_embedded(raw.thing)
 
 
-@kept_while_used(recent=0)
+@kept_while_used(recent=32)
+@shelved
 def _prepare(clip: Clip, cut: Cut, character: Asset, owner: Asset | Clip, mirror: bool) -> PreparedClip:
     source, rig = rig_of(owner), rig_of(character)
     staging = find_staging(clip, source.anatomy if source.corrections else find_anatomy(clip))

@@ -130,7 +130,7 @@ def _arch(goal: _Goal, foot: Floats, rotation: Floats, swing: Floats, clearance:
         quaternions.multiply(goal.rotation, quaternions.inverse(rotation)), foot[:, 1] - foot[:, 0]
     )
     flat = np.argmin(np.where(goal.down >= goal.down.max() / 2, 2 * goal.place[:, 1] + to_toe[:, 1], np.inf))
-    ends = np.outer(_SOLE, to_toe[flat] * [1, 0, 1]) + [0, min(to_toe[flat, 1], -goal.place[flat, 1]), 0]
+    ends = np.outer(_SOLE, to_toe[flat] * [1, 0, 1]) + np.array([0, min(to_toe[flat, 1], -goal.place[flat, 1]), 0])
     rolls = quaternions.multiply(goal.rotation, quaternions.inverse(goal.rotation[flat]))
     heights = goal.place[:, 1:2] + quaternions.rotate(rolls[:, None], ends)[..., 1]
     sole = (heights - heights[flat]).min(axis=1)

@@ -12,6 +12,7 @@ from graph_core.errors import KinetreeError
 from graph_core.motion.caching import kept_while_used
 from graph_core.motion.matching import mean_velocity
 from graph_core.motion.prepared import Warp
+from graph_core.motion.shelf import shelved
 from graph_core.motion.warping import warp_cycle
 from graph_core.runtime.records import OpKind
 
@@ -20,7 +21,7 @@ _PACES = ((0.0, 0.9), (0.5, 0.85), (1.0, 1.0), (1.1, 1.25))
 _SLOWEST = 0.05  # m/s, under which a clip goes nowhere
 _AXES = Measure.FORWARD, Measure.TURN, Measure.SIDEWAYS
 
-_warped = kept_while_used(recent=64)(warp_cycle)
+_warped = kept_while_used(recent=64)(shelved(warp_cycle))
 
 
 class PlaceSteps(PoseNode, tag="place_steps", frozen=True, kw_only=True):

@@ -4,7 +4,8 @@ from graph_core.compiler.builder import ProgramBuilder
 from graph_core.compiler.ops import ZERO, Op
 from graph_core.compiler.scalars import Stored
 from graph_core.document.entries import StageNode
-from graph_core.document.fields import Help, Pose, Range, Unit, Value
+from graph_core.document.fields import Help, Kind, Pose, Range, Unit, Value
+from graph_core.document.problems import FieldError
 from graph_core.motion.facing import viewpoint
 from graph_core.motion.ground import FURTHEST
 from graph_core.motion.limits import Sway
@@ -32,10 +33,17 @@ class Gaze(StageNode, tag="gaze", frozen=True, kw_only=True):
     head_target: Annotated[OptionalTarget, Help("What the head faces while the gaze doesn't need it")] = None
     head_weight: Annotated[Value, Range(0, 1), Help("How far the head turns to its own target")] = 1.0
     speed: Annotated[Value, Range(0.1, 3), Help("Times a person's usual speeds")] = 1.0
+    hold_curves: Annotated[
+        tuple[str, ...],
+        Kind.NAMES,
+        Help("Two curves that say when the left and the right hand are held; the trunk then keeps them within reach"),
+    ] = ()
     space: TargetSpace = Space.WORLD
     weight: Annotated[Value, Range(0, 1), Help("How far it turns to the target; a sudden change is eased")] = 1.0
 
     def lower(self, program: ProgramBuilder) -> Op:
+        if len(self.hold_curves) not in (0, 2):
+            raise FieldError("hold_curves", "name two curves, the left hand's and the right's, or none")
         if not has_head(program):
             return program.pose(self.pose).op
         body, eyes = _body(program), eyes_of(program)
@@ -58,9 +66,12 @@ class Gaze(StageNode, tag="gaze", frozen=True, kw_only=True):
             weight | head_weight | busy,
             pose=looking.look,
             inputs=[*(tuple(x.clamp(-FURTHEST, FURTHEST) for x in each) for each in points), *zip(numbers)],
-            settings=looking.Settings(len(body), self.space is Space.WORLD, left, up, *_arms(program)),
+            settings=looking.Settings(
+                len(body), self.space is Space.WORLD, bool(self.hold_curves), left, up, *_arms(program)
+            ),
             table=[link_of(program, max(trunk, 0)), *body, *eyes],
             shared=busy,
+            curves=self.hold_curves,
             states=[Turn()] * (looking.EYES + 2),
             room=looking.Bone.words() * len(body),
             details=Sway(tuple(link.joint for link in body)),

@@ -8,9 +8,22 @@ import math
 
 from graph_core.runtime.kit import joints
 from graph_core.runtime.kit import vectors as v
-from graph_core.runtime.kit.call import Call, body_of, clamp, elapsed, inline, number, part, to_model, vector, view
+from graph_core.runtime.kit.call import (
+    Call,
+    body_of,
+    clamp,
+    curve,
+    elapsed,
+    inline,
+    number,
+    part,
+    to_model,
+    vector,
+    view,
+)
 from graph_core.runtime.records import Hook, InProgram, InRow, InWork
 
+from .arms import Arm, held, let_hang, tether
 from .easing import Turn, ease, settle
 from .eyes import (
     EYE_PITCH,
@@ -26,7 +39,6 @@ from .eyes import (
     sight,
     swivel,
 )
-from .hanging import held, let_hang
 
 _TARGET, _HEAD_TARGET, _WEIGHT, _HEAD_WEIGHT, _INFLUENCE, _OFFSET, _OFFSET_DIRECTION, _SPEED = range(8)
 BACK, CHEST, HEAD, EYES = range(4)
@@ -40,6 +52,7 @@ _LAGS = 0.07, 0.06, 0.045  # seconds
 _ROOM = len(Hook)
 _ROUNDS = 3  # of aiming, since each turn moves the eyes that aim
 _PAST_BEHIND = math.radians(165)  # a target goes this far round the other side before the head swings over
+_PROBE = 0.25  # of the trunk's turn, at a time, in search of where a hand would be out of reach
 _STILL = math.radians(0.02)
 
 Turns = tuple[Angles, Angles, Angles]  # by group
@@ -48,6 +61,7 @@ Turns = tuple[Angles, Angles, Angles]  # by group
 class Settings(InProgram):
     links: int  # that turn
     in_world: int
+    reads_holds: int
     eyes_x: float  # from the head, to its left and up
     eyes_y: float
     left_upper_arm: int
@@ -89,14 +103,16 @@ def look(s: Call) -> None:
 
     goals: Turns = (0.0, 0.0), (0.0, 0.0), (0.0, 0.0)
     aim = resting = posed
-    head_side = 0.0
-    for _ in range(_ROUNDS):
-        eyes = _carried(s, root, posed[0], goals)
+    head_side, leeway = 0.0, 1.0
+    for attempt in range(_ROUNDS):
+        eyes = _carried(s, root, posed[0], goals, EYES, 1.0)
         if number(s, _HEAD_WEIGHT) > 0:
             head_side, pitch = _kept_side(v.minus(head_target, eyes), attention.head_side)
             resting = _mixed(posed, _in_reach(head_side, pitch, posed, stoop, 1.0), number(s, _HEAD_WEIGHT))
         aim = _kept_side(_offset(s, v.minus(target, eyes)), attention.side)
-        goals = _shared_out(s, aim, resting, posed, stoop)
+        if attempt == 0 and number(s, _INFLUENCE) > 1:
+            leeway = _leeway(s, into, root, posed[0], _shared_out(s, aim, resting, posed, stoop, 1.0))
+        goals = _shared_out(s, aim, resting, posed, stoop, leeway)
 
     # A character that is made looking at something has been looking at it.
     first = body_of(s).posed == 1
@@ -106,13 +122,14 @@ def look(s: Call) -> None:
         if first:
             settle(turn, yaw, pitch)
         elif dt > 0:
-            ease(turn, yaw, pitch, _SPEEDS[group] * speed, _LAGS[group] / speed, steady, dt)
+            own = posed[0] if group == HEAD else 0.0
+            stops = min(-_YAWS[group] - own, 0.0), max(_YAWS[group] - own, 0.0)
+            ease(turn, (yaw, pitch), stops, _SPEEDS[group] * speed, _LAGS[group] / speed, steady, dt)
     back, chest_turn = _turn_at(s, s.stage.states, BACK), _turn_at(s, s.stage.states, CHEST)
     if abs(back.yaw) + abs(back.pitch) + abs(chest_turn.yaw) + abs(chest_turn.pitch) < 1e-6:
         _turn_body(s, frame, posed[0])
     else:
-        left = settings.left_upper_arm, settings.left_lower_arm, settings.left_hand
-        right = settings.right_upper_arm, settings.right_lower_arm, settings.right_hand
+        left, right = _arms(settings)
         before = held(s, left), held(s, right)
         _turn_body(s, frame, posed[0])
         let_hang(s, left, before[0], before[1])
@@ -155,16 +172,46 @@ def _measure(s: Call, into: v.Quaternion, head: v.Quaternion) -> v.Vector:
     return root
 
 
-@inline
-def _carried(s: Call, place: v.Vector, facing: float, turns: Turns) -> v.Vector:
-    """Where the line of sight would start."""
+@part
+def _carried(s: Call, place: v.Vector, facing: float, turns: Turns, until: int, share: float) -> v.Vector:
+    """Where a group would start, after a `share` of the turns. That of the eyes is the start of the line of sight."""
     yaw = pitch = 0.0
     for index in range(_settings_at(s, s.stage.settings).links):
         link, bone = link_at(s, s.stage.table, index + 1), _bone_at(s, s.stage.hooks + _ROOM, index)
-        yaw, pitch = yaw + turns[link.group][0] * link.share, pitch + turns[link.group][1] * link.share
-        step = bone.x, bone.y, bone.z
-        place = v.plus(place, step if yaw == 0 and pitch == 0 else v.rotate(swivel(facing, yaw, pitch), step))
+        if link.group < until:
+            yaw, pitch = yaw + turns[link.group][0] * link.share, pitch + turns[link.group][1] * link.share
+            step, still = (bone.x, bone.y, bone.z), yaw == 0 and pitch == 0
+            place = v.plus(place, step if still else v.rotate(swivel(facing, yaw * share, pitch * share), step))
     return place
+
+
+@inline
+def _leeway(s: Call, into: v.Quaternion, root: v.Vector, facing: float, turns: Turns) -> float:
+    """How much of its turn the trunk can make, and leave each hand that is held within reach."""
+    settings, leeway = _settings_at(s, s.stage.settings), 1.0
+    yaw, pitch = turns[BACK][0] + turns[CHEST][0], turns[BACK][1] + turns[CHEST][1]
+    for side in range(2):
+        hold = min(curve(s, side), 1.0) if settings.reads_holds else 0.0
+        if hold > 0:
+            shoulder, hand, span = tether(s, _arms(settings)[side])
+            hand = v.rotate(into, hand)
+            collar = v.minus(v.rotate(into, shoulder), _carried(s, root, facing, turns, HEAD, 0.0))
+            share, slack = 0.0, span - v.length(v.minus(v.rotate(into, shoulder), hand))
+            while share < 1 and slack > 0:
+                share, before = share + _PROBE, slack
+                shoulder = v.rotate(swivel(facing, yaw * share, pitch * share), collar)
+                slack = span - v.length(v.minus(v.plus(_carried(s, root, facing, turns, HEAD, share), shoulder), hand))
+                if slack <= 0:
+                    leeway = min(leeway, 1 - hold * (1 - share + _PROBE * slack / (slack - before)))
+    return leeway
+
+
+@inline
+def _arms(settings: Settings) -> tuple[Arm, Arm]:
+    return (
+        (settings.left_upper_arm, settings.left_lower_arm, settings.left_hand),
+        (settings.right_upper_arm, settings.right_lower_arm, settings.right_hand),
+    )
 
 
 @part
@@ -201,9 +248,9 @@ def _mixed(a: Angles, b: Angles, share: float) -> Angles:
     return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share
 
 
-@inline
-def _shared_out(s: Call, aim: Angles, resting: Angles, posed: Angles, stoop: float) -> Turns:
-    """Each group that is let takes a part of the angle in proportion to its limit."""
+@part
+def _shared_out(s: Call, aim: Angles, resting: Angles, posed: Angles, stoop: float, leeway: float) -> Turns:
+    """Each group that is let takes a part of the angle in proportion to its limit; the trunk, `leeway` of that."""
     links, influence, weight = _settings_at(s, s.stage.settings).links, number(s, _INFLUENCE), number(s, _WEIGHT)
     back = chest = 0.0
     for index in range(links):
@@ -212,8 +259,8 @@ def _shared_out(s: Call, aim: Angles, resting: Angles, posed: Angles, stoop: flo
         chest += (link.group == CHEST) * link.share * clamp(influence - 1, 0.0, 1.0)
     yaws = back * _YAWS[BACK] + chest * _YAWS[CHEST]
     pitches = back * _PITCHES[BACK] + chest * _PITCHES[CHEST]
-    across = clamp(aim[0] / (yaws + _YAWS[HEAD]), -1.0, 1.0)
-    up = clamp((aim[1] - stoop) / (pitches + _PITCHES[HEAD]), -1.0, 1.0)
+    across = clamp(aim[0] / (yaws + _YAWS[HEAD]), -1.0, 1.0) * leeway
+    up = clamp((aim[1] - stoop) / (pitches + _PITCHES[HEAD]), -1.0, 1.0) * leeway
 
     # A head with no eye joints does the eyes' work too.
     has_eyes, turns = s.stage.table_count > links + 1, min(influence, 1.0)

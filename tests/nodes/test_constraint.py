@@ -74,3 +74,12 @@ def test_hands_that_hang_are_held_too(yaw):
     plain.step(0.1), plain.step(2), actor.step(2)
     for hand in ("left_hand", "right_hand"):
         assert place(actor, hand) == pytest.approx(place(plain, hand), abs=0.002)
+
+
+@pytest.mark.parametrize("target", [[0.3, 1.4, 0.5], [0.2, 0.3, 0.4], [-0.1, 1.2, 0.55]])
+def test_the_trunk_turns_only_as_far_as_a_reaching_hand_lets_it(target):
+    crowd, looked = kt.Crowd(stacked("reach", *STAGES), 2), toward(np.array([100, -100]), 0, 3)
+    order(crowd, "reach", left_reach=1, left_reach_target=target)
+    order(crowd, "gaze", gaze_weight=1, gaze_target=looked, gaze_influence=3)
+    assert np.linalg.norm(film(crowd, 2, lambda: place(crowd, "left_hand")) - target, axis=-1).max() < 0.005
+    assert miss(crowd, looked).max() < 1

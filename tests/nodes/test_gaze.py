@@ -196,3 +196,17 @@ def test_a_gaze_turns_the_camera_to_what_was_out_of_sight():
     world.step(1.5)
     rows, columns = np.nonzero(ann.vision.image == world.objects["stool"].id)
     assert [rows.mean(), columns.mean()] == pytest.approx([63.5, 63.5], abs=2)
+
+
+def test_the_head_brakes_before_its_limit_as_it_walks_past_a_target():
+    actor = looking([0.7, 1.6, 4], 1, "walk", seconds=1)
+    yaws = film(actor, 3, lambda: angles(actor, "head")[0] - angles(actor, "upper_chest")[0])
+    assert yaws.max() == pytest.approx(90, abs=0.5)
+    assert np.abs(np.diff(yaws, 2)).max() * 60**2 < 2000
+
+
+def test_a_small_shift_of_the_target_does_not_jerk_the_head():
+    actor = looking(toward(0))
+    actor.set("gaze/gaze_target", toward(2.5))
+    yaws = film(actor, 1, lambda: angles(actor, "head")[0])
+    assert np.diff(yaws, prepend=0).max() * 60 < 15 and yaws.max() == pytest.approx(2.5, abs=0.03)

@@ -1,4 +1,4 @@
-"""Arms that hang go on hanging when the trunk turns above them, rather than swing stiffly with it into the thighs."""
+"""The arms under a turning trunk: those that hang go on hanging, and those that are held keep it within reach."""
 
 from graph_core.runtime.kit import joints
 from graph_core.runtime.kit import vectors as v
@@ -7,6 +7,7 @@ from graph_core.runtime.kit.call import Call, clamp, part
 _TRAILING = 0.5  # how much of the shoulder's travel the hand makes
 _OUTWARD = 0.25  # and how much of it away from the side, which keeps the fingers clear of the thigh
 _RAISED, _HANGING = 0.7, 0.9  # how far the hand is below the shoulder, in arm lengths
+_SHRUG = 0.05  # arm lengths that a collarbone can add to the reach
 
 Arm = tuple[int, int, int]  # its upper arm, lower arm and hand; all NONE where there is none
 Held = tuple[v.Vector, v.Vector, float]  # the shoulder and the hand in model space, and how much the arm hangs
@@ -14,9 +15,8 @@ Held = tuple[v.Vector, v.Vector, float]  # the shoulder and the hand in model sp
 
 @part
 def held(s: Call, arm: Arm) -> Held:
-    shoulder, elbow = joints.model_position(s, arm[0]), joints.model_position(s, arm[1])
-    hand = joints.model_position(s, arm[2])
-    drop = (shoulder[1] - hand[1]) / (v.length(v.minus(elbow, shoulder)) + v.length(v.minus(hand, elbow)) + v.TINY)
+    shoulder, hand, span = tether(s, arm)
+    drop = (shoulder[1] - hand[1]) * (1 + _SHRUG) / (span + v.TINY)
     share = clamp((drop - _RAISED) / (_HANGING - _RAISED), 0.0, 1.0)
     return shoulder, hand, share * share * (3 - 2 * share)
 
@@ -30,3 +30,11 @@ def let_hang(s: Call, arm: Arm, before: Held, other: Held) -> None:
         goal = v.plus(before[1], v.plus(v.times(travel, _TRAILING), v.times(outward, _OUTWARD * v.length(travel))))
         swing = v.arc(v.minus(joints.model_position(s, arm[2]), shoulder), v.minus(goal, shoulder))
         joints.turn_in_model_space(s, arm[0], v.part_of(swing, before[2]))
+
+
+@part
+def tether(s: Call, arm: Arm) -> tuple[v.Vector, v.Vector, float]:
+    """The shoulder and the hand in model space, and how far apart they can be."""
+    shoulder, elbow = joints.model_position(s, arm[0]), joints.model_position(s, arm[1])
+    hand = joints.model_position(s, arm[2])
+    return shoulder, hand, (v.length(v.minus(elbow, shoulder)) + v.length(v.minus(hand, elbow))) * (1 + _SHRUG)

@@ -7,6 +7,8 @@ from graph_core.api.graph import Graph, load
 from graph_core.api.poses import Pose
 from graph_core.api.user_nodes import Joint, field, node, state
 from graph_core.assets import read_asset
+from graph_core.behaviour.actions.public import derive_script, plan_script
+from graph_core.behaviour.actions.schema import action_type
 from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
 from graph_core.motion.ground import HeightField
@@ -26,12 +28,15 @@ __all__ = [
     "KinetreeError",
     "Pose",
     "Recorder",
+    "action_type",
+    "derive_script",
     "field",
     "load",
     "load_scene",
     "make_clip",
     "node",
     "physics_engine",
+    "plan_script",
     "read_asset",
     "state",
 ]

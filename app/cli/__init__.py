@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from app.cli.actions import derive, plan
 from app.cli.audit import audit
 from app.cli.bake import bake
 from app.cli.check import check
@@ -58,7 +59,9 @@ def _kinetree(
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
     nodes: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE.py", help="Run a Python file that defines nodes of your own. Give it first."),
+        typer.Option(
+            metavar="FILE.py", help="Run a Python file that defines your own nodes or actions. Give it first."
+        ),
     ] = None,
 ) -> None:
     """Edit and run blend trees for character animation.
@@ -71,7 +74,7 @@ def _kinetree(
 
 
 app.command(hidden=True)(edit)
-for command in (check, audit, info, new, bake, export, pack, render, run, perform):
+for command in (check, audit, info, new, bake, export, pack, render, run, perform, plan, derive):
     app.command()(command)
 
 

@@ -1,7 +1,7 @@
 """From a script's tree to the steps of a plan."""
 
 import bisect
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from graph_core.behaviour.actions.decomposing import SERIES
@@ -13,6 +13,7 @@ from graph_core.behaviour.actions.references import REUSES, UNITS, References, b
 from graph_core.behaviour.actions.suiting import Things, not_of_kind
 from graph_core.behaviour.actions.validation import Node
 
+_DIGITS = 6  # of a plan's times, so that 0.1 + 0.2 is 0.3
 _HANDS = dict(zip(UNITS, (Hand.LEFT, Hand.RIGHT, Hand.BOTH), strict=True))
 _KINDS = {"Manipulate": "movable", "Slide": "articulated", "Rotate": "articulated", "ChangeState": "articulated"}
 _BEHAVIOURS = {
@@ -52,16 +53,14 @@ def compiled(root: Node, things: Things | None, problems: Problems) -> tuple[lis
     for actions in root.below("Actions")[:1]:
         compiler.run(actions)
     steps = [step for unit in compiler.units for step in (*unit.following, *unit.steps)]
-    return sorted(steps, key=_order), sorted(compiler.marks, key=lambda mark: mark.time)
+    steps = [replace(step, start=round(step.start, _DIGITS), end=round(step.end, _DIGITS)) for step in steps]
+    marks = [Mark(round(time, _DIGITS), name) for time, name in compiler.marks]
+    return sorted(steps, key=_order), sorted(marks, key=lambda mark: mark.time)
 
 
 def _order(step: Step) -> tuple[float, bool, bool]:
     """A hand lets go before anything else starts at that moment, and a leader starts before its follower."""
     return step.start, step.end > step.start, step.behaviour is Behaviour.FOLLOW
-
-
-def _sum(time: float, more: float) -> float:
-    return round(time + more, 9)
 
 
 class _Compiler:
@@ -114,7 +113,7 @@ class _Compiler:
 
     def _play(self, node: Node, entry: float, within: _Within) -> float:
         """Returns when it ends."""
-        start = _sum(entry, node.values.get("startTime", 0.0))
+        start = entry + node.values.get("startTime", 0.0)
         ids = (*within.aliases, node.id) if node.id else within.aliases
         inside = _Within(node.id or within.source, (), within.unit, within.object)
         if node.name in REUSES:
@@ -146,7 +145,7 @@ class _Compiler:
     def _unit(self, node: Node, start: float, source: str, ids: tuple[str, ...]) -> float:
         self.units.append(unit := _Unit(_HANDS[node.name]))
         done = self._series(node, start, _Within(source, (), unit))
-        end = _sum(done, node.values.get("relaxDuration", 0.0))
+        end = done + node.values.get("relaxDuration", 0.0)
         unit.steps.append(Step(Behaviour.RELAX, unit.hand, done, end, None, source, line=node.line))
         self._hands += [Use(side, start, end, node.line) for side in unit.hand.sides]
         for name in ids:
@@ -159,7 +158,7 @@ class _Compiler:
             wanted = f'an object of the kind "{_KINDS[node.name]}"'
             self.problems.error(node.line, f'<{node.written.name}> takes {wanted}, but "{values["object"]}" is {kind}')
             name = None
-        grasp, held = values.get("graspType") or self._default_grasp(node, name), _sum(start, values["reachDuration"])
+        grasp, held = values.get("graspType") or self._default_grasp(node, name), start + values["reachDuration"]
         behaviour = Behaviour.REACH if grasp == PRESS and node.name != "Manipulate" else Behaviour.PICK
         if grasp == PRESS and node.name == "Manipulate":
             self.problems.error(node.line, f'"{PRESS}" is one finger, which can\'t hold an object')
@@ -179,7 +178,7 @@ class _Compiler:
         return PRESS if node.name == "Touch" or (joint and joint.type == "button") else None
 
     def _work(self, node: Node, start: float, within: _Within) -> float:
-        (behaviour, constraint), end = _BEHAVIOURS[node.name], _sum(start, node.values["duration"])
+        (behaviour, constraint), end = _BEHAVIOURS[node.name], start + node.values["duration"]
         given: dict[str, Any] = parameters_of(node, self.problems) | {"constraint": constraint, "line": node.line}
         if given.get("relative_to", WORLD) not in (WORLD, SELF):
             given["relative_to"] = self._object(node, "relativeTo") or WORLD
@@ -187,7 +186,7 @@ class _Compiler:
         return end
 
     def _synchronize(self, node: Node, start: float, within: _Within) -> float:
-        name, unit, end = node.values["unit"], within.unit, _sum(start, node.values["duration"])
+        name, unit, end = node.values["unit"], within.unit, start + node.values["duration"]
         if (target := self._references.ids.get(name)) is None:
             units = [each for each, found in self._references.ids.items() if found.name in UNITS]
             self.problems.unknown(node.line, "unit", name, units, "<Synchronize>: ")

@@ -138,7 +138,7 @@ def _with_sound(
     track, held = Soundtrack(start, fps), None
     for view in views:
         voices = (
-            audible(getattr(each, "speaking", None) for each in view.scene.world.characters.values())
+            audible(each.speaking for each in view.scene.world.characters.values())
             if view.scene
             else []
         )

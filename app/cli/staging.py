@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,6 +12,7 @@ import typer
 import graph_core as kt
 from app.cli.info import printable
 from app.cli.options import parse_settings
+from app.cli.perform import performer, script_of
 from graph_core.errors import unknown
 
 if TYPE_CHECKING:
@@ -111,16 +111,15 @@ class Staging:
             events += [event for event in world.step(_BEAT) if event.kind == "warning"]
         for event in events:
             if event.kind == "warning":
-                print(
-                    printable(f"warning: {event.character}: {getattr(event, 'message', event.name)}"), file=sys.stderr
-                )
+                print(printable(f"warning: {event.name}: {event.message}".removesuffix(": ")), file=sys.stderr)
         return world.time
 
     def _begin(self, world: "World", settings: Sequence[str] | None) -> list["Event"]:
-        for name, value in parse_settings(settings).items():
-            self._chosen(world, "--set").set(name, value)
-        for script in self.perform or ():
-            self._chosen(world, "--perform").perform(script if script.startswith("builtin:") else Path(script))
+        for variable, value in parse_settings(settings).items():
+            self._chosen(world, "--set").set(variable, value)
+        name = self.character and _named("character", self.character, world.characters)
+        for script in map(script_of, self.perform or ()):
+            performer(world, script, name, world._stage.setup.name)._perform(script, True)
         return world.step(0)
 
     def views(self, view: "View", size: tuple[float, float], zoom: float, steps: int, dt: float) -> Iterator["View"]:

@@ -84,7 +84,7 @@ class Loudspeaker(QtCore.QObject):
         if world is None or not playback.playing or playback.speed != 1 or self.mute.isChecked() or self._failed:
             self._needle.lift()
             return
-        voices = audible(getattr(each, "speaking", None) for each in world.characters.values())
+        voices = audible(each.speaking for each in world.characters.values())
         self._needle.tell(voices, world.time, dt)
         if voices:
             self._idle.start()

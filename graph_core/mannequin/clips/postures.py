@@ -186,7 +186,7 @@ _KNEE_OVER_KNEE = varied(
     {"pelvis.bend": -13, "back.bend": 17, "left_thigh.abduct": -9},
     _on("right", {"thigh.flex": 101, "thigh.abduct": -21, "thigh.twist": -24, "knee.flex": 88, "ankle.flex": -22}),
     _on("right", arm(12, 10, 16, 84, 80, -4, 0)),
-    _on("left", arm(10, 14, 14, 72, 76, -4, 0)),
+    _on("left", arm(8, 16, 4, 74, 76, -4, 0)),
 )
 _KNEE_LIFTED = varied(
     _KNEE_OVER_KNEE,

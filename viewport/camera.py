@@ -95,6 +95,10 @@ class Camera:
         self.radius, self._zoom, self._anchor = radius, 1.0, point
         self._pan, self._velocity, self._lag = np.zeros((3, 3))
 
+    def close_in(self, point: Floats, radius: float) -> None:
+        """Show a sphere by panning and zooming, so that the subject is still followed."""
+        self._pan, self._zoom = point - self._anchor - self._lag, radius / self.radius
+
     def jump_to(self, body: Body, bounds: Bounds) -> None:
         self._anchor = self._goal(body, bounds)
         self._velocity, self._lag = np.zeros(3), np.zeros(3)

@@ -16,6 +16,7 @@ from graph_core.errors import KinetreeError
 from graph_core.motion.asset import Asset
 from graph_core.motion.clip import Clip
 from graph_core.motion.cycles import is_still, propose_cut
+from graph_core.motion.face.rig import FaceRig, corrected_rig
 from graph_core.motion.preparation import prepare_clip
 from graph_core.motion.prepared import Cut, PreparedClip
 from graph_core.motion.retarget.fitting import fit_clip
@@ -54,15 +55,26 @@ def asset_of(document: Document, name: Any) -> Asset | None:
     """With its corrected roles. None where it can't be read; the list of problems says why."""
     if not isinstance(name, str):
         return None
-    alone = {name: document.at(("assets", name))} if name in document.section("assets") else {}
     try:
-        return Assets(document.holding({"assets": alone}), "", Sources(), []).find(name)
+        return _alone(document, name).find(name)
     except KinetreeError:
         return None
 
 
 def character_of(document: Document) -> Asset | None:
     return asset_of(document, document.at(("character",)))
+
+
+def face_of(document: Document, name: Any = None) -> FaceRig:
+    """That of the character, or of the asset of that name, with its corrections. Empty where it can't be read."""
+    name = document.at(("character",)) if name is None else name
+    asset = asset_of(document, name)
+    return corrected_rig(asset, _alone(document, name).faces.get(name, ())) if asset else {}
+
+
+def _alone(document: Document, name: str) -> Assets:
+    alone = {name: document.at(("assets", name))} if name in document.section("assets") else {}
+    return Assets(document.holding({"assets": alone}), "", Sources(), [])
 
 
 def excerpt_of(document: Document, address: str, retargeted: bool = True) -> Excerpt | None:

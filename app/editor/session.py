@@ -38,6 +38,7 @@ class Session(Focus):
     renamed = QtCore.Signal(str, str, str)  # subject, old and new name; `changed` follows
     noted = QtCore.Signal(str)
     faulted = QtCore.Signal()  # `faults` changed
+    face_asked = QtCore.Signal()  # a close-up of the character is wanted
     joint_asked: Any = QtCore.Signal(object)  # by this button, which wants one picked in the viewport
 
     def __init__(self) -> None:

@@ -26,13 +26,20 @@ def bodies(body, scope=""):
 
 
 def motion(graph, *stages):
-    """(F, J, 3) for two seconds, after each stage's orders have had a quarter of a second."""
+    """(F, N, 3) for two seconds, after each stage's orders have had a quarter of a second."""
     character = kt.Character(graph)
     for orders in stages:
         for name, value in orders.items():
             character.set(name, value)
         character.step(0.25)
-    return np.array([(character.step(0.1), character.positions)[1] for _ in range(20)])
+    return np.array([(character.step(0.1), points_of(character))[1] for _ in range(20)])
+
+
+def points_of(character):
+    """Its joints, and for each of its morph targets a point that is as high as that is strong."""
+    curves = character.curves
+    shown = [(0, curves.get(morph.curve, 0), 0) for mesh in character.meshes for morph in mesh.morphs]
+    return np.vstack([character.positions, *shown])
 
 
 def test_every_type_of_node_has_an_example():

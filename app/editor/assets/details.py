@@ -1,4 +1,4 @@
-"""One asset's page: its file, import settings, warnings and roles."""
+"""One asset's page: its file, import settings, warnings, roles and face."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from typing import Any
 from PySide6 import QtWidgets
 
 from app.editor.assets import roles  # noqa: F401 (importing it registers its editor)
+from app.editor.assets.face import FaceEditor
 from app.editor.assets.jobs import Jobs
 from app.editor.assets.reading import edit_when_read
 from app.editor.assets.relinking import moved_along
@@ -18,7 +19,7 @@ from app.editor.session import Session
 from app.editor.widgets.lines import TextLine
 from app.editor.widgets.plain import column, label, push, row, tool
 from graph_core.api.graph import Graph
-from graph_core.document.document import EMBEDDED
+from graph_core.document.document import EMBEDDED, with_value
 from graph_core.document.entries import AssetEntry
 from graph_core.document.fields import fields_of
 from graph_core.errors import listing
@@ -36,6 +37,8 @@ class _Setting(Slot):
     def set(self, value: Any, gesture: object = None) -> None:
         name, document = str(self.path[0]), self.session.graph._document
         others = {}
+        if self.path[1:]:
+            value = with_value(self.entry, self.path, value).get(name) or None
         if name == "file" and value:
             value = document.locate(value)
             others = moved_along(document, self.owner, value)
@@ -69,7 +72,9 @@ class Details(QtWidgets.QWidget):
         self.rescale = push("Rescale", "Set the scale that would make its size plausible", self._rescale)
         self.locate = push("Locate the file…", "Other missing files in the same place are found too", self._locate)
         embedded = EMBEDDED in session.graph._document.section("assets", name)
-        self.form = Form(self._slot, [] if embedded else fields_of(AssetEntry), hidden=[EMBEDDED])
+        self.form = Form(
+            self._slot, [] if embedded else fields_of(AssetEntry), hidden=[EMBEDDED], editors={"face": FaceEditor}
+        )
         layout = column(self, margin=8, spacing=6)
         layout.addLayout(row(self.back, self.title, self.remove))
         for widget in (self.facts, self.warnings, self.rescale, self.locate, self.form):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6 import QtCore, QtWidgets
 
-from app.editor.inspector import curve, instance, limits, perception, space, trial  # noqa: F401 (importing them registers their views)
+from app.editor.inspector import curve, face, instance, limits, perception, space, trial  # noqa: F401 (importing them registers their views)
 from app.editor.inspector.assets import AssetsPage
 from app.editor.inspector.cutter import Cutter
 from app.editor.inspector.form import Form

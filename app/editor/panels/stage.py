@@ -23,6 +23,7 @@ from viewport.widget import ViewportWidget
 
 _SPEEDS = (1.0, 0.5, 0.25, 0.1)
 _PICKING = "Click a joint. Esc cancels."
+_HEAD = 0.075  # the radius of a close-up, over the body's height
 _SWITCHES = {
     "follow": ("Follow the character", "video-outline"),
     "show_skeleton": ("Skeleton", "bone"),
@@ -95,6 +96,7 @@ class Stage(QtWidgets.QWidget):
         playback.switched.connect(self._show_state)
         playback.restarted.connect(self._start_over)
         playback.session.opened.connect(lambda: setattr(self, "_saved_ground", None))
+        playback.session.face_asked.connect(self._show_face)
         playback.session.changed.connect(self._follow_ground)
         playback.session.changed.connect(self._show_mask)
         playback.session.selected.connect(self._show_mask)
@@ -130,6 +132,14 @@ class Stage(QtWidgets.QWidget):
         action.setChecked(getattr(self.viewport, name))
         action.toggled.connect(lambda on: setattr(self.viewport, name, on))
         return action
+
+    def _show_face(self) -> None:
+        view, preview = self.viewport.view, self.playback.preview
+        if view.subject and preview and (head := preview.roles.get("head")):
+            radius = _HEAD * view.subject.body.height
+            view.camera.close_in(preview.positions[preview.joints.index(head)] + [0, radius / 3, 0], radius)
+            view.camera.yaw, view.camera.pitch = preview.heading + 15, 3
+            self.viewport.update()
 
     def _choose_ground(self, ground: Ground | None) -> None:
         session = self.playback.session

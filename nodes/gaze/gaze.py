@@ -13,9 +13,10 @@ from graph_core.motion.retarget.roles import ARM, SIDES, sided
 from graph_core.runtime.records import NONE
 
 from ..ik.targets import OptionalTarget, Space, Target, TargetSpace
-from . import looking
+from . import layout
 from .easing import Turn
 from .eyes import Link, eyes_of, has_head, link_of, neck_of
+from .looking import look
 
 
 class Gaze(StageNode, tag="gaze", frozen=True, kw_only=True):
@@ -50,7 +51,7 @@ class Gaze(StageNode, tag="gaze", frozen=True, kw_only=True):
         left, up, _ = viewpoint(program.rig)
         weight = program.clamp(self.weight, 0, 1)
         head_weight = ZERO if self.head_target is None else program.clamp(self.head_weight, 0, 1)
-        busy = Stored(("gaze", program.node, program.character.skeleton.joints), looking.Attention, "busy")
+        busy = Stored(("gaze", program.node, program.character.skeleton.joints), layout.Attention, "busy")
         trunk = program.character.skeleton.parents[neck_of(program)[0][0]]
         points = [program.values(0 if each is None else each) for each in (self.target, self.head_target)]
         numbers = (
@@ -64,16 +65,16 @@ class Gaze(StageNode, tag="gaze", frozen=True, kw_only=True):
         return program.stage(
             self.pose,
             weight | head_weight | busy,
-            pose=looking.look,
+            pose=look,
             inputs=[*(tuple(x.clamp(-FURTHEST, FURTHEST) for x in each) for each in points), *zip(numbers)],
-            settings=looking.Settings(
+            settings=layout.Settings(
                 len(body), self.space is Space.WORLD, bool(self.hold_curves), left, up, *_arms(program)
             ),
             table=[link_of(program, max(trunk, 0)), *body, *eyes],
             shared=busy,
             curves=self.hold_curves,
-            states=[Turn()] * (looking.EYES + 2),
-            room=looking.Bone.words() * len(body),
+            states=[Turn()] * (layout.EYES + 2),
+            room=layout.Bone.words() * len(body),
             details=Sway(tuple(link.joint for link in body)),
         )
 
@@ -85,10 +86,10 @@ def _body(program: ProgramBuilder) -> list[Link]:
     trunk = [joint for joint in skeleton.lineage(neck[0][0])[:-1] if joint not in legs]
     trunk = trunk[trunk.index(roles["spine"]) :] if roles.get("spine") in trunk else trunk
     chest = trunk.index(roles["chest"]) if roles.get("chest") in trunk else 1
-    groups = {looking.BACK: trunk[:chest], looking.CHEST: trunk[chest:]}
+    groups = {layout.BACK: trunk[:chest], layout.CHEST: trunk[chest:]}
     return [
         *(link_of(program, joint, group, 1 / len(joints)) for group, joints in groups.items() for joint in joints),
-        *(link_of(program, joint, looking.HEAD, share) for joint, share in neck),
+        *(link_of(program, joint, layout.HEAD, share) for joint, share in neck),
     ]
 
 

@@ -10,6 +10,7 @@ from graph_core.compiler.handed import Handed
 from graph_core.errors import KinetreeError, listing, unknown
 from graph_core.motion.clip import Clip
 from graph_core.motion.prepared import Cut
+from graph_core.runtime import routes
 from graph_core.runtime.controls import numbers
 from graph_core.runtime.program import column
 from graph_core.runtime.records import MachineState
@@ -30,7 +31,8 @@ def request(clip: Any, start: Any, end: Any, loop: Any, speed: Any, fade: Any) -
 
 
 def find_slot(compilation: Compilation, slot: str | None) -> str:
-    slots = compilation.slots
+    """With no name, a graph's own slot is meant rather than those in its sub-graphs."""
+    slots = compilation.slots if slot is not None else routes.shallowest(compilation.slots)
     if slot is None and len(slots) != 1:
         raise KinetreeError(f"name one of the slots {listing(slots)}" if slots else "the graph has no slot node")
     if slot is not None and slot not in slots:

@@ -19,6 +19,12 @@ class _Order(NamedTuple):
     route: list[int]  # the rule to take from each state
 
 
+def shallowest(addresses: Collection[str]) -> list[str]:
+    """Those that lie in the fewest sub-graphs."""
+    depth = min((address.count("/") for address in addresses), default=0)
+    return [address for address in addresses if address.count("/") == depth]
+
+
 def find_machine(program: Program, node: str | None) -> MachineInfo:
     """The machine with that address. With none given, the outermost, if there is just one such."""
     machines = {name: machine for name, machine in program.machines.items() if machine.public}
@@ -26,7 +32,7 @@ def find_machine(program: Program, node: str | None) -> MachineInfo:
         if not isinstance(node, str) or node not in machines:
             raise KinetreeError(unknown("state machine", node, machines))
         return machines[node]
-    outermost = [name for name, machine in machines.items() if not machine.inside]
+    outermost = shallowest([name for name, machine in machines.items() if not machine.inside])
     if len(outermost) != 1:
         raise KinetreeError(
             f"name one of the machines {listing(outermost)}" if machines else "there is no state machine"

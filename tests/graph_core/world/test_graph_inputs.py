@@ -11,6 +11,7 @@ import graph_core as kt
 from graph_core.api.preview import Preview
 from graph_core.world.world import World
 from tests.graph_core.world.worlds import TICK, alone, box, humanoid, run, scene_of
+from tests.rigs import smoothstep
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -158,8 +159,8 @@ def test_the_humanoid_eases_into_looking_and_pointing_with_the_nearer_arm_and_ou
     world, me = alone(objects, rules=rules, knows=["*"])
     poses = [(world.step(TICK), me.positions)[1] for _ in range(150)]
     lamp, bird = np.array([x, 1.8, 1.5]), np.array([-x / 2, 2.1, 2])
-    assert aim_error(me, f"{arm}_upper_arm", f"{arm}_hand", lamp) < 2 and gaze_error(me, bird) < 2
-    assert aim_error(me, f"{arm}_index_1", f"{arm}_index_3", lamp) < 15
+    assert aim_error(me, f"{arm}_upper_arm", f"{arm}_hand", lamp) < 15 and gaze_error(me, bird) < 2
+    assert aim_error(me, f"{arm}_index_1", f"{arm}_index_3", lamp) < 3
     assert aim_error(me, f"{arm}_middle_1", f"{arm}_middle_3", lamp) > 70
     assert height(me, f"{other}_hand") < 1
     me._mind.senses.memory = me._mind.senses.memory._replace(rows=me._mind.senses.memory.rows[:0])
@@ -179,12 +180,31 @@ def test_a_walker_looks_down_and_so_sees_what_is_low_and_near():
     assert "coin" in me.vision.visible
 
 
-def test_outside_a_scene_attention_adds_nothing_to_the_program():
-    bare = kt.load("builtin:humanoid")
-    bare.connect(bare.to_dict()["nodes"]["attention"]["inputs"]["body"]["node"])
-    bare.remove_nodes("attention")
-    ours, theirs = humanoid()._compilation().program, bare._compilation().program
-    assert ours.words.tobytes() == theirs.words.tobytes() and ours.first_row.tobytes() == theirs.first_row.tobytes()
+def test_a_behaviours_own_gaze_and_pointing_win_over_the_rules_which_then_come_back():
+    rules = "if lamp near *me then point_at very near lamp if lamp near *me then look_at very near lamp"
+    world, me = alone({"lamp": box(2, 1.5, (0.4, 0.4, 0.4), y=1.6)}, rules=rules, knows=["*"])
+    lamp, other = np.array([2, 1.8, 1.5]), np.array([-0.5, 1.2, 3])
+    run(world, 2)
+    for name, value in {"gaze/gaze_target": other, "reach/left_reach_target": other, "reach/left_point": 1}.items():
+        me.set(name, value)
+    poses = []
+    for weight, target in ((1, other), (0, lamp)):
+        me.set("gaze/gaze_weight", weight)
+        for tick in range(1, 181):
+            me.set("reach/left_reach", 1 - weight + (2 * weight - 1) * smoothstep(min(tick / 50, 1)))
+            poses.append((world.step(TICK), me.positions)[1])
+        assert aim_error(me, "left_index_1", "left_index_3", target) < 5 and gaze_error(me, target) < 2
+    assert np.linalg.norm(np.diff(poses, 2, axis=0), axis=-1).max() / TICK**2 < 80
+
+
+def test_attention_makes_any_gait_heed_the_rules_and_outside_a_scene_adds_no_stage():
+    graph = kt.load("builtin:stack/locomotion_examples")
+    graph.connect(graph.add_node("subgraph", file="builtin:attention", inputs={"body": {"node": "set_off"}}))
+    assert not graph._compilation().program.stages
+    world, me = alone({"lamp": box(2, 1, y=1)}, rules="if lamp near *me then look_at near lamp", knows=["*"])
+    me.use(graph)
+    run(world, 2)
+    assert gaze_error(me, np.array([2, 1.5, 1])) < 2
 
 
 def test_a_character_in_a_scene_still_looks_after_a_clip_a_new_graph_or_a_pickle(tmp_path):
@@ -208,5 +228,5 @@ def test_the_guide_looks_at_the_visitor_and_points_at_the_exhibit():
     for seconds, exhibit, arm in [(10, "globe", "right"), (12, "obelisk", "left")]:
         world.step(seconds)
         middle = world.objects[exhibit].position + world.objects[exhibit].size * [0, 0.5, 0]
-        assert aim_error(guide, f"{arm}_upper_arm", f"{arm}_hand", middle) < 3
+        assert aim_error(guide, f"{arm}_index_1", f"{arm}_index_3", middle) < 3
         assert gaze_error(guide, visitor._camera().eye) < 5

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from graph_core.api.character import Character
 from graph_core.behaviour.activity import Activity
+from graph_core.behaviour.hands.handling import Handling
 from graph_core.motion.arrays import Floats
 from graph_core.motion.asset import Asset
 from graph_core.motion.clip import Clip
@@ -58,6 +59,9 @@ class Actor(Protocol):
     @property
     def eyes(self) -> Floats:
         """(3,) midway between them."""
+
+    @property
+    def handling(self) -> Handling: ...
 
     def joint(self, role: str) -> tuple[Floats, Floats] | None:
         """The position and rotation of the joint with a role."""

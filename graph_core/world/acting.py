@@ -16,6 +16,7 @@ from graph_core.runtime.controls import as_given
 from graph_core.runtime.program import Program
 from graph_core.world import vague
 from graph_core.world.arguments import place_of
+from graph_core.world.holding import Holding
 from graph_core.world.mind import Lead
 from graph_core.world.navigation import footprints as f
 from graph_core.world.navigation import planner
@@ -34,7 +35,7 @@ class Acting:
     """It holds no state but what it has looked up in the agent's program."""
 
     def __init__(self, agent: "Agent") -> None:
-        self._agent = agent
+        self._agent, self.handling = agent, Holding(agent)
 
     def use(self, program: Program) -> None:
         self._program = program

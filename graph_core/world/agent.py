@@ -13,6 +13,8 @@ from graph_core.api.preview import Preview
 from graph_core.behaviour import scripts
 from graph_core.behaviour.bml.realizer import Realizer
 from graph_core.behaviour.bml.schedules import Schedule
+from graph_core.behaviour.performing import Hands
+from graph_core.behaviour.performing.orders import Order
 from graph_core.behaviour.speech import Speaking
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.percepts import questions_of
@@ -33,6 +35,7 @@ from graph_core.world.sight import things as t
 from graph_core.world.sight.camera import Camera, head_of
 from graph_core.world.sight.forms import body_form
 from graph_core.world.stage import Stage
+from graph_core.world.verbs import HandVerbs
 from graph_core.world.views import Memory, Vision
 
 if TYPE_CHECKING:
@@ -54,7 +57,7 @@ class AgentSnapshot:
     _catalogue: t.Catalogue
 
 
-class Agent(Preview):
+class Agent(Preview, HandVerbs):
     """A `Character` that sees, remembers and walks. The world's `step` moves it."""
 
     def __init__(self, world: "World", name: str, part: Part, seed: int) -> None:
@@ -203,6 +206,10 @@ class Agent(Preview):
     def _perform(self, script: scripts.Script, walk: bool) -> None:
         scripts.perform(self._acting, script, walk)
         self._tell("perform", self._simulation.everyone, script, walk)
+
+    def _order(self, order: Order, walk: bool) -> None:
+        self._acting.activity(Hands).order(self._acting, order, bool(walk))
+        self._tell("mind", self._simulation.everyone)
 
     def _head_for(self, goal: tuple[float, float] | None) -> None:
         mind = self._mind

@@ -22,6 +22,7 @@ from graph_core.world.sight.forms import Form, FormBank, Level, grid_triangles
 from graph_core.world.sight.things import Catalogue, Kind, Role
 
 _TILE = 16  # cells along a side of a piece of terrain, which is culled as one
+_TRINKET, _KNEE = 0.2, 0.5  # metres: the longest side of one, and the height from which it is brushed past
 _SHAPES = list(Shape)
 _ANGLES = np.array([t.HEADING, t.PITCH, t.ROLL])
 _POSE = np.r_[t.POSITION, _ANGLES]
@@ -176,8 +177,11 @@ class Stage:
         return self.ground(points) if self.ground else np.zeros(len(points))
 
     def footprints(self, head_height: float) -> Floats:
+        """What a body bumps into. A cup at the edge of a counter doesn't push away whoever put it there."""
         if head_height not in self._footprints:
-            self._footprints[head_height] = footprints_of(self.rows, head_height, self.catalogue.bank)
+            rows = self.rows
+            is_trinket = (rows[:, t.SIZE].max(axis=1) < _TRINKET) & (rows[:, t.Y] - rows[:, t.GROUND] > _KNEE)
+            self._footprints[head_height] = footprints_of(rows[~is_trinket], head_height, self.catalogue.bank)
         return self._footprints[head_height]
 
     def backdrop(self, camera: Camera) -> Picture:

@@ -19,6 +19,7 @@ from graph_core.runtime.simulation import LONGEST_TICK, Event
 from graph_core.world import mind, vague
 from graph_core.world.agent import Agent, AgentSnapshot
 from graph_core.world.arguments import joint_value, place_of, position_of, rotation_of
+from graph_core.world.holding import let_fall
 from graph_core.world.navigation import steering
 from graph_core.world.reasoning import Knowledge
 from graph_core.world.scene.renaming import renamed_between
@@ -235,6 +236,7 @@ class World:
         for agent in agents:
             agent._mind.agenda.settle(agent._acting)
             played += agent._mind.agenda.take_events()
+        self._stage = let_fall(self._stage, agents)
         if news := self._stage.news:
             played += [Event("state", each, None, None, self._time) for each in news]  # type: ignore[arg-type]
             self._stage = self._stage.told()

@@ -1,0 +1,59 @@
+"""A body's measures, for judging what it reaches with ease. The reach stage has the last word on what it can reach."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graph_core.behaviour.actor import Actor
+from graph_core.behaviour.hands.frames import UP, Frame, bearing, standing
+from graph_core.behaviour.hands.obstacles import Obstacles
+from graph_core.motion.arrays import Flags, Floats
+from graph_core.motion.retarget.rig import rig_of
+
+OUTWARD = {"left": 1.0, "right": -1.0}  # the sign of x on each side
+
+# In lengths of an arm, from the shoulder to what the hand holds.
+_EASY, _LONGEST = 0.8, 1.4
+_STOOP = 0.55  # what is lower than this under the shoulders is bent down to
+_NEAREST = 0.55  # from the body's axis
+_WIDEST = 80.0  # degrees from straight ahead
+_PALM = 1.15  # an arm's length to there, over that to the wrist
+
+
+class Build(NamedTuple):
+    """Metres, standing."""
+
+    shoulder_height: float
+    shoulder_width: float  # from the middle
+    arm: float
+
+    @classmethod
+    def of(cls, actor: Actor) -> "Build":
+        rig = rig_of(actor.asset)
+        shoulder, elbow, wrist = (rig.body.place(f"left_{role}") for role in ("upper_arm", "lower_arm", "hand"))
+        width = np.linalg.norm(shoulder - rig.body.place("right_upper_arm")) / 2
+        floor = rig.body.places[list(rig.roles.values()), 1].min()
+        arm = np.linalg.norm(elbow - shoulder) + np.linalg.norm(wrist - elbow)
+        return cls(float(shoulder[1] - floor), float(width), float(_PALM * arm))
+
+    def shoulder(self, side: str) -> Floats:
+        """(3,) in the character's own frame."""
+        return np.array([OUTWARD[side] * self.shoulder_width, self.shoulder_height, 0.0])
+
+    def strain(self, side: str, points: Floats) -> tuple[Floats, Flags]:
+        """How awkward (..., 3) points of the character's own frame are for a hand, and whether it reaches them."""
+        line = (points - self.shoulder(side)) / self.arm
+        line[..., 1] = np.maximum(line[..., 1], -_STOOP)
+        stretch, across = np.linalg.norm(line, axis=-1), bearing(points - 0.6 * self.shoulder(side))
+        cramp = np.maximum(_NEAREST - np.hypot(points[..., 0], points[..., 2]) / self.arm, 0)
+        strain = 5 * np.maximum(stretch - _EASY, 0) ** 2 + 0.5 * (across / 60) ** 2 + 30 * cramp**2
+        return strain, (stretch < _LONGEST) & (np.abs(across) < _WIDEST)
+
+    def trunk(self, stand: Frame) -> Obstacles:
+        """From the knees to the shoulders."""
+        size = np.array([1.75 * self.shoulder_width, 0.65 * self.shoulder_height, 1.3 * self.shoulder_width])
+        return Obstacles.one("", "cylinder", stand.shifted(UP * (self.shoulder_height - size[1] / 2)), size)
+
+
+def stand_of(actor: Actor) -> Frame:
+    return standing(actor.body.position, actor.body.heading)

@@ -6,6 +6,7 @@ from graph_core.world.scene.scene import Scene
 from graph_core.world.world import World
 from tests.nodes.gazing import STAGES, ahead, angles, between, film, miss, order, place, stacked, toward, turn
 from tests.rigs import character, motion, wire
+from tests.test_docs import samples
 
 NO_EYES = {"left_eye": "", "right_eye": ""}
 
@@ -210,3 +211,10 @@ def test_a_small_shift_of_the_target_does_not_jerk_the_head():
     actor.set("gaze/gaze_target", toward(2.5))
     yaws = film(actor, 1, lambda: angles(actor, "head")[0])
     assert np.diff(yaws, prepend=0).max() * 60 < 15 and yaws.max() == pytest.approx(2.5, abs=0.03)
+
+
+def test_the_samples_in_the_manual_run():
+    names = {}
+    exec("\n".join(samples("docs/gaze.md", "python")), names)
+    guide = names["guide"]
+    assert guide.local_rotations[guide.joints.index("head")] == pytest.approx([0, 0.26, 0, 0.97], abs=0.01)

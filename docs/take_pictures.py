@@ -4,6 +4,7 @@ From the checkout's root, with the test extras: `python -m docs.take_pictures`, 
 `xvfb-run -a -s "-screen 0 1600x1000x24" python -m docs.take_pictures`. A folder after that takes them instead.
 """
 
+import subprocess
 import sys
 import tempfile
 import time
@@ -105,6 +106,8 @@ def main():
         for follow in (*SECTIONS, the_ninjas_states, the_humanoid):
             follow(reader)
         window.close()
+    # It draws through EGL, which can't share a process with the window's OpenGL.
+    subprocess.run([sys.executable, "-m", "docs.take_faces", str(IMAGES)], check=True)
 
 
 if __name__ == "__main__":

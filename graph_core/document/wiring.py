@@ -88,7 +88,7 @@ def route(start: str, goal: str, sources: Callable[[str], list[str]]) -> list[st
 
 
 def _label(raw: Any, path: FieldPath) -> str:
-    """A port in a list is called after its entry: `at 1.3`, `walk`, `idle → walk`."""
+    """A port in a list is called after its entry: `at 1.3`, `walk`, `idle → walk`, `au12 left`."""
     if len(path) == 1:
         return str(path[0])
     entry = value_at(raw, path[:-1])
@@ -98,4 +98,6 @@ def _label(raw: Any, path: FieldPath) -> str:
         )
     if "from" in entry and "to" in entry:
         return f"{entry['from']} → {entry['to']}: {path[-1]}"
+    if isinstance(kind := entry.get("unit", entry.get("viseme")), str):
+        return kind if path[-1] == "amount" else f"{kind} {path[-1]}"
     return entry["name"] if isinstance(entry.get("name"), str) else field_label(path)

@@ -25,6 +25,7 @@ _SHUT_AT = 1 / 3  # of a blink
 _FULL_PITCH = math.sin(math.radians(35))
 _DROOP = 0.5  # how far the lids close when the eyes are that far down; that far up, they are wide
 _LEVEL = 1e-4
+_MOST_AT_ONCE = 10_000  # blinks that one step counts through, however fast its clock runs
 
 
 class Blink(StageNode, tag="blink", frozen=True, kw_only=True):
@@ -120,7 +121,7 @@ def _closure(s: Call) -> float:
     """Move the clock on, and say how far a blink has shut the eyes."""
     timing, state, dt = _timing_at(s, own_table(s)), _state_at(s, s.stage.state), elapsed(s)
     if dt > 0:
-        state.since += dt
+        state.since = min(state.since + dt, timing.longest + _MOST_AT_ONCE * timing.shortest)
         while True:
             # The first may come early, so that a crowd doesn't start with a stare.
             least = timing.shortest if state.count else timing.shortest / 4

@@ -70,6 +70,7 @@ class Link(NamedTuple):
 
 
 _MOST_IDLE_PORTS = 4  # a sub-graph with more variables than this shows only those that it is given
+_MOST_PORTS = 24  # past this, the entries of its lists that follow variables are left to the inspector
 _POSE = Socket(("pose",), "pose", Signal.POSE)
 _OUTPUT_CARD = Card("Output", "", "Output", (Socket((), "pose", Signal.POSE),), (), "", "The graph's final pose")
 
@@ -120,6 +121,8 @@ def _card(document: Document, address: str, title: str, raw: Any) -> tuple[Card,
         inputs = [port for port in inputs if port.path[2:] == ("pose",) or value_at(port.source, ("node",))]
     elif is_subgraph(raw) and sum(port.source is None for port in inputs) > _MOST_IDLE_PORTS:
         inputs = [port for port in inputs if port.source is not None or port.signal is Signal.POSE]
+    elif len(inputs) > _MOST_PORTS:
+        inputs = [port for port in inputs if len(port.path) == 1 or not value_at(port.source, ("var",))]
     defaults = {path: field.default for path, field, _ in node_values(raw)}
     sockets = [
         Socket(port.path, port.label, port.signal, *_note(port.source, defaults.get(port.path))) for port in inputs

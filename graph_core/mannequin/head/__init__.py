@@ -31,9 +31,10 @@ _COLORS = {
     Paint.LIP_EDGE: (0.2, 0.07, 0.07),
     Paint.MOUTH: (0.05, 0.008, 0.012),
     Paint.TONGUE: (0.55, 0.13, 0.15),
-    Paint.TEAR: (0.12, 0.45, 0.85),
+    Paint.TEAR: (0.1, 0.5, 1.0),
 }
 _BLUSH = np.array([0.85, 0.24, 0.22])
+_UNLIT = 0.0, -0.8, 0.6  # a normal that keeps highlights off the mouth's lining
 _CREASING = 0.6  # how much of an expression's change of slope the skin is shaded with
 _MIDDLE = 11.0  # millimetres to each side, over which the left of a unit gives way to its right
 _STILL = 1e-3  # an offset under this, in millimetres or of a normal, is dropped, so that a file can leave it out
@@ -61,6 +62,7 @@ def _head() -> Mesh:
     source, paint, on_right, triangles = _both_halves(sculpt)
     flip = np.where(on_right[:, None], ACROSS, 1).astype(np.float32)
     shapes, normals = (each.astype(np.float32)[:, source] * flip for each in (shapes, normals))
+    normals[:, paint == Paint.MOUTH] = _UNLIT
     colors = np.array([_COLORS[each] for each in Paint], np.float32)[paint]
 
     moves, turns = (np.where(np.abs(each[1:] - each[0]) < _STILL, 0, each[1:] - each[0]) for each in (shapes, normals))

@@ -14,7 +14,7 @@ _MEETING = 2.0  # how far the lower lid rises to meet the upper one
 
 # The jaw is a joint, so it drops by no morph target. The face node turns it for au26 and the visemes.
 SIDED: dict[str, Pulls] = {
-    "au1": {"inner_brow": (0, 12, 0), "outer_brow": (0, -1.5, 0), "inner_lid": (0, 1, 0)},
+    "au1": {"inner_brow": (0, 12, 0), "outer_brow": (0, -1.5, 0), "inner_lid": (0, 0.8, 0)},
     "au2": {"outer_brow": (0, 9.5, 0)},
     "au4": {"inner_brow": (-3.5, -10, 1.5), "outer_brow": (-1.5, -1.5, 0.4), "inner_lid": (0, -2.2, 0.2)},
     "au5": {"upper_lid": (0, 3.2, 0), "lower_lid": (0, -0.8, 0)},
@@ -33,7 +33,7 @@ SIDED: dict[str, Pulls] = {
     "au23": {"mouth": (-2.5, 0, 0), "fullness": (0, -0.3, 0)},
     "au24": {"mouth": (1, 0, 0), "upper_lip": (0, -0.3, -0.8), "lower_lip": (0, 0.3, -0.8), "fullness": (0, -0.35, 0)},
     "au25": {"upper_lip": (0, 2, 0), "lower_lip": (0, -2.6, 0)},
-    "au43": {"upper_lid": (0, _MEETING - ABOVE - BELOW - 0.6, 0.4), "lower_lid": (0, _MEETING, 0)},
+    "au43": {"upper_lid": (0, _MEETING - ABOVE - BELOW - 1.1, 0.4), "lower_lid": (0, _MEETING, 0)},
 }
 WHOLE: dict[str, Pulls] = {
     "viseme_PBM": {

@@ -7,7 +7,7 @@ from graph_core.mannequin.head.form import EYE_RADIUS, EYE_X, EYE_Y, EYE_Z
 from graph_core.mannequin.head.sculpt import Paint, Sculpt, Tag
 from graph_core.motion.arrays import Indices
 
-ABOVE, BELOW = 9.0, 8.0  # how far the lids are from the line between the corners
+ABOVE, BELOW = 8.5, 8.0  # how far the lids are from the line between the corners
 _HALF_WIDTH = 14.5
 _SLANT = 0.9  # how much higher the outer corner is than the middle
 
@@ -105,7 +105,7 @@ def _add_brow(sculpt: Sculpt) -> None:
 def _add_tear(sculpt: Sculpt) -> None:
     """It has no width, and so can't be seen, until it wells."""
     x, y, half = np.array(_TEAR).T
-    aside = half * np.array([[-1], [0], [1]])
+    aside = 1.25 * half * np.array([[-1], [0], [1]])
     tags = {Tag.SOFT: 1, Tag.WET: aside, Tag.LOWER_LID: 0.8 * form.ease(y, 1623, 1633)}
     rows = sculpt.add(x + 0 * aside, y, form.skin(x, y) + 0.7, tags)  # type: ignore[arg-type]
     sculpt.strip(rows[0], rows[1], Paint.TEAR, Paint.GLINT)

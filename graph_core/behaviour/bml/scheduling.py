@@ -96,7 +96,15 @@ class _Solver:
                 else:
                     network.prefer_gap(points[first], points[last], shape.natural[last] - shape.natural[first])
                     self._spread(name, first, last)
-        for name in self._leaders_first():
+        try:
+            leaders = {name: _leaders(self._block, request) for name, request in requests.items()}
+            order = list(TopologicalSorter(leaders).static_order())
+        except CycleError:
+            order = list(requests)
+            for name in order:
+                if following[name] and _is_circular(self._block, requests[name]):
+                    self._move_naturally(name, following[name])
+        for name in order:
             for first, last in pairwise(sorted(self._pinned[name])):
                 if first in following[name]:
                     self._spread(name, first, last)
@@ -187,12 +195,12 @@ class _Solver:
         for index, length in enumerate(self._shapes[name].phases(first, last, seconds)[:-1], first):
             network.prefer_gap(points[index], points[index + 1], length)
 
-    def _leaders_first(self) -> list[str]:
-        leaders = {name: _leaders(self._block, request) for name, request in self._block.requests.items()}
-        try:
-            return list(TopologicalSorter(leaders).static_order())
-        except CycleError:
-            return list(leaders)
+    def _move_naturally(self, name: str, phases: range) -> None:
+        """For one that ends on something which waits for it, as a gaze may on the speech that starts at its `ready`."""
+        shape, points = self._shapes[name], self._points[name]
+        for index in phases:
+            if not (shape.holds and shape.holds[index]):
+                self._network.prefer(points[index], points[index + 1], shape.natural[index + 1] - shape.natural[index])
 
 
 def _ties_of(request: Request) -> Iterator[Tie]:

@@ -17,9 +17,9 @@ from graph_core.motion.arrays import Floats
 Values = dict[str, Any]  # by variable
 
 _HANDOVER = 0.2  # seconds for an arm to leave one gesture, and as many to take up the next
-_AIM_OF = {"gaze": ("gaze_weight", "gaze_target"), "head direction": ("head_weight", "head_target")}
+_AIM_OF = {"gaze": ("gaze_weight", "gaze_target", "gaze_influence"), "head direction": ("head_weight", "head_target")}
 # A stage that is easing out still reads these, so they are given back only to someone who uses them.
-_GATED = {"gaze_target": "gaze_weight", "gaze_influence": "gaze_weight", "head_target": "head_weight"}
+_GATED = {"gaze_target": "gaze_weight", "head_target": "head_weight"}
 
 
 class Rest:
@@ -72,16 +72,17 @@ class Wishes:
         return self._under[variable] if variable in self._under else actor.get(variable)
 
     def apply(self, actor: Actor, dt: float, hands_busy: bool) -> None:
-        """Busy hands lead the gaze themselves."""
+        """Busy hands lead the gaze themselves, and leave it as they found it."""
+        lent = _AIM_OF["gaze"] if hands_busy else ()
         changed = [name for name, value in self._written.items() if not _same(actor.get(name, value), value)]
-        if not hands_busy:
-            self._under |= {name: actor.get(name) for name in changed}
+        changed = [name for name in changed if name not in lent]
+        self._under |= {name: actor.get(name) for name in changed}
         for name, value in self._settled.items():
             if name in self._under:
                 self._under[name] = value
             else:
                 actor.set(name, value)
-        wanted = {} if hands_busy else self._resting(actor, changed)
+        wanted = self._resting(actor, changed)
         for _, values in self._chosen.values():
             wanted |= values
         for name, amount in self.rest.face.items():
@@ -93,7 +94,7 @@ class Wishes:
             wanted |= values | {weight: values.get(weight, 0.0) * smooth(shown) * act.gain}
         for side, reaches in self._reaches.items():
             wanted |= _blended(side, reaches)
-        self._write(actor, wanted)
+        self._write(actor, wanted, lent)
         self._clear()
 
     def _resting(self, actor: Actor, changed: list[str]) -> Values:
@@ -121,14 +122,14 @@ class Wishes:
             return act, min(shown + dt / _HANDOVER, 1.0) if turn or len(playing) == 1 else shown
         return (act, shown - dt / _HANDOVER) if shown > dt / _HANDOVER else (turn, 0.0)
 
-    def _write(self, actor: Actor, wanted: Values) -> None:
+    def _write(self, actor: Actor, wanted: Values, lent: tuple[str, ...]) -> None:
         under = dict(self._under)
-        for name in self._written.keys() - wanted.keys():
-            value, written = self._under.pop(name), self._written.pop(name)
-            if (name not in _GATED or under.get(_GATED[name])) and _same(actor.get(name, written), written):
-                actor.set(name, value)
+        for name in self._written.keys() - wanted.keys() - set(lent):
+            del self._under[name], self._written[name]
+            if name not in _GATED or under.get(_GATED[name]):
+                actor.set(name, under[name])
         for name, value in wanted.items():
-            if actor.has(name):
+            if actor.has(name) and name not in lent:
                 if name not in self._under:
                     self._under[name] = actor.get(name)
                 actor.set(name, value)

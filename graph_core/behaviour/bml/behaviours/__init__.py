@@ -1,6 +1,6 @@
 """The behaviours, by their elements. To add one, write its class and list it here."""
 
-from graph_core.behaviour.bml.behaviours import arms, face, gaze, head, locomotion, posture, speech, wait
+from graph_core.behaviour.bml.behaviours import arms, face, gaze, handling, head, locomotion, posture, speech, wait
 from graph_core.behaviour.bml.behaviours.base import Behaviour
 
 CORE_BEHAVIOURS: dict[str, type[Behaviour]] = {
@@ -23,4 +23,7 @@ CORE_BEHAVIOURS: dict[str, type[Behaviour]] = {
 OWN_BEHAVIOURS: dict[str, type[Behaviour]] = {
     "emotion": face.Emotion,
     "reach": arms.Reach,
+    "touch": handling.Touch,
+    "pickUp": handling.PickUp,
+    "putDown": handling.PutDown,
 }

@@ -6,7 +6,7 @@ from typing import Any
 from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.bml.acts import Act
 from graph_core.behaviour.bml.attributes import Attributes
-from graph_core.behaviour.bml.behaviours.base import MODES, Behaviour, Claim, cannot, need, no_target, point_in
+from graph_core.behaviour.bml.behaviours.base import MODES, Behaviour, cannot, need, no_target, point_in
 from graph_core.behaviour.bml.faults import RefusalError, Trouble
 from graph_core.behaviour.bml.timing import Shape
 from graph_core.behaviour.bml.wishes import Wishes
@@ -19,35 +19,37 @@ _SOON = 0.2  # seconds; what has not yet happened is never forecast to be nearer
 
 class _Handling(Behaviour):
     syncs = ("start", "stroke", "end")
-    _takes_places = True
+    _takes_points, _takes_places = True, False
 
     def __init__(self, given: Attributes) -> None:
         super().__init__(given)
-        self._target, sides = given.text("target"), MODES.get(given.choice("mode", MODES, ""), ())
-        self._hand: Any = "both" if len(sides) == 2 else next(iter(sides), None)
-        self.claims = tuple(Claim(f"{side} arm", "stroke", "stroke") for side in sides)
+        self._target = (given.optional("target") or "") if self._takes_places else given.text("target")
+        sides = MODES.get(given.choice("mode", MODES, ""), ())
+        self._hand = "both" if len(sides) == 2 else next(iter(sides), None)
         self._ticket, self._walk = -1, True
 
-    def _order(self, target: Any) -> Any:
+    def _order(self, target: Any) -> orders.Order:
         raise NotImplementedError
 
-    def _resolved(self, actor: Actor) -> str | tuple[float, ...]:
+    def _resolved(self, actor: Actor) -> str | tuple[float, ...] | None:
         if thing := actor.thing(self._target):
             return thing.name
-        if not self._takes_places or len(self._target.replace(",", " ").split()) == 1:
-            raise no_target(actor, self._target)
-        if (point := point_in(self._target)) and len(point) == 3:
+        if self._target == "" and self._takes_places:
+            return None
+        if (point := point_in(self._target)) and len(point) == 3 and self._takes_points:
             return point
-        try:
-            actor.place(self._target)
-        except KinetreeError as error:
-            raise RefusalError(Trouble.NO_SUCH_TARGET, f'"{self._target}" is no name or place: {error}') from None
+        if not self._takes_places:
+            raise no_target(actor, self._target)
         return self._target
 
     def prepare(self, actor: Actor | None, walk: bool) -> Shape:
-        if actor:
-            self._resolved(actor)
         need(actor, "reach", "left_reach", "right_reach")
+        try:
+            if actor:
+                self._order(self._resolved(actor)).checked(actor)
+        except KinetreeError as error:
+            trouble = Trouble.NO_SUCH_TARGET if self._takes_places else Trouble.CANNOT_CREATE_BEHAVIOR
+            raise RefusalError(trouble, str(error)) from None
         self._walk = walk
         return Shape(self.syncs, _NATURAL, rigid=True)
 
@@ -77,17 +79,19 @@ class _Handling(Behaviour):
 
 
 class Touch(_Handling):
-    def _order(self, target: Any) -> Any:
+    def _order(self, target: Any) -> orders.Order:
         return orders.Touch(target, self._hand)
 
 
 class PickUp(_Handling):
-    _takes_places = False
+    _takes_points = False
 
-    def _order(self, target: Any) -> Any:
+    def _order(self, target: Any) -> orders.Order:
         return orders.PickUp(target, self._hand)
 
 
 class PutDown(_Handling):
-    def _order(self, target: Any) -> Any:
+    _takes_places = True
+
+    def _order(self, target: Any) -> orders.Order:
         return orders.PutDown(target, self._hand)

@@ -102,7 +102,7 @@ class Locomotion(Behaviour):
         if feet is Feet.BLOCKED or now > max(self._headway[1], self._due or 0.0) + _PATIENCE:
             raise cannot(f'"{actor.name}" finds no way to "{self._target}"')
         if feet is not Feet.WALKING and left < _MOVED:
-            return dict.fromkeys(self.syncs, now)
+            return dict.fromkeys(self.syncs, now) | {"end": max(now, self._due or 0.0)}
         # It brakes over the last stretch, which then takes about twice as long.
         seconds = left / self._pace(actor) + min(_STOPPING, math.sqrt(left))
         end = max(max(now, self._off) + max(seconds, _SOON), self._due or 0.0)

@@ -137,11 +137,7 @@ def _with_sound(
 
     track, held = Soundtrack(start, fps), None
     for view in views:
-        voices = (
-            audible(each.speaking for each in view.scene.world.characters.values())
-            if view.scene
-            else []
-        )
+        voices = audible(each.speaking for each in view.scene.world.characters.values()) if view.scene else []
         if held:
             yield held[0], track.frame(held[1], voices)
         held = photograph(view), voices

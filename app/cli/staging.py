@@ -95,6 +95,8 @@ class Staging:
             scene.character = self._chosen(world, "--show").name
         if self.focus:
             _thing(self.focus, world)
+        if self.frame is not None:
+            _subjects(self.frame, world)
         if self.focus and self.frame is not None:
             raise typer.BadParameter("it aims the camera, as --focus does: give one of them", param_hint="--frame")
         self._begin(world, settings)

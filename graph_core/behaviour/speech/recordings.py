@@ -48,9 +48,9 @@ def recorded(audio: Path, timings: Path | None, text: str = "", marks: Mapping[s
 def _matched(words: list[Word], heard: list[Span]) -> list[Span]:
     """The times of the text's words. Those that the timings write otherwise, as "2" for "two", share what is left."""
     parts = [part for word in heard for part in spread([each.text for each in words_of(word.text)], *word[1:])]
-    keys = ([_plain(each.text) for each in side] for side in (words, parts))
+    written, timed = ([_plain(each.text) for each in side] for side in (words, parts))
     said: list[Span] = []
-    for change, first, last, start, end in SequenceMatcher(None, *keys).get_opcodes():
+    for change, first, last, start, end in SequenceMatcher(None, written, timed).get_opcodes():
         if change == "equal":
             said += parts[start:end]
         else:

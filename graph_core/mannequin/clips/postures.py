@@ -12,17 +12,28 @@ from graph_core.mannequin.poses import Pose, backwards, between, through, varied
 from graph_core.mannequin.script import Plant, Script
 
 _LEFT, _RIGHT = IDLE.plants
+# Metres that `idle` moves back when its root motion is taken out. These clips keep theirs, and must meet it there.
+_OFF_CENTRE = 0.017
 _FLAT_HANDS: Pose = {"fingers.curl": 12, "fingers.spread": 2, "thumb.oppose": 4, "thumb.curl": 8}
 
 
+def _centred(pose: Pose) -> Pose:
+    return {**pose, "pelvis.ahead": pose["pelvis.ahead"] - _OFF_CENTRE}
+
+
+def _under(plants: tuple[Plant, ...]) -> tuple[Plant, ...]:
+    return tuple(replace(plant, ahead=plant.ahead - _OFF_CENTRE) for plant in plants)
+
+
 def _once(seconds: float, keys: Mapping[float, Pose], plants: tuple[Plant, ...] = IDLE.plants) -> Script:
-    return Script(seconds, through(keys), plants, loop=False, frame_rate=30, release=0.3)
+    curves = through({at: _centred(pose) for at, pose in keys.items()})
+    return Script(seconds, curves, _under(plants), loop=False, frame_rate=30, release=0.3)
 
 
 def _resting(pose: Pose, plants: tuple[Plant, ...] = IDLE.plants) -> Script:
     """Hardly moving: the head drifts a little."""
     drift = {"head.turn": {0: 0, 0.3: 3, 0.5: 2, 0.8: -2}, "neck.bend": {0: 0, 0.4: -1, 0.75: 1}}
-    return Script(6.0, {**pose, **drift}, plants, frame_rate=10)
+    return Script(6.0, {**_centred(pose), **drift}, _under(plants), frame_rate=10)
 
 
 def _trunk(up: float, ahead: float, pelvis: float, back: float, head: float = 0.0) -> Pose:

@@ -33,6 +33,20 @@ GAITS = {
     "crawl": (0, 0.4, 0),
     "drag": (0, 0.26, 0),
 }
+GESTURES = [
+    "beat",
+    "offer",
+    "wave",
+    "shrug",
+    "negate",
+    "self",
+    "count",
+    "size",
+    "thumbs_up",
+    "come_here",
+    "think",
+    "stop",
+]
 # The loops that a clip starts from and ends in, at their first frames. None is mid-stride, or dead.
 ENDS = {
     "stand_to_walk": ("idle", None),
@@ -45,11 +59,22 @@ ENDS = {
     "lie_to_crouch": ("lie", "crouch"),
     **dict.fromkeys(["attack", "grab", "dodge", "wave", "point", "hit_small", "hit_big"], ("idle", "idle")),
     **{f"{name}_lying": ("lie", "lie") for name in ["attack", "grab", "dodge", "hit_small", "hit_big"]},
+    **{f"gesture_{name}": ("idle", "idle") for name in GESTURES},
+    **dict.fromkeys(
+        ["cross_arms", "hands_on_hips", "hands_behind", "open_arms", "cross_legs", "part_legs"], ("idle", None)
+    ),
+    **dict.fromkeys(["cross_legs_seated", "part_legs_seated"], ("sit", None)),
+    "sit_down": ("idle", "sit"),
+    "stand_up": ("sit", "idle"),
+    "squat_down": ("idle", "squat"),
+    "squat_up": ("squat", "idle"),
+    "lie_down": ("squat", "recline"),
+    "get_up": ("recline", "squat"),
     "die": ("idle", None),
     "die_crouched": ("crouch", None),
     "die_lying": ("lie", None),
 }
-NAMES = ["idle", "walk", "jog", "run", "stoop", "crouch", "lie", *GAITS, *ENDS]
+NAMES = ["idle", "walk", "jog", "run", "stoop", "crouch", "lie", "sit", "squat", "recline", *GAITS, *ENDS]
 every_clip = pytest.mark.parametrize("name", NAMES)
 
 
@@ -63,7 +88,7 @@ def shape(name, frame):
 
 
 def test_the_clips_have_their_permanent_names():
-    assert sorted(CLIPS) == sorted(NAMES)
+    assert sorted(CLIPS) == sorted([*NAMES, "reaches", "reaches_seated"])
 
 
 @every_clip

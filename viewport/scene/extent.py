@@ -21,6 +21,7 @@ _FILL = 0.95
 _CROWDED = 12  # objects
 _DEGREES_A_SHARE = 52.0  # of pitch, where the sides of the objects add up to the area that they stand in
 _STEEPEST = 62.0
+_NEAREST_RADIUS = 0.3
 _LEAST_RADIUS = 1.6  # metres; closer than this, a small thing is seen without its surroundings
 
 
@@ -66,6 +67,11 @@ def corners(world: World, names: Collection[str] = ()) -> Floats:
         parts += [body_box(agent), *(body_box(agent) - agent.position + at for at in on_ground(stage, np.array(stops)))]
     points = np.concatenate(parts)
     return points if len(points) else UNIT_BOX * [6, 0, 6]
+
+
+def surroundings(points: Floats) -> float:
+    """Metres to show around (n, 3) points. What would fit on a table is looked at from as close as a table is."""
+    return float(np.clip(1.5 * np.linalg.norm(np.ptp(points, axis=0)), _NEAREST_RADIUS, _LEAST_RADIUS))
 
 
 def fit(

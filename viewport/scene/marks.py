@@ -14,6 +14,7 @@ from viewport import colors
 from viewport.lens import Lens
 from viewport.overlay import Overlay
 from viewport.scene import extent, palette
+from viewport.scene.fittings import fittings
 from viewport.scene.heat import Heat
 from viewport.scene.recall import Recall, vividness
 from viewport.scene.view import Insight, SceneView
@@ -52,7 +53,7 @@ def marks(scene: SceneView, lens: Lens, remembered: Recall | None) -> list[Overl
         _heat_points(topmost, stage, heat)
         if scene.pointer is not None and (value := scene.heat_at(lens, scene.pointer)) is not None:
             topmost.label(lens.eye + lens.ray(scene.pointer) * 50 * lens.near, f"{value:.2f}", offset=(12, -12))
-    return [overlay, topmost]
+    return [overlay, fittings(scene, lens), topmost]
 
 
 def ribbon(agent: Agent, width: float) -> Floats:

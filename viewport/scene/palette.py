@@ -18,6 +18,8 @@ PATH = "#1f6fff"
 CENTROID = "#ffffff"
 SIGHT = "#fff3c4"
 TARGET = "#ff5d8f"
+GRASP = "#5fe39a"
+JOINT = "#6cc4ff"
 SELECTED = colors.ACCENT
 
 _GOLDEN = 0.6180339887

@@ -88,7 +88,7 @@ class SceneRenderer:
         GL.glDisable(GL.GL_BLEND)
         self._show_layer(self._resolve if scale > 1 else self._smooth, output, size)
 
-        chosen = [stage.catalogue.ids.get(name, 0) for name in scene.selected]
+        chosen = [stage.catalogue.ids.get(name, 0) for name in scene.outlined]
         objects, actors = objects[np.isin(objects[:, t.ID], chosen)], [each for each in actors if each.id in chosen]
         if len(objects) or actors:
             points = np.concatenate([*extent.placed(objects, extent.UNIT_BOX), *(actor.box for actor in actors)])

@@ -42,6 +42,12 @@ class SceneView:
         return self.world._agents.get(self.character or "")
 
     @property
+    def outlined(self) -> list[str]:
+        """What is selected, and all that hangs on it."""
+        below = self.world._stage.setup.hanging.below
+        return list(dict.fromkeys(each for name in self.selected for each in (name, *below(name))))
+
+    @property
     def heat(self) -> Heat | None:
         if (source := self.heatmap) is None:
             return None
@@ -74,7 +80,7 @@ class SceneView:
         if not self._aimed:
             self.aim(camera)
         points = extent.corners(self.world, self.selected if names is None else names)
-        extent.fit(camera, points, size, self._taken(size))
+        extent.fit(camera, points, size, self._taken(size), extent.surroundings(points))
 
     def centre(self, camera: Camera, size: tuple[float, float], name: str, share: float = 1.0) -> None:
         """Move the camera that share of the way to where a thing is in the middle of what the insets leave."""

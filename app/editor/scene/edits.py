@@ -90,6 +90,7 @@ def duplicate(session: Session) -> None:
     with session.edit_scene(f"Duplicate {names[0] if len(names) == 1 else f'{len(names)} things'}") as scene:
         for name in names:
             raw, stem = raw_of(scene, Item(name)), name.rstrip("0123456789").rstrip("_") or name
+            raw = scene.setup.assembled[name] if name in scene.setup.part_paths else raw
             position = value_at(raw, ("position",)) or [0, 0, 0]
             if isinstance(raw, dict) and isinstance(position, list) and all(map(is_number, position)):
                 raw = raw | {"position": rounded([position[0] + _ASIDE, *position[1:]])}

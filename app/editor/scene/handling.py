@@ -8,9 +8,10 @@ from PySide6 import QtCore, QtGui
 from PySide6.QtCore import Qt
 
 from app.editor.playback import Playback
-from app.editor.scene.items import GOAL, Item, parts_of
+from app.editor.scene.items import GOAL, Item, parts_of, whole_of
 from app.editor.scene.moving import Move, placement_of
 from graph_core.motion.arrays import Floats
+from graph_core.world.sight import things as t
 from viewport import shaping
 from viewport.gizmos import Gizmo, Gizmos
 from viewport.grips import Grip, Placement
@@ -56,6 +57,7 @@ class Handling(QtCore.QObject):
         self._move: Move | None = None
         self._steadied: list[str] = []  # characters that stand still for the length of a drag
         self._pressed: QtCore.QPointF | None = None  # until the pointer wanders
+        self._before: Sequence[Item] = ()  # what was selected at the last press
         viewport.view.tools += [self.gizmos, self._bodies]
         viewport.installEventFilter(self)
         viewport.escaped.connect(lambda: self.session.pick([]) if self.session.items else None)
@@ -80,7 +82,22 @@ class Handling(QtCore.QObject):
                 at = placement_of(scene, view.world, item)
                 if at and np.linalg.norm(lens.pixels(at.position) - pixel) < _MARK:
                     return item
-        return None if name is None else Item(name)
+        if name is None:
+            return None
+        return Item(name if Item(name) in self.session.items else whole_of(scene, name))
+
+    def _clicked_at(self, pixel: Floats) -> Item | None:
+        """A click selects a whole object, and one more the part of it that is there."""
+        item, view, scene = self.item_at(pixel), self.viewport.view.scene, self.session.scene
+        if (
+            item
+            and view
+            and scene
+            and not item.part
+            and item.name in {whole_of(scene, each.name) for each in self._before}
+        ):
+            return Item(view.pick(self.viewport.lens, pixel) or item.name)
+        return item
 
     def begin(self, item: Item) -> None:
         """The character on show stays so, as one drags another about in order to see what it makes of that."""
@@ -105,7 +122,7 @@ class Handling(QtCore.QObject):
             return False
         kinds, pixel = QtCore.QEvent.Type, np.array(event.position().toTuple())
         if event.type() in (kinds.MouseButtonPress, kinds.MouseButtonDblClick):
-            self._pressed = event.position()
+            self._pressed, self._before = event.position(), self.session.items
             plain = not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             if event.buttons() == Qt.MouseButton.LeftButton:
                 self._bodies.shown = self._body_at(pixel) if plain else []
@@ -115,7 +132,8 @@ class Handling(QtCore.QObject):
             self._pressed = None
             on_trunk = self.gizmos.hovered is not None and self.gizmos.hovered[1] is shaping.TRUNK
             if on_trunk or self.viewport._held in (None, self._bodies):
-                self._click(event, self.item_at(pixel))
+                is_plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+                self._click(event, self._clicked_at(pixel) if is_plain else self.item_at(pixel))
         return False
 
     def _click(self, event: QtGui.QMouseEvent, item: Item | None) -> None:
@@ -146,6 +164,8 @@ class Handling(QtCore.QObject):
         if item.part or item.name in world.characters:
             return (shaping.PUCK, shaping.TRUNK, shaping.RING)
         solid = item.name in world.objects
+        if self.mode is Mode.RESIZE and solid and world._stage.row(item.name)[t.TILT].any():
+            return ()  # the handles are level; the inspector can resize it
         return {
             Mode.MOVE: (*shaping.SLIDE, *[shaping.LIFT] * solid),
             Mode.TURN: (shaping.RING,),

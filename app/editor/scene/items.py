@@ -24,12 +24,21 @@ class Item(NamedTuple):
 
 
 def section_of(scene: Scene, name: str) -> str | None:
-    return next((section for section in SECTIONS if name in scene.document.section(section)), None)
+    found = next((section for section in SECTIONS if name in scene.document.section(section)), None)
+    return found or ("objects" if name in scene.setup.part_paths else None)
+
+
+def whole_of(scene: Scene, name: str) -> str:
+    """The object that it is a part of, or else itself."""
+    return str(scene.setup.part_paths.get(name, ("", name))[1])
 
 
 def raw_of(scene: Scene, item: Item) -> Any:
-    """Its JSON, or None."""
-    return scene.document.at((section_of(scene, item.name) or "", item.name, *item.part))
+    """Its own JSON, or None."""
+    if section_of(scene, item.name) is None:
+        return None
+    raw = scene.document.at(path := scene.path_of(item.name))
+    return value_at({} if raw is None and len(path) > 2 else raw, item.part)
 
 
 def exists(scene: Scene, item: Item) -> bool:

@@ -14,7 +14,9 @@ from graph_core.document.conversion import is_number
 from graph_core.document.document import value_at
 from graph_core.motion.arrays import Floats
 from graph_core.world.scene.entries import FARTHEST, LARGEST_SIZE
+from graph_core.world.scene.placing import place
 from graph_core.world.scene.scene import Scene
+from graph_core.world.sight import things as t
 from graph_core.world.world import World
 from viewport.grips import Placement
 from viewport.shaping import UP, axes_of, heading_of
@@ -52,7 +54,10 @@ class Move:
                 there = placement_of(scene, world, other)
                 if at and there and other.part != GOAL and np.array_equal(at.position, there.position):
                     placed.setdefault(other, there)
-        self._starts = {item: at for item, at in placed.items() if at}
+        stage = self._stage = world._stage
+        riders = {each for item in placed for each in stage.setup.hanging.below(item.name)} - {leader.name}
+        riders |= {item.name for item in placed if leader.name in stage.setup.hanging.below(item.name)}
+        self._starts = {item: at for item, at in placed.items() if at and item.name not in riders}
         self._titles = leader.title if len(items) < 2 else f"{len(items)} things"
         self.characters = [item.name for item in self._starts if not item.part and item.name in world.characters]
 
@@ -72,6 +77,9 @@ class Move:
                 self._resize(scene, pivot, end.size, shift, snaps)
             for item, at in () if resized else self._starts.items():
                 position = pivot.position + shift + (at.position - pivot.position) @ axes_of(turn)
+                if self._is_mounted(item):
+                    self._mount(scene, item.name, position, turn)
+                    continue
                 if shift.any() or not np.allclose(position, at.position):
                     self._place(scene, item, at, position)
                 if turn and item.part != GOAL:
@@ -94,7 +102,20 @@ class Move:
             wanted = np.clip(at.size * wanted[axis] / at.size[axis], THINNEST, LARGEST_SIZE)
         is_region = self._leader.name in self._world.regions
         scene.set_field(self._leader.name, "size", rounded(wanted[::2] if is_region else wanted))
-        self._place(scene, self._leader, at, at.position + shift)
+        if self._is_mounted(self._leader):
+            self._mount(scene, self._leader.name, at.position + shift, 0.0)
+        else:
+            self._place(scene, self._leader, at, at.position + shift)
+
+    def _is_mounted(self, item: Item) -> bool:
+        prop = self._stage.setup.objects.get(item.name)
+        return bool(prop and (prop.entry.parent or prop.entry.joint))
+
+    def _mount(self, scene: Scene, name: str, position: Floats, turn: float) -> None:
+        """Its entry is in its parent's frame, with its joint at 0."""
+        frame = t.frame_at(0, 0, 0, turn) @ t.frame(self._stage.row(name))
+        frame[:3, 3] = np.clip(position, -FARTHEST, FARTHEST)
+        place(scene, name, self._stage.mount_for(name, frame))
 
     def _place(self, scene: Scene, item: Item, start: Placement, position: Floats) -> None:
         """It keeps its height over the ground."""

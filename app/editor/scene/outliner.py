@@ -4,7 +4,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
-from app.editor.scene.items import GOAL, Item, parts_of
+from app.editor.scene.items import GOAL, Item, parts_of, whole_of
 from app.editor.session import Session
 from app.editor.widgets.plain import column, label, tip
 from graph_core.document.document import value_at
@@ -76,7 +76,8 @@ class Outliner(QtWidgets.QWidget):
         worst = {each.name: each.severity for each in problems if f"{each.subject}s" in _SECTIONS}
         wanted, lines, hidden = self.filter.text().strip().casefold(), [], 0
         for section in _SECTIONS:
-            found = [(name, raw, _tags(raw)) for name, raw in scene.document.section(section).items()]
+            raws = {**scene.document.section(section), **(scene.setup.assembled if section == "objects" else {})}
+            found = [(name, raw, _tags(raw)) for name, raw in raws.items()]
             found = [each for each in found if wanted in f"{each[0]} {each[2]}".casefold()]
             hidden += len(found[_MOST_LISTED:])
             for name, raw, tags in found[:_MOST_LISTED]:
@@ -102,6 +103,12 @@ class Outliner(QtWidgets.QWidget):
                     head.setExpanded(True)
                 parent = self.rows[Item(item.name)] if item.part else heads[section]
                 title = item.title.removeprefix(f"{item.name}'s ")
+                if (
+                    self.session.scene
+                    and (whole := Item(whole_of(self.session.scene, item.name))) in self.rows
+                    and not item.part
+                ):
+                    parent, title = self.rows[whole], title.removeprefix(f"{whole.name}.")
                 row = self.rows[item] = QtWidgets.QTreeWidgetItem(parent, [title[:200], tags[:200]])
                 if (kind, severity) not in icons:
                     icons[kind, severity] = theme.icon(ICONS[kind], theme.SEVERITY_COLORS.get(severity, theme.TEXT))

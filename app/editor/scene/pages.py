@@ -5,12 +5,13 @@ from typing import Any
 
 from PySide6 import QtCore, QtWidgets
 
-from app.editor.inspector.form import Form, ListEditor, ListEntry
+from app.editor.inspector.form import Form, ListEditor, ListEntry, Row
 from app.editor.inspector.settings import ChoiceEditor, FileEditor, NumbersEditor
 from app.editor.inspector.slot import Editor
 from app.editor.scene import edits
 from app.editor.scene.ground import OptionalRecordEditor
 from app.editor.scene.items import Item, section_of
+from app.editor.scene.object_editors import OBJECT_EDITORS
 from app.editor.scene.slot import SceneSlot
 from app.editor.session import Session
 from app.editor.widgets.choosing import choose_files
@@ -114,9 +115,12 @@ class ThingPage(QtWidgets.QWidget):
         self.title.show_text(slot.owner)
         self.title.entered.connect(lambda name: slot.session.rename_thing(slot.owner, name))
         fields = [field for field in fields_of(SECTIONS[f"{slot.subject}s"]) if field.name != "rules"]
-        self.form = Form(slot, sorted(fields, key=lambda field: field.name in _LAST), ["rules"], _EDITORS)
+        hidden, editors = ["rules", "parts"], _EDITORS | (OBJECT_EDITORS if slot.subject == "object" else {})
+        self._is_part = slot.owner in slot.scene.setup.part_paths
+        self.title.setReadOnly(self._is_part)
+        self.form = Form(slot, sorted(fields, key=lambda field: field.name in _LAST), hidden, editors)
         layout = column(self, margin=8, spacing=6)
-        layout.addLayout(row(self.title, label(slot.subject.capitalize(), "hint")))
+        layout.addLayout(row(self.title, label("Part" if self._is_part else slot.subject.capitalize(), "hint")))
         layout.addWidget(self.form)
         layout.addStretch(1)
 
@@ -125,6 +129,11 @@ class ThingPage(QtWidgets.QWidget):
         for name in self.form.rows.keys() & {"file", "up"} if self.slot.subject == "object" else ():
             has = value_at(self.slot.entry, ("shape",)) == "mesh" or self.slot.inner(name).value is not None
             self.form.rows[name].setVisible(has)
+        if self.slot.subject == "object":
+            self.form.rows["parent"].setVisible(not self._is_part)
+            for line in self.findChildren(Row):
+                if isinstance(slot := line.editor.slot, SceneSlot) and slot.is_inherited:
+                    line.reset.hide()
         self.form.show_problems([each for each in self.slot.owner_problems if each.field != ("rules",)])
 
 

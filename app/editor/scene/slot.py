@@ -8,6 +8,7 @@ from app.editor.scene.items import Item, raw_of
 from app.editor.scene.terrain import carrying_objects
 from graph_core.document.document import value_at
 from graph_core.document.problems import Problem, field_label
+from graph_core.world.scene.placing import rehang
 from graph_core.world.scene.scene import Scene
 
 
@@ -25,6 +26,18 @@ class SceneSlot(Slot):
 
     @property
     def entry(self) -> Any:
+        """An object's includes what its type gives it."""
+        own, assembled = self._own, self.scene.setup.assembled.get(self.owner)
+        if self.subject != "object" or assembled is own or not (isinstance(own, dict) and isinstance(assembled, dict)):
+            return own
+        return assembled | {"type": own.get("type")}
+
+    @property
+    def is_inherited(self) -> bool:
+        return value_at(self._own, self.path) is None
+
+    @property
+    def _own(self) -> Any:
         return self.scene.document.data if self.subject == "graph" else raw_of(self.scene, Item(self.owner))
 
     @property
@@ -41,7 +54,7 @@ class SceneSlot(Slot):
             return
         path = self.path
         # Resetting the last field of a record, or the last entry of a list, leaves no empty brackets behind.
-        while value is None and len(path) > 1 and self._is_alone(path):
+        while value is None and len(path) > 1 and self.subject != "object" and self._is_alone(path):
             path = path[:-1]
         with self.session.edit_scene(
             f"Change {field_label(self.path)} of {self.owner or 'the scene'}", gesture
@@ -49,7 +62,13 @@ class SceneSlot(Slot):
             if self.subject == "graph":
                 with carrying_objects(scene):
                     scene.set_ground(path, value)
+            elif self.subject == "object" and path == ("parent",):
+                rehang(scene, self.owner, value)
             else:
+                # A list or a table takes the place of its type's as a whole, so it starts as a copy of that.
+                whole = path[: 2 if path[0] == "joint" else 1]
+                if self.subject == "object" and whole != path and value_at(self._own, whole) is None:
+                    scene.set_field(self.owner, whole, value_at(self.entry, whole))
                 scene.set_field(self.owner, path, value)
 
     def _is_alone(self, path: tuple[str | int, ...]) -> bool:

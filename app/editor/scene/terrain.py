@@ -21,7 +21,7 @@ def carrying_objects(scene: Scene) -> Iterator[None]:
         places = np.array([prop.entry.position for prop in before.objects.values()], float)
         rises = _heights(terrain, places[:, ::2]) - _heights(before.terrain, places[:, ::2])
         for name, (x, y, z), rise in zip(before.objects, places.tolist(), rises.tolist(), strict=True):
-            if abs(rise) >= 5e-4:
+            if abs(rise) >= 5e-4 and not before.objects[name].entry.parent:
                 scene.set_field(name, "position", [x, *rounded([y + rise]), z])
 
 

@@ -95,7 +95,7 @@ class _Compiler:
     def _scene_name(self, node: Node) -> str | None:
         if not node.whole:
             return None
-        name, kind = node.values.get("sceneName", node.id), node.values["kind"]
+        name, kind = node.values.get("sceneName") or node.values["id"], node.values["kind"]
         if node.id in (WORLD, SELF):
             self.problems.error(node.line, f'"{node.id}" has a meaning of its own in relativeTo; choose another id')
         elif self.things is not None and name not in self.things:
@@ -162,7 +162,11 @@ class _Compiler:
         behaviour = Behaviour.REACH if grasp == PRESS and node.name != "Manipulate" else Behaviour.PICK
         if grasp == PRESS and node.name == "Manipulate":
             self.problems.error(node.line, f'"{PRESS}" is one finger, which can\'t hold an object')
-        given = {"site": values.get("site"), "trajectory": values.get("reachTrajectory"), "line": node.line}
+        given: dict[str, Any] = {
+            "site": values.get("site"),
+            "trajectory": values.get("reachTrajectory"),
+            "line": node.line,
+        }
         unit.steps.append(reach := Step(behaviour, unit.hand, start, held, name, within.source, grasp, **given))
         work = self._series if node.name == "Manipulate" else self._work
         end = work(node, held, _Within(within.source, (), unit, name))

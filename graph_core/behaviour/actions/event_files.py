@@ -158,7 +158,7 @@ def _json_of(event: Interaction) -> dict[str, Any]:
         | ({} if state is None else {"state": state})
         for time, position, rotation, value, state in event.samples
     ]
-    shape = event.shape and {digit: list(map(float, angles)) for digit, angles in event.shape.items()}
+    shape = {digit: list(map(float, angles)) for digit, angles in (event.shape or {}).items()} or None
     return {
         key: each
         for key, each in (vars(event) | {"samples": samples or None, "shape": shape}).items()

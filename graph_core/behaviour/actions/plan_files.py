@@ -82,7 +82,8 @@ def _step(node: Node, problems: Problems) -> Step | None:
         problems.error(node.line, f"{called} takes time, so it has to end after it starts")
     elif end > start and behaviour is Behaviour.RELEASE:
         problems.error(node.line, "a release takes no time, so it has to end as it starts")
-    given = parameters_of(node, problems) | {"grasp": values.get("graspType"), "site": values.get("site")}
+    given = parameters_of(node, problems)
+    given |= {"grasp": values.get("graspType"), "site": values.get("site")}
     given |= {"leader": Hand(values["leader"]) if "leader" in values else None, "constraint": constraint}
     common = behaviour, Hand(values["hand"]), start, end, values.get("object"), values.get("source", "")
     return Step(*common, **given, line=node.line) if problems.errors == before else None

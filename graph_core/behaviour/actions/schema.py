@@ -84,7 +84,7 @@ def _built(additions: tuple[str | bytes, ...]) -> "XMLSchema":
     import xmlschema
 
     try:
-        sources = [xmlschema.XMLResource(each, allow="none", defuse="always") for each in _texts(additions)]
+        sources: list[Any] = [xmlschema.XMLResource(each, allow="none", defuse="always") for each in _texts(additions)]
         for source in sources:
             # An XML editor needs them to find Kinetree's types. Here those are at hand, and nothing else is opened.
             source.root[:] = [child for child in source.root if child.tag not in _LINKS]

@@ -65,7 +65,7 @@ def fittings_of(entry: ObjectEntry, size: tuple[float, ...]) -> Fittings:
     movable = is_loose and max(size) < _LARGEST_LOOSE if entry.movable is None else entry.movable
     if not (movable or entry.joint or entry.grasps or entry.parent):
         return PLAIN
-    return Fittings(movable, entry.joint and _articulation(entry.joint), entry.grasps, entry.parent or None)
+    return Fittings(movable, _articulation(entry.joint) if entry.joint else None, entry.grasps, entry.parent or None)
 
 
 def first_value(entry: ObjectEntry) -> float:

@@ -91,6 +91,7 @@ class Setup:
     words: frozenset[str]  # every name and tag, as rules spell them
     hanging: Hanging
     part_paths: Mapping[str, FieldPath]  # where the own fields of each part of an object are, or would be
+    assembled: Mapping[str, Any]  # the JSON of each object and part, with what its type gives it
     libraries: Mapping[str, object]  # the version of each file that types were taken from
 
     @property
@@ -124,6 +125,7 @@ class _Checker:
         self._tags: set[str] = set()  # those of faulty entries too, or one mistake would fault every rule about it
         self._assembler = Assembler(document)
         self._part_paths: dict[str, FieldPath] = {}
+        self._assembled: dict[str, Any] = {}
 
     def setup(self) -> Setup:
         self._tell("graph", "", list(header_faults(self.document, TOP_KEYS, (TYPES, *SECTIONS))))
@@ -146,8 +148,9 @@ class _Checker:
             self._tell("character", name, list(graph_faults(compilation, words)))
         self.problems += [problem for compilation in players for problem in compilation.problems]
         self.sources.converted = self._converted
-        contents = bounds, terrain, props, regions, parts, words, hanging, self._part_paths, self._assembler.libraries
-        return Setup(self.document, self.name, self.sources, tuple(self.problems), *contents)
+        contents = bounds, terrain, props, regions, parts, words, hanging
+        origins = self._part_paths, self._assembled, self._assembler.libraries
+        return Setup(self.document, self.name, self.sources, tuple(self.problems), *contents, *origins)
 
     def _hang(self, props: dict[str, Prop]) -> Hanging:
         """Leave out those that have nothing to hang on."""
@@ -220,6 +223,8 @@ class _Checker:
             elif len(piece.path) > 2:
                 self._part_paths[name] = piece.path
             self._sections.setdefault(name, section)
+            if section == "objects" and raw is not None:
+                self._assembled.setdefault(name, raw)
             if faults:
                 self._tell(section[:-1], name, faults)
             if entry is not None:

@@ -43,6 +43,12 @@ class Placed(Protocol):
     @property
     def size(self) -> Floats: ...
 
+    @property
+    def parent(self) -> str | None: ...
+
+    @property
+    def joint(self) -> Any: ...
+
 
 class Component(NamedTuple):
     name: str
@@ -77,9 +83,12 @@ def _tidy(values: Any, digits: int = 4) -> Any:
 
 
 class Classifier:
-    def __init__(self, recording: Recording, supports: Mapping[str, Placed], warnings: list[str]) -> None:
-        """`supports` never move, so that a place can be told by the one that it is on."""
-        self._recorded, self._supports, self._warnings = recording.trajectories, supports, warnings
+    def __init__(
+        self, recording: Recording, things: Mapping[str, Placed], moved: set[str], warnings: list[str]
+    ) -> None:
+        self._recorded, self._things, self._warnings = recording.trajectories, things, warnings
+        # Only what never moves can tell a place.
+        self._supports = {name: thing for name, thing in things.items() if not _follows(name, things, moved)}
         self.trajectories: dict[str, Trajectory] = {}
 
     def deeds(self, hold: Hold) -> list[Deed]:
@@ -115,6 +124,8 @@ class Classifier:
             else:
                 name = "Rotate" if track.joint is JointType.HINGED else "Slide"
                 attributes["to"] = _tidy(after.value or 0.0, 2 if name == "Rotate" else 5)
+                if joint := whole.object in self._things and self._things[whole.object].joint:
+                    attributes["to"] = min(max(attributes["to"], joint.min), joint.max)
             if track.joint is JointType.BUTTON and attributes["graspType"] == PRESS:
                 attributes["graspType"] = None
             deeds.append(
@@ -195,6 +206,13 @@ class Classifier:
         name = free_name(within[0].trajectory or "", self.trajectories)
         self.trajectories[name] = Trajectory(tuple(map(tuple, _tidy(points, 3))))
         return name
+
+
+def _follows(name: str | None, things: Mapping[str, Placed], moved: set[str]) -> bool:
+    """Whether it, or what it hangs on, was moved."""
+    while name is not None and name not in moved:
+        name = things[name].parent if name in things else None
+    return name is not None
 
 
 def _settled(track: Track, spans: list[tuple[int, int]]) -> list[int]:

@@ -1,7 +1,7 @@
 """Events from the timed poses of objects alone, such as a viewport's drags give."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graph_core.behaviour.actions.events import EventType, Interaction, JointType, Recording, Sample
 from graph_core.behaviour.actions.plan import PRESS, Hand
@@ -34,6 +34,7 @@ def recording_of(drags: Iterable[Drag]) -> Recording:
         samples = [each._replace(time=each.time + delay) for each in _with_rests(drag.samples)]
         start, end = samples[0].time, samples[-1].time
         reach = max(start - _REACH, free)
+        found: list[tuple[EventType, float, float, dict[str, Any]]]
         found = [] if slipped else [(EventType.REACH, reach, start - reach, {})]
         found.append((EventType.GRASP, start, 0.0, {"grasp": PRESS if drag.joint is JointType.BUTTON else None}))
         if any(each[1:] != samples[0][1:] for each in samples):

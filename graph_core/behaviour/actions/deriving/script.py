@@ -28,8 +28,8 @@ def derive(recording: Recording, things: Mapping[str, Placed] | None = None, tra
     warnings: list[str] = []
     holds = holds_of(recording.events, warnings)
     moved = {hold.object for hold in holds if hold.moves}
-    supports = {name: thing for name, thing in (things or {}).items() if not _follows(name, things or {}, moved)}
-    classifier = Classifier(recording if trajectories else replace(recording, trajectories={}), supports, warnings)
+    used = recording if trajectories else replace(recording, trajectories={})
+    classifier = Classifier(used, things or {}, moved, warnings)
     parts = arranged([deed for hold in holds for deed in classifier.deeds(hold)], warnings)
     if not parts:
         warnings.append("nothing was grasped or touched, so the script is empty")
@@ -42,13 +42,6 @@ def derive(recording: Recording, things: Mapping[str, Placed] | None = None, tra
     content += [*writer.objects(), *writing.element("Actions", {}, actions)]
     content += writing.trajectory_lines(classifier.trajectories)
     return Derived(writing.document(writing.element("ActionScript", {"version": 1}, content)), warnings)
-
-
-def _follows(name: str | None, things: Mapping[str, Placed], moved: set[str]) -> bool:
-    """Whether it, or what it hangs on, was moved."""
-    while name is not None and name not in moved:
-        name = getattr(things.get(name), "parent", None)
-    return name is not None
 
 
 def _for_comment(text: str) -> str:

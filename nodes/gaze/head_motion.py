@@ -43,9 +43,9 @@ class HeadMotion(StageNode, tag="head_motion", frozen=True, kw_only=True):
     family: ClassVar[str] = "Gaze"
 
     pose: Pose
-    nod: Annotated[Signed, Help("1 is 15° down")] = 0.0
-    shake: Annotated[Signed, Help("1 is 22.5° to its left")] = 0.0
-    tilt: Annotated[Signed, Help("1 is 15° toward its left shoulder")] = 0.0
+    nod: Annotated[Value, Range(-2, 2), Help("1 is 15° down")] = 0.0
+    shake: Annotated[Value, Range(-2, 2), Help("1 is 22.5° to its left")] = 0.0
+    tilt: Annotated[Value, Range(-2, 2), Help("1 is 15° toward its left shoulder")] = 0.0
     start_nod: Annotated[Condition, Help("Plays a whole nod")] = None
     start_shake: Annotated[Condition, Help("Plays a whole shake")] = None
     start_tilt: Annotated[Condition, Help("Plays a tilt to each side")] = None
@@ -59,7 +59,7 @@ class HeadMotion(StageNode, tag="head_motion", frozen=True, kw_only=True):
         if not has_head(program):
             return program.pose(self.pose).op
         neck, busy = neck_of(program), Stored(("head motion", program.node), _Listener, "busy")
-        x, y, z = driven = tuple(program.clamp(each, -1, 1) for each in (self.nod, self.shake, self.tilt))
+        x, y, z = driven = tuple(program.clamp(each, -2, 2) for each in (self.nod, self.shake, self.tilt))
         a, b, c = starts = tuple(map(program.pulse, (self.start_nod, self.start_shake, self.start_tilt)))
         style = (
             program.clamp(self.amount, -1, 1),

@@ -119,3 +119,10 @@ def test_the_rate_and_depth_of_breathing_change_without_a_jump():
     chest = film(actor, 8, lambda: angles(actor, "chest")[1])
     assert np.abs(np.diff(chest, prepend=1)).max() < 4 * np.pi / 60 + 1e-3
     assert chest[[-121, -61, -1]] == pytest.approx([4, -4, 4], abs=0.01)
+
+
+def test_a_driven_nod_can_go_the_whole_30_degrees_down_from_rest():
+    actor = kt.Character(stacked("head", clip=None))
+    actor.set("head/nod", 2)
+    actor.step(0.1)
+    assert angles(actor, "head")[1] == pytest.approx(-30, abs=0.01)

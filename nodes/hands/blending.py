@@ -3,30 +3,31 @@
 import math
 
 from graph_core.runtime.kit import vectors as v
-from graph_core.runtime.kit.call import Call, part
+from graph_core.runtime.kit.call import Call, clamp, part
 
-from .examples import PSEUDO_EXAMPLES, TERM
+from .examples import PSEUDO_EXAMPLES
 from .fingers import three
 
 _NEAREST = 4
 SEARCH_ROOM = 2 * (_NEAREST + 1)
-_TERMS, _EXAMPLES = 3 * PSEUDO_EXAMPLES, (3 + 4 * TERM) * PSEUDO_EXAMPLES
+_OFFSETS, _COUNT = 3 * PSEUDO_EXAMPLES, 15 * PSEUDO_EXAMPLES
 
 
 @part
 def add_blend(
     s: Call, bank: int, width: int, target: v.Vector, trust: float, share: float, out: int, room: int
 ) -> None:
-    """Add a `share` of the pose that reaches nearest to `target` to `width` words of the work buffer at `out`.
+    """Add a `share` of the blend that reaches nearest to `target` to `width` words of the work buffer at `out`.
 
-    Each pseudo-example's weights are followed along their slopes toward the target, for up to `trust` metres, so
-    that the body moves evenly rather than from one to the next in steps.
+    The nearest pseudo-examples say which blend that is. Each follows its trend toward the target for up to `trust`
+    metres, so that neighbours agree, and the body doesn't move from one to the next in steps.
     """
     program, work, found = s.program, s.work, room + _NEAREST + 1
     for rank in range(_NEAREST + 1):
         work[room + rank], work[found + rank] = math.inf, 0.0
     for index in range(PSEUDO_EXAMPLES):
-        gap = v.minus(target, _place(s, bank, index))
+        at = bank + index
+        gap = v.minus(target, (program[at], program[at + PSEUDO_EXAMPLES], program[at + 2 * PSEUDO_EXAMPLES]))
         square, rank = v.dot(gap, gap), _NEAREST
         if square < work[room + rank]:
             while rank > 0 and square < work[room + rank - 1]:
@@ -38,26 +39,18 @@ def add_blend(
     for rank in range(_NEAREST):
         work[room + rank] = 1 / math.sqrt(work[room + rank] + v.TINY) - fifth + v.TINY
         total += work[room + rank]
+    name = target
     for rank in range(_NEAREST):
-        index = int(work[found + rank])
-        gap, terms = v.minus(target, _place(s, bank, index)), bank + _TERMS + 4 * TERM * index
-        gap = v.times(gap, trust / max(v.length(gap), trust))
-        whole = 0.0
-        for term in range(4):
-            whole += _weight(s, terms + term * TERM, gap)
-        for term in range(4):
-            weight = share * work[room + rank] / total * _weight(s, terms + term * TERM, gap) / whole
-            example = bank + _EXAMPLES + int(program[terms + term * TERM]) * width
-            for word in range(width):
-                work[out + word] += weight * program[example + word]
-
-
-@part
-def _place(s: Call, bank: int, index: int) -> v.Vector:
-    at = bank + index
-    return s.program[at], s.program[at + PSEUDO_EXAMPLES], s.program[at + 2 * PSEUDO_EXAMPLES]
-
-
-@part
-def _weight(s: Call, term: int, gap: v.Vector) -> float:
-    return max(s.program[term + 1] + v.dot(three(s.program, term + 2), gap), 0.0)
+        at = bank + int(work[found + rank])
+        trend = bank + _OFFSETS + 12 * (at - bank)
+        offset = three(program, trend)
+        for axis in range(3):
+            gap = clamp(target[axis] - program[at + axis * PSEUDO_EXAMPLES], -trust, trust)
+            offset = v.plus(offset, v.times(three(program, trend + 3 + 3 * axis), gap))
+        name = v.plus(name, v.times(offset, work[room + rank] / total))
+    count = int(program[bank + _COUNT])
+    for example in range(count + 1):
+        basis = v.length(v.minus(name, three(program, bank + _COUNT + 1 + 3 * example))) if example < count else 1.0
+        factors = bank + _COUNT + 1 + 3 * count + example * width
+        for word in range(width):
+            work[out + word] += share * basis * program[factors + word]

@@ -105,7 +105,7 @@ def _sources(program: ProgramBuilder, field: str, examples: tuple[Example, ...],
             raise FieldError((field, index, "asset"), f'"{example.asset}" could not be read')
         if example.time is not None and example.time > clip.duration + clip.frame_time / 2:
             raise FieldError((field, index, "time"), f"{example.time:g} s is after the clip's end, {clip.duration:g} s")
-        sources.append(Source(clip, rig_of(asset), example.hand.value, example.time))
+        sources.append(Source(clip, asset, example.hand.value, example.time))
     return tuple(sources)
 
 
@@ -119,7 +119,8 @@ class _Tables:
         self.width = ROTATIONS + 4 * len(joints.all)
         has_legs = all(is_chain(rig, ["hips", *sided(side, LEG[:3])]) for side in SIDES)
         listed = self._add(np.array(joints.all, float))
-        self.settings: tuple = 2 * has_legs, listed, len(joints.all), len(joints.spine), self.width, rig.body.leg_length
+        sizes = rig.body.leg_length, np.linalg.norm(rig.body.place("left_upper_arm") - rig.body.place("hips"))
+        self.settings: tuple = 2 * has_legs, listed, len(joints.all), len(joints.spine), self.width, *sizes
         arms, legs = [], []
         for side, outward in zip(SIDES, (1.0, -1.0), strict=True):
             arm = limbs.Limb(*(rig.roles[role] for role in sided(side, ARM[1:])))
@@ -129,8 +130,8 @@ class _Tables:
             shape = shape_of(hand, grasp_named(PRESS))
             knuckle, tip = hand.bases[INDEX], shape.spheres(np.ones(()))[INDEX, -1]
             places = (
-                self._add(bank_of(rig, side, standing)),
-                self._add(bank_of(rig, side, seated)),
+                self._add(bank_of(character, side, standing)),
+                self._add(bank_of(character, side, seated)),
                 self._add(quaternions.multiply(rig.body.axes[list(arm)], quaternions.about_y(outward * np.pi / 2))),
                 self._add(np.concatenate([knuckle, unit(tip - knuckle), shape_numbers(shape)])),
             )

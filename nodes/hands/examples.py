@@ -3,33 +3,33 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import Delaunay
 
+from graph_core.errors import KinetreeError
 from graph_core.motion import posing, quaternions
-from graph_core.motion.arrays import Floats, Indices, unit
+from graph_core.motion.arrays import Floats, unit
+from graph_core.motion.asset import Asset
 from graph_core.motion.caching import kept_while_used
 from graph_core.motion.clip import Clip
 from graph_core.motion.retarget.fitting import fit_clip
 from graph_core.motion.retarget.mirroring import mirror_clip
-from graph_core.motion.retarget.rig import Rig
+from graph_core.motion.retarget.rig import Rig, rig_of
 from graph_core.motion.retarget.roles import ARM, SIDES, sided
+from graph_core.motion.shelf import shelved
 from graph_core.motion.skeleton import Transforms
 
 PSEUDO_EXAMPLES = 500
-MOST_EXAMPLES = 400
+MOST_EXAMPLES = 256
 # An example's numbers: the hips' shift, how far the shoulder goes, the hand's bow off the straight line at three
 # moments, and a rotation for each joint. The reaching arm's are its own; the others' are turns from the resting pose.
 SHIFT, EFFORT, BOW, ROTATIONS = 0, 3, 4, 13
-# A pseudo-example's: for each of four examples its number, its weight, and how that changes with the hand's position.
-TERM = 5
 _MOMENTS = np.array([0, 0.25, 0.5, 0.75, 1])  # shares of the hand's way, so that every example's contact is at 1
+_NEIGHBOURHOOD = 0.3  # of the pseudo-examples' spread
 _LEAST_REACH = 0.15  # leg lengths
-_DAMPING = 0.05  # leg lengths; it keeps the slopes of a flat set of examples finite
 
 
 class Source(NamedTuple):
     clip: Clip
-    rig: Rig
+    asset: Asset
     side: str  # the hand that reaches in it
     time: float | None
 
@@ -55,33 +55,51 @@ def joints_of(rig: Rig) -> Joints:
 
 
 @kept_while_used(recent=16)
-def bank_of(rig: Rig, side: str, sources: tuple[Source, ...]) -> Floats:
-    """(3, P) positions of the wrist from the resting shoulder, (P, 4, TERM) terms, and (E, ...) examples, in a row."""
+@shelved
+def bank_of(character: Asset, side: str, sources: tuple[Source, ...]) -> Floats:
+    """In a row: (3, P) the pseudo-examples' wrists, from the resting shoulder; (P, 4, 3) from each to the point that
+    names its blend, with the slopes of that; the number of examples E; (E, 3) their wrists; and (E + 1, ...) the factors of the bases."""
+    rig = rig_of(character)
     clips = [_on_side(source, rig, side) for source in sources]
     reaches = [
         reach for clip, source in zip(clips, sources, strict=True) for reach in _cut(clip, rig, side, source.time)
     ]
+    if len(reaches) > MOST_EXAMPLES:
+        raise KinetreeError(f"its clips hold {len(reaches)} reaches, and a set of examples can have {MOST_EXAMPLES}")
     resting = Transforms(*(track[0] for track in clips[0].frames))
     still = posing.repeated(resting, len(_MOMENTS))
-    poses = Transforms(*(np.stack(tracks) for tracks in zip(still, *reaches[:MOST_EXAMPLES], strict=True)))
+    poses = Transforms(*(np.stack(tracks) for tracks in zip(still, *reaches, strict=True)))
     examples = _described(rig, side, poses, resting)
 
-    def measure(chosen: Indices, weights: Floats) -> Floats:
-        return _wrists(rig, side, np.einsum("...k,...kd->...d", weights, examples[chosen]), resting)
+    # A blend is named by a point in space: the examples are interpolated over where their hands are, by radial basis
+    # functions. Its own hand ends up somewhere else, which is what the pseudo-examples record.
+    centres = _wrists(rig, side, examples, resting)
+    bases = np.vstack([_bases(centres, centres), np.append(np.ones(len(centres)), 0)])
+    factors = np.linalg.lstsq(bases, np.vstack([examples, 0 * examples[0]]), rcond=1e-4)[0]
+    names = _spread(centres)
+    places = _wrists(rig, side, _bases(names, centres) @ factors, resting)
+    offsets = _trends(places, names - places, _NEIGHBOURHOOD * np.linalg.norm(places.std(axis=0)) + 1e-6)
+    return np.concatenate([places.T.ravel(), offsets.ravel(), [len(centres)], centres.ravel(), factors.ravel()])
 
-    chosen, weights = _mixtures(measure(np.arange(len(examples))[:, None], np.ones((len(examples), 1))))
-    # Each is measured again a little way toward each of its examples.
-    nudges = np.eye(4) - weights[:, None]
-    places = measure(chosen[:, None], np.hstack([weights[:, None], weights[:, None] + 1e-3 * nudges]))
-    moves = (places[:, 1:] - places[:, :1]) / 1e-3
-    spread = moves.swapaxes(1, 2) @ moves + np.eye(3) * (_DAMPING * rig.body.leg_length) ** 2
-    slopes = nudges.swapaxes(1, 2) @ moves @ np.linalg.inv(spread)
-    terms = np.concatenate([chosen[..., None], weights[..., None], slopes], axis=-1)
-    return np.concatenate([places[:, 0].T.ravel(), terms.ravel(), examples.ravel()])
+
+def _trends(places: Floats, values: Floats, width: float) -> Floats:
+    """(P, 4, 3) a straight fit to the (P, 3) `values` about each place: its value there, and its slope on each axis."""
+    terms = np.dstack([np.ones((len(places),) * 2), (places - places[:, None]) / width])
+    weighted = (terms * np.exp(-np.sum(terms[..., 1:] ** 2, axis=-1, keepdims=True) / 2)).swapaxes(1, 2)
+    return np.linalg.solve(weighted @ terms + np.diag([0, 1, 1, 1]), weighted @ values) / [
+        [1],
+        [width],
+        [width],
+        [width],
+    ]
+
+
+def _bases(points: Floats, centres: Floats) -> Floats:
+    return np.column_stack([np.linalg.norm(points[:, None] - centres, axis=-1), np.ones(len(points))])
 
 
 def _on_side(source: Source, rig: Rig, side: str) -> Clip:
-    clip = fit_clip(source.clip, source.rig, rig)
+    clip = fit_clip(source.clip, rig_of(source.asset), rig)
     return clip if side == source.side else mirror_clip(clip, rig)
 
 
@@ -173,17 +191,15 @@ def _wrists(rig: Rig, side: str, blends: Floats, resting: Transforms) -> Floats:
     )
 
 
-def _mixtures(places: Floats) -> tuple[Indices, Floats]:
-    """(P, 4) examples and their weights: each example itself, then blends of neighbours, spread evenly."""
-    count, random = len(places), np.random.default_rng(0)
-    if count > 4:
-        cells = Delaunay(places + random.normal(0, 1e-5, places.shape), qhull_options="QJ").simplices
+def _spread(centres: Floats) -> Floats:
+    """(P, 3) the examples' own points, and others scattered evenly between them."""
+    from scipy.spatial import Delaunay  # It is slow to load, and the mannequin's banks are kept on disk.
+
+    random, count = np.random.default_rng(0), PSEUDO_EXAMPLES - len(centres)
+    if len(centres) > 4:
+        corners = centres[Delaunay(centres + random.normal(0, 1e-5, centres.shape), qhull_options="QJ").simplices]
     else:
-        cells = np.arange(4)[None] % count
-    volumes = np.cumsum(np.abs(np.linalg.det(places[cells[:, 1:]] - places[cells[:, :1]])) ** 0.7 + 1e-12)
-    chosen = cells[np.searchsorted(volumes, np.linspace(0, volumes[-1], PSEUDO_EXAMPLES, endpoint=False))]
-    weights = random.dirichlet(np.full(4, 0.8), PSEUDO_EXAMPLES)
-    for example, row in enumerate(np.linspace(0, PSEUDO_EXAMPLES - 1, count).astype(int)):
-        chosen[row] = cells[(cells == example).any(axis=1).argmax()]
-        weights[row] = np.arange(4) == (chosen[row] == example).argmax()
-    return chosen, weights
+        corners = centres[np.arange(4) % len(centres)][None]
+    volumes = np.cumsum(np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1])) + 1e-12)
+    cells = corners[np.searchsorted(volumes, np.linspace(0, volumes[-1], count, endpoint=False))]
+    return np.vstack([centres, np.einsum("pk,pkd->pd", random.dirichlet(np.ones(4), count), cells)])

@@ -12,17 +12,17 @@ from graph_core.runtime.kit.call import Call, inline, part
 from graph_core.runtime.kit.joints import rotation, set_rotation
 
 # The numbers of one bone, of one digit, and of a whole shape.
-JOINT, SPAN, OPEN, CLOSING, BEFORE, AFTER, BONE = 0, 1, 2, 5, 8, 12, 16
-BASE, RADIUS, DIGIT = 3 * BONE, 3 * BONE + 3, 3 * BONE + 4
+JOINT, SPAN, RADIUS, OPEN, CLOSING, BEFORE, AFTER, BONE = 0, 1, 2, 3, 6, 9, 13, 17
+BASE, DIGIT = 3 * BONE, 3 * BONE + 3
 SHAPE = 5 * DIGIT
 
 
 def shape_numbers(shape: Shape) -> Floats:
     """(SHAPE,)"""
     hand = shape.hand
-    bones = [hand.joints[..., None], spans(hand)[..., None], shape.open, shape.closed - shape.open]
+    bones = [np.dstack([hand.joints, spans(hand), hand.girths]), shape.open, shape.closed - shape.open]
     digits = np.concatenate([*bones, hand.before, hand.after], axis=-1).reshape(5, -1)
-    return np.column_stack([digits, hand.bases, hand.radii]).ravel()
+    return np.column_stack([digits, hand.bases]).ravel()
 
 
 @inline

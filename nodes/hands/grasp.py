@@ -110,10 +110,10 @@ def _touching(
 
     `point` and `turn` are where bone `first` starts, in the shape's frame.
     """
-    last, radius = -1, s.program[digit + fingers.RADIUS] * (1 - _SINKING)
+    last = -1
     for index in range(first, 3):
         bone = digit + index * BONE
-        span = s.program[bone + fingers.SPAN]
+        span, radius = s.program[bone + fingers.SPAN], s.program[bone + fingers.RADIUS] * (1 - _SINKING)
         if span > 0:
             turn = v.product(turn, fingers.bone_turn(s, bone, closing))
             line = v.rotate(turn, (0.0, 0.0, span))

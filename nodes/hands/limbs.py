@@ -13,7 +13,8 @@ from .fingers import four, three, toward
 _EASY_TWIST = 1.25  # radians of the forearm toward palm down, past which the elbow rises to help
 _TUCKED, _RAISED = -0.25, 1.2  # radians that the elbow may swing in and out for the wrist's sake
 _WIDEST_AIM = 1.3  # radians that the wrist bends to point
-_SPLAY = 0.55  # radians that a knee turns out, for each leg length that the hips sink
+_SPLAY = 0.5  # radians that a knee turns out to make way, for each leg length that the chest sinks
+_GIRTH = 1.2  # how far an elbow keeps from the spine, in the shoulders' own distance from it
 
 
 class Limb(InProgram):
@@ -66,6 +67,18 @@ def replant(s: Call, leg: Limb, ankle: v.Vector, thigh: v.Quaternion, foot: v.Qu
     turn_to(s, leg.upper, v.product(v.about(v.UP, leg.outward * _SPLAY * sunk), thigh))
     bend_to(s, leg, ankle)
     turn_to(s, leg.tip, foot)
+
+
+@part
+def clear_trunk(s: Call, arm: Limb, hips: v.Vector, chest: v.Vector, share: float) -> None:
+    """Swing the elbow out of a trunk that runs from the `hips` to the `chest`, between the shoulders."""
+    shoulder, spine = model_position(s, arm.upper), v.unit(v.minus(chest, hips), v.UP)
+    line = v.unit(v.minus(model_position(s, arm.tip), shoulder), v.FORWARD)
+    girth = _GIRTH * v.length(v.minus(shoulder, chest)) + v.TINY
+    for _ in range(3):
+        elbow = v.minus(model_position(s, arm.middle), chest)
+        depth = max(1 - v.length(v.across(elbow, spine)) / girth, 0.0) * eased(-2 * v.dot(elbow, spine) / girth)
+        turn_in_model_space(s, arm.upper, v.about(line, arm.outward * min(1.5 * depth, 0.35) * share))
 
 
 @part

@@ -20,6 +20,8 @@ _USUAL_BASES = np.array([[8, -3, 9], [12, 0, 37], [4, 0, 38], [-4, 0, 37], [-12,
 _USUAL_BONES = np.outer([0.43, 0.36, 0.39, 0.36, 0.3], [0.45, 0.3, 0.25])
 _USUAL_RADIUS = 0.09  # of a digit's length
 _FEWEST_VERTICES = 6
+_SKIN = 85  # the percentile of its vertices' distances that is a bone's radius
+_THICKEST = 1.5  # times the tip's radius; beyond that, it is the palm's flesh
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +34,15 @@ class Hand:
     joints: Indices  # (5, 3), -1 where there is none
     bases: Floats  # (5, 3) metres
     lengths: Floats  # (5, 3), 0 beyond the last bone of a digit that has fewer
-    radii: Floats  # (5,)
+    girths: Floats  # (5, 3) the radius of each
     # (5, 3, 4) each. A joint's local rotation is `before`, times its bone's turn from the last, times `after`.
     before: Floats
     after: Floats
+
+    @property
+    def radii(self) -> Floats:
+        """(5,) of the digits' tips."""
+        return self.girths[:, -1]
 
     @property
     def size(self) -> float:
@@ -73,10 +80,10 @@ def hand_of(asset: Asset, side: str) -> Hand:
 
     joints = np.full((5, 3), -1)
     bases, lengths = _USUAL_BASES * forearm * [thumbward, 1, 1], _USUAL_BONES * forearm
-    radii = _USUAL_RADIUS * lengths.sum(axis=1)
+    girths = _USUAL_RADIUS * lengths.sum(axis=1, keepdims=True).repeat(3, axis=1)
     before, after = np.tile(quaternions.IDENTITY, (2, 5, 3, 1))
     for digit, name in enumerate(FINGERS):
-        chain = [rig.roles[role] for role in finger_roles(side, name) if is_chain(rig, [f"{side}_hand", role])]
+        chain = [rig.roles[role] for role in finger_roles(side, name) if is_chain(rig, [f"{side}_lower_arm", role])]
         if not chain:
             continue
         count, points = len(chain), np.vstack([body.places[chain], tips[chain[-1]]])
@@ -86,13 +93,19 @@ def hand_of(asset: Asset, side: str) -> Hand:
         above = quaternions.inverse(turns[skeleton.parents[chain]])
         before[digit, :count] = quaternions.multiply(above, frames[[wrist, *chain[:-1]]])
         after[digit, :count] = quaternions.inverse(quaternions.multiply(posing.flips(skeleton)[chain], axes[chain]))
-        radii[digit] = _USUAL_RADIUS * lengths[digit].sum()
-        flesh = _flesh(asset, matrices, chain[-1])
-        if len(flesh) >= _FEWEST_VERTICES:
-            around = quaternions.rotate(quaternions.inverse(frames[chain[-1]]), flesh - points[-2])
-            radii[digit] = np.percentile(np.hypot(around[:, 0], around[:, 1]), 80)
-            lengths[digit, count - 1] = max(around[:, 2].max(), radii[digit])
-    return Hand(wrist, thumbward, axes[wrist], joints, bases, lengths, radii, before, after)
+        girths[digit] = _USUAL_RADIUS * lengths[digit].sum()
+        for bone, joint in reversed(list(enumerate(chain))):
+            flesh = quaternions.rotate(
+                quaternions.inverse(frames[joint]), _flesh(asset, matrices, joint) - points[bone]
+            )
+            if len(flesh) < _FEWEST_VERTICES:
+                continue
+            girth = np.percentile(np.hypot(flesh[:, 0], flesh[:, 1]), _SKIN)
+            if bone == count - 1:
+                girths[digit], lengths[digit, bone] = girth, max(flesh[:, 2].max(), 1.01 * girth)
+            else:
+                girths[digit, bone] = np.clip(girth, girths[digit, -1], _THICKEST * girths[digit, -1])
+    return Hand(wrist, thumbward, axes[wrist], joints, bases, lengths, girths, before, after)
 
 
 def _flesh(asset: Asset, matrices: Floats, joint: int) -> Floats:

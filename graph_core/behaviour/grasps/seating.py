@@ -50,7 +50,7 @@ def seats(hand: Hand, grasp: Grasp, kind: int, size: tuple[float, ...], way: tup
     anchors = anchors + frames[:, 2] * (shifts * np.minimum(breadth / 2, _SHIFT * hand.size))[:, None]
 
     palm, palm_radii = _palm(hand)
-    radii = np.concatenate([np.repeat(hand.radii, 6), palm_radii])
+    radii = np.concatenate([hand.girths.repeat(2), palm_radii])
     palms = np.broadcast_to(palm, (len(axes), *palm.shape))
     opened = np.hstack([shape.spheres(np.clip(closing - ROOM, WIDEST, 0)).reshape(len(axes), -1, 3), palms])
 
@@ -69,7 +69,8 @@ def seats(hand: Hand, grasp: Grasp, kind: int, size: tuple[float, ...], way: tup
 
     sweep = shape.spheres(_CLOSINGS)
     local = (sweep.reshape(1, -1, 3) - centres[:, None]) @ to_hand
-    gaps = solids.distances(kind, half, local).reshape(len(axes), *sweep.shape[:-1]).min(axis=-1) - hand.radii
+    gaps = solids.distances(kind, half, local).reshape(len(axes), *sweep.shape[:-1])
+    gaps = (gaps - hand.girths.repeat(2, axis=1)).min(axis=-1)
     touching = gaps < 1e-3
     stops = np.where(touching.any(axis=1), touching.argmax(axis=1), len(_CLOSINGS) - 1)
     closed = np.hstack([sweep[stops, np.arange(5)].reshape(len(axes), -1, 3), palms])
@@ -133,7 +134,7 @@ def _mouths(shape: Shape, grasp: Grasp, width: Floats) -> tuple[Floats, Floats, 
         thumb, fingers = pads(shape.spheres(closing), grasp)
         anchors, across = (thumb + fingers) / 2, unit((fingers - thumb) * ([1, 0, 0] if sideways else [0, 1, 1]))
         if sideways:
-            anchors[:, 0] = fingers[:, 0] + hand.thumbward * (hand.radii[INDEX] + width / 2 + 1e-4)
+            anchors[:, 0] = fingers[:, 0] + hand.thumbward * (hand.girths[INDEX, 1] + width / 2 + 1e-4)
         inward = np.cross(across, np.cross(anchors - (hand.bases[THUMB] + hand.bases[INDEX]) / 2, across))
         widest = np.interp(WIDEST + ROOM, _CLOSINGS, apart)
         return anchors, _rows(across, unit(inward)), closing, np.maximum(width - widest, 0)
@@ -141,7 +142,7 @@ def _mouths(shape: Shape, grasp: Grasp, width: Floats) -> tuple[Floats, Floats, 
         index = shape.spheres(np.zeros(()))[INDEX]
         anchors, inward, width = np.tile(index[-1], (len(width), 1)), unit(index[-1] - index[0]), zero
     elif grasp.hold == "hook":
-        ahead = hand.lengths[INDEX:, 0].mean() - hand.radii[INDEX] - width / 2
+        ahead = hand.lengths[INDEX:, 0].mean() - hand.girths[INDEX, 1] - width / 2
         anchors, inward = knuckles + np.maximum(ahead, 0)[:, None] * _Z, -_Y
     else:
         anchors, inward = np.tile(knuckles * [1, 1, 0.8], (len(width), 1)), _INTO_THE_PALM
@@ -153,5 +154,5 @@ def _palm(hand: Hand) -> tuple[Floats, Floats]:
     """(K, 3) centres and (K,) radii."""
     radius, knuckles = float(hand.radii[INDEX:].mean()), hand.bases[INDEX:]
     rows = [knuckles, knuckles * [0.9, 1, 0.8], knuckles * [0.8, 1, 0.55], knuckles[::3] * [0.5, 1, 0.25], [0 * _Z]]
-    radii = np.repeat([0.9, 1.15, 1.4, 1.6, 1.8], [len(row) for row in rows]) * _PALM * radius
+    radii = np.repeat([1.05, 1.35, 1.5, 1.6, 1.8], [len(row) for row in rows]) * _PALM * radius
     return np.vstack(rows), radii

@@ -72,12 +72,12 @@ _POINTING = _shape((62, 42, 28, 38), (10, 0, 0), (70, 98, 50), _FIST)
 
 _grasps: dict[str, Grasp] = {
     "schlesinger:cylindrical": Grasp(
-        "palm", _shape((90, 82, 4, 4), (2, 12, 8), spread=3), _shape((92, 46, 34, 48), (78, 100, 62))
+        "palm", _shape((94, 82, 4, 4), (2, 12, 8), spread=3), _shape((70, 48, 34, 48), (78, 100, 62))
     ),
     "schlesinger:spherical": Grasp(
         "palm",
         _shape((68, 76, 4, 4), (4, 10, 8), (0, 10, 8), (6, 10, 8), (14, 10, 8), spread=19),
-        _shape((96, 34, 30, 44), (72, 80, 55), spread=12),
+        _shape((96, 34, 30, 44), (78, 92, 60), spread=10),
     ),
     "schlesinger:palmar": Grasp(
         "pinch",
@@ -98,7 +98,7 @@ _grasps: dict[str, Grasp] = {
         FINGERS[:2],
     ),
     "schlesinger:hook": Grasp(
-        "hook", _shape((2, 26, 8, 6), (0, 14, 10)), _shape((2, 26, 8, 6), (22, 104, 78)), FINGERS[1:]
+        "hook", _shape((-4, 32, 8, 8), (0, 14, 10)), _shape((-4, 32, 8, 8), (22, 104, 78)), FINGERS[1:]
     ),
     PRESS: Grasp("fingertip", _POINTING, _POINTING, ("index",)),
 }

@@ -86,12 +86,11 @@ class _State(InRow):
 
 
 def _eye(program: ProgramBuilder, side: str, showing: Showing) -> _Eye:
-    joint, ahead, up = program.rig.roles.get(f"{side}_eye", -1), np.zeros(3), np.zeros(3)
-    if joint >= 0:
-        axes, rest = facing_axes(program.character)[joint], program.character.skeleton.rest.rotations[joint]
-        ahead, up = (quaternions.rotate(axes, np.array(axis)) for axis in (v.FORWARD, v.UP))
-        up = quaternions.rotate(rest, up)
-    return _Eye(showing.places[f"au43_{side}"], showing.places[f"au5_{side}"], joint, *ahead, *up)
+    closed, wide = showing.places[f"au43_{side}"], showing.places[f"au5_{side}"]
+    if (joint := program.rig.roles.get(f"{side}_eye")) is None:
+        return _Eye(closed, wide, -1, *v.FORWARD, *v.UP)
+    ahead, up = quaternions.rotate(facing_axes(program.character)[joint], np.array([v.FORWARD, v.UP]))
+    return _Eye(closed, wide, joint, *ahead, *quaternions.rotate(program.character.skeleton.rest.rotations[joint], up))
 
 
 _timing_at, _eye_at, _state_at, _TIMING_WORDS = view(_Timing), view(_Eye), view(_State), _Timing.words()

@@ -59,7 +59,8 @@ class _Total(InWork):
     value: float
 
 
-_counts_at, _rival_at, _morph_at, _joint_at, _total_at = map(view, (_Counts, _Rival, _Morph, _Joint, _Total))
+_counts_at, _rival_at, _morph_at = view(_Counts), view(_Rival), view(_Morph)
+_joint_at, _total_at = view(_Joint), view(_Total)
 _RIVAL_WORDS, _MORPH_WORDS = _Rival.words(), _Morph.words()
 
 

@@ -95,7 +95,8 @@ def _both_halves(sculpt: Sculpt) -> tuple[Indices, Indices, Indices, Indices]:
     proper = (own != np.roll(own, 1, axis=1)).all(axis=1)
     corners, aside = 2 * corners[proper], sculpt.points[own[proper], 0] > 0
     keys, triangles = np.unique(np.concatenate([corners, (corners + aside)[:, ::-1]]).ravel(), return_inverse=True)
-    return *np.divmod(keys // 2, len(Paint)), keys % 2 == 1, triangles.reshape(-1, 3).astype(np.uint32)
+    source, paint = np.divmod(keys // 2, len(Paint))
+    return source, paint, keys % 2 == 1, triangles.reshape(-1, 3).astype(np.uint32)
 
 
 def _normals(shapes: Floats, quads: Indices) -> Floats:

@@ -75,8 +75,7 @@ def _add_lids(sculpt: Sculpt, outer: Indices) -> None:
         tags = {Tag.SOFT: 1, Tag.SMOOTH: 1, Tag.UPPER_LID: upper, Tag.LOWER_LID: lower}
         ring = sculpt.add(x, y, z, tags)
         if lift < 0:
-            # The rim has vertices of its own, or it would bend the lid's normals.
-            outer = sculpt.add(*sculpt.points[outer].T, tags)
+            outer = sculpt.twins(outer)
         sculpt.tube(outer, ring, Paint.LASH if paint is Paint.LASH else last, paint)
         outer, last = ring, paint
 
@@ -107,6 +106,6 @@ def _add_tear(sculpt: Sculpt) -> None:
     x, y, half = np.array(_TEAR).T
     aside = 1.25 * half * np.array([[-1], [0], [1]])
     tags = {Tag.SOFT: 1, Tag.WET: aside, Tag.LOWER_LID: 0.8 * form.ease(y, 1623, 1633)}
-    rows = sculpt.add(x + 0 * aside, y, form.skin(x, y) + 0.7, tags)  # type: ignore[arg-type]
+    rows = sculpt.add(x + 0 * aside, y, form.skin(x, y) + 0.7, tags)
     sculpt.strip(rows[0], rows[1], Paint.TEAR, Paint.GLINT)
     sculpt.strip(rows[1], rows[2], Paint.GLINT, Paint.TEAR)

@@ -49,10 +49,9 @@ def add_mouth(sculpt: Sculpt, outer: Indices) -> None:
         tags = {Tag.UPPER_LIP: lip * (up > 0), Tag.LOWER_LIP: lip * (up < 0), Tag.FULLNESS: height * on_lips}
         tags |= {Tag.SOFT: np.array(float(follows > 0)), Tag.JAW: _following(up)}
         tags[Tag.SMOOTH] = np.array({0: 1.0, 1: 0.6}.get(number, 0.0))
-        ring = sculpt.add(x, y, form.skin(x, y) + corner + (middle - corner) * up**2, tags)  # type: ignore[arg-type]
+        ring = sculpt.add(x, y, form.skin(x, y) + corner + (middle - corner) * up**2, tags)
         if number == _ON_THE_LIPS.stop:
-            # The lining has vertices of its own, or it would bend the lips' normals.
-            outer = sculpt.add(*sculpt.points[outer].T, {tag: sculpt.tag(tag)[outer] for tag in tags})
+            outer = sculpt.twins(outer)
         if side == -MOUTH_WIDTH:
             ring[:] = ring[len(ring) // 2]
         sculpt.strip(outer, ring, *paints)

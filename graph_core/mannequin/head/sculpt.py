@@ -5,6 +5,8 @@ Lengths in this package are millimetres, in model space.
 
 import enum
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,7 +56,7 @@ class Sculpt:
         self._paints: list[Indices] = []
         self._count = 0
 
-    def add(self, x: ArrayLike, y: ArrayLike, z: ArrayLike, tags: dict[Tag, ArrayLike] | None = None) -> Indices:
+    def add(self, x: ArrayLike, y: ArrayLike, z: ArrayLike, tags: Mapping[Tag, Any] | None = None) -> Indices:
         """The new vertices, in the shape that the coordinates have."""
         points = np.stack(np.broadcast_arrays(x, y, z), axis=-1).astype(float)
         made = self._count + np.arange(points.size // 3).reshape(points.shape[:-1])
@@ -63,6 +65,11 @@ class Sculpt:
         for tag, values in (tags or {}).items():
             self._tags[tag].append((made.ravel(), np.broadcast_to(values, made.shape).ravel()))
         return made
+
+    def twins(self, vertices: Indices) -> Indices:
+        """Vertices that move with those, for a crease to be shaded sharply."""
+        x, y, z = self.points[vertices].T
+        return self.add(x, y, z, {tag: self.tag(tag)[vertices] for tag in Tag})
 
     def strip(self, a: Indices, b: Indices, paint: ArrayLike, fading_to: ArrayLike | None = None) -> None:
         """Join two rows. Seen from outside, `b` is to the left of one who walks along `a`."""

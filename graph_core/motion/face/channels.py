@@ -55,7 +55,7 @@ def sides_of(name: str) -> tuple[str, ...]:
 CHANNELS = (*(channel for unit in UNITS for channel in sides_of(unit)), *VISEMES)
 
 _PARTING = ("au10", "au16", "au22", "au25", "au26", *VISEMES[2:])
-# The first of each pair is held to 1 less the second: shut eyes can't be wide, shut lips part, or round ones round again.
+# The first of each pair is held to 1 less the second: shut eyes aren't wide, nor shut lips apart.
 RIVALS = (
     *((f"{unit}_{side}", f"au43_{side}") for unit in ("au5", "au7") for side in SIDES),
     *((channel, "viseme_PBM") for name in _PARTING for channel in sides_of(name)),

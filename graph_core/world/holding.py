@@ -1,5 +1,6 @@
 """Objects in characters' hands. `behaviour/hands/handling.py` says what each member of `Holding` means."""
 
+import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -142,7 +143,7 @@ def item_of(row: Floats, stage: Stage) -> Item:
         hinged, pressed = given.type is JointKind.HINGED, given.type is JointKind.BUTTON
         axis, pivot = np.array(given.axis, float), np.array(given.pivot, float)
         joint = Joint(hinged, axis, pivot, float(row[t.VALUE]), given.min, given.max, pressed)
-    sites = tuple(_site(site, kind.shape, size) for site in fittings.grasps)
+    sites = tuple(_site(site, kind.shape, tuple(size.tolist())) for site in fittings.grasps)
     frame, parts = Frame(row[t.POSITION].copy(), t.rotations(row)), tuple(stage.setup.hanging.below(kind.name))
     return Item(kind.name, frame, kind.shape, size, fittings.movable, joint, sites, parts)
 
@@ -156,8 +157,9 @@ def obstacles_of(rows: Floats, stage: Stage, point: Floats, radius: float) -> Ob
     return Obstacles(names, _SHAPES[rows[:, t.SHAPE].astype(int)], centres, rotations, halves)
 
 
-def _site(given: GraspSite, shape: str, size: Floats) -> Site:
-    middle, extent = np.array(given.position, float), size if given.size is None else np.array(given.size, float)
+@functools.lru_cache(maxsize=1024)
+def _site(given: GraspSite, shape: str, size: tuple[float, ...]) -> Site:
+    middle, extent = np.array(given.position, float), np.array(given.size or size, float)
     if given.axis is not None:
         site = Site.round_about(np.array(given.axis, float), extent, middle)
     else:

@@ -10,7 +10,7 @@ from graph_core.behaviour import grasps
 from graph_core.behaviour.activity import Shared
 from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.hands.build import Build, stand_of
-from graph_core.behaviour.hands.frames import UP, Frame, stacked
+from graph_core.behaviour.hands.frames import HERE, UP, Frame, stacked
 from graph_core.behaviour.hands.items import Item, Site
 from graph_core.behaviour.hands.obstacles import Obstacles
 from graph_core.motion import quaternions
@@ -23,6 +23,7 @@ _COLLIDING = 1000.0  # what a metre inside that costs
 _BATCH = 120  # grasps that are tried against the obstacles at a time
 _MOST_BATCHES = 8
 _OPPOSITE = 12.0  # what it costs two hands not to face each other
+_UNDERHAND = 4.0  # and one to come with its palm up
 _SPOT = 0.02  # metres across, of the place on something large that a finger touches
 _FOREARM = np.array([[0, 0, -0.25], [0, 0, -0.55]])  # hand lengths, in the hand frame
 _FOREARM_RADIUS = 0.16
@@ -51,15 +52,18 @@ def choose_grip(
     item: Item,
     site: Site,
     grasp: str | None,
-    later: Sequence[Frame] = (),
+    later: Sequence[tuple[Frame, Frame]] = (),
     other: Grip | None = None,
 ) -> Grip:
-    """`later` is where the object will be while the hand stays on it. `other` is the other hand's grip on it."""
+    """`other` is the other hand's grip on it.
+
+    `later` has where it will be while the hand stays on it, and where it would be if the fingers didn't slip.
+    """
     solid = grasps.Solid(site.shape, site.size, *site.middle)
     grasp = grasp or site.grasp or grasps.choose_grasp(solid, site.handle)
     found = grasps.candidate_grasps(actor.asset, side, solid, grasp, site.approach)
     size, build, stand = grasps.hand_of(actor.asset, side).size, Build.of(actor), stand_of(actor)
-    places = stacked([item.frame, *later])
+    places = stacked([item.frame, *(gripped for _, gripped in later)])
     wrists = Frame(places.position[:, None], places.rotation[:, None]).carrying(Frame(found.wrists, found.rotations))
     shoulder = _shoulder(actor, side, wrists.position.mean(axis=1))
     strains = [
@@ -67,7 +71,9 @@ def choose_grip(
         for origin, position, rotation in zip(shoulder, *wrists, strict=True)
     ]
     costs = found.costs + (np.max(strains, axis=0) + np.mean(strains, axis=0)) / 2
-    if other is not None and grasp != grasps.PRESS:
+    if other is None:
+        costs += _UNDERHAND * np.maximum(-wrists.direction(UP)[0, :, 1], 0)
+    elif grasp != grasps.PRESS:
         costs += _OPPOSITE * (1 + found.approaches @ other.wrist.direction(unit(other.lead_in)))
 
     leads = LEAD_IN * size * quaternions.rotate(quaternions.inverse(found.rotations), found.approaches)
@@ -79,6 +85,7 @@ def choose_grip(
     parts, fixed = around.only(own & ~hollow), around.only(~own & ~hollow).joined(build.trunk(stand))
     if np.any(item.size > 1.5 * site.size.max()) and site.approach is not None:
         parts = around.only(own)
+    returns = [HERE, *(item.frame.carrying(frame.inverse()) for frame, _ in later)]
     ground = float(actor.handling.heights(item.middle[None, ::2])[0])
 
     best, least, ranked = 0, np.inf, np.argsort(costs, kind="stable")
@@ -89,9 +96,9 @@ def choose_grip(
         forearm = np.broadcast_to(_FOREARM * size, (len(rows), *_FOREARM.shape))
         balls = np.hstack([found.closed[rows], found.open[rows], found.open[rows] - leads[rows, None], forearm])
         points = Frame(wrists.position[:, rows], wrists.rotation[:, rows]).points(balls)
-        depths = np.maximum(_depths(points[0], radii, parts), (radii + ground - points[0, ..., 1]).max(axis=1))
-        for each in points:
-            depths = np.maximum(depths, _depths(each, radii, fixed))
+        depths = (radii + ground - points[..., 1]).max(axis=(0, 2), initial=0.0)
+        for each, back in zip(points, returns, strict=True):
+            depths = np.max([depths, _depths(each, radii, fixed), _depths(back.points(each), radii, parts)], axis=0)
         totals = costs[rows] + _COLLIDING * depths
         if totals.min() < least:
             best, least = int(rows[totals.argmin()]), totals.min()

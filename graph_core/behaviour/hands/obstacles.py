@@ -1,15 +1,17 @@
 """Boxes, cylinders and spheres in the way of a hand, and distances to them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from graph_core.behaviour.grasps import solids
 from graph_core.behaviour.hands.frames import Frame
 from graph_core.motion import quaternions
 from graph_core.motion.arrays import Flags, Floats
+from graph_core.runtime.kernels.jit import part, standalone
 
-_KINDS = {"cylinder": solids.CYLINDER, "sphere": solids.SPHERE}
+_CENTRE, _HALF, _ROUND = 3, 4, 5  # the rows of a solid, after its axes
+_CYLINDER, _SPHERE = 1, 2
 _UPRIGHT = 0.99
 _BOX = np.array([point for point in np.ndindex(3, 3, 3) if point != (1, 1, 1)]) - 1.0
 _RING = np.linspace(0, 2 * np.pi, 8, endpoint=False)
@@ -58,11 +60,18 @@ class Obstacles(NamedTuple):
 
     def distances(self, points: Floats) -> Floats:
         """(..., n) from (..., 3) points to each surface; negative inside."""
-        found = np.empty((*points.shape[:-1], len(self.names)))
-        for index, axes in enumerate(quaternions.matrices(self.rotations)):
-            kind = _KINDS.get(self.shapes[index], solids.BOX)
-            found[..., index] = solids.distances(kind, self.halves[index], (points - self.centres[index]) @ axes)
-        return found
+        flat = np.array(points.reshape(-1, 3), float, order="C")
+        found = np.empty((len(flat), len(self.names)))
+        _measure(flat, self.table, found)
+        return found.reshape(*points.shape[:-1], len(self.names))
+
+    @property
+    def table(self) -> Floats:
+        """(n, 6, 3) as `distance` takes them."""
+        table = np.empty((len(self.names), 6, 3))
+        table[:, :3], table[:, _CENTRE], table[:, _HALF] = quaternions.matrices(self.rotations), self.centres, self.halves
+        table[:, _ROUND] = (_CYLINDER * (self.shapes == "cylinder") + _SPHERE * (self.shapes == "sphere"))[:, None]
+        return table
 
     def level_distances(self, points: Floats) -> Floats:
         """(m, n) from (m, 3) points to each outline, as seen from above. What is tipped counts as an upright box."""
@@ -71,7 +80,7 @@ class Obstacles(NamedTuple):
         halves = np.where(upright[:, None], self.halves, self.extents)[:, ::2]
         axes = np.where(upright[:, None, None], axes, np.eye(3))[:, ::2, ::2]
         local = np.einsum("mni,nij->mnj", (points[:, None] - self.centres)[..., ::2], axes)
-        rounding = (upright & np.isin(self.shapes, list(_KINDS))) * halves.min(axis=1)
+        rounding = (upright & np.isin(self.shapes, ["cylinder", "sphere"])) * halves.min(axis=1)
         beyond = np.abs(local) - halves + rounding[:, None]
         return np.linalg.norm(np.maximum(beyond, 0), axis=-1) + np.minimum(beyond.max(axis=-1), 0) - rounding
 
@@ -80,3 +89,29 @@ class Obstacles(NamedTuple):
         points = [_UNIT_SKINS.get(shape, _BOX) * half for shape, half in zip(self.shapes, self.halves, strict=True)]
         placed = (Frame(*pose).points(each) for *pose, each in zip(self.centres, self.rotations, points, strict=True))
         return np.concatenate([np.zeros((0, 3)), *placed])
+
+
+@part
+def distance(solid: Floats, x: float, y: float, z: float) -> float:
+    """From a point to one row of a table. It is too small where a round side is oval."""
+    x, y, z = x - solid[_CENTRE, 0], y - solid[_CENTRE, 1], z - solid[_CENTRE, 2]
+    u = abs(x * solid[0, 0] + y * solid[1, 0] + z * solid[2, 0])
+    v = abs(x * solid[0, 1] + y * solid[1, 1] + z * solid[2, 1])
+    w = abs(x * solid[0, 2] + y * solid[1, 2] + z * solid[2, 2])
+    wide, high, deep = solid[_HALF, 0], solid[_HALF, 1], solid[_HALF, 2]
+    if solid[_ROUND, 0] == _SPHERE:
+        return (math.sqrt((u / wide) ** 2 + (v / high) ** 2 + (w / deep) ** 2) - 1) * min(wide, high, deep)
+    if solid[_ROUND, 0] == _CYLINDER:
+        u, w = (math.sqrt((u / wide) ** 2 + (w / deep) ** 2) - 1) * min(wide, deep), -math.inf
+    else:
+        u, w = u - wide, w - deep
+    v -= high
+    return math.sqrt(max(u, 0.0) ** 2 + max(v, 0.0) ** 2 + max(w, 0.0) ** 2) + min(max(u, v, w), 0.0)
+
+
+@standalone
+def _measure(points: Floats, table: Floats, found: Floats) -> None:
+    for index in range(len(table)):
+        solid = table[index]
+        for point in range(len(points)):
+            found[point, index] = distance(solid, points[point, 0], points[point, 1], points[point, 2])

@@ -6,9 +6,10 @@ import numpy as np
 
 from graph_core.behaviour.actions.paths import point_on
 from graph_core.behaviour.hands.frames import NOWHERE, Frame
-from graph_core.behaviour.hands.obstacles import Obstacles
+from graph_core.behaviour.hands.obstacles import Obstacles, distance
 from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats
+from graph_core.runtime.kernels.jit import standalone
 
 MARGIN = 0.015  # metres that a way keeps from things, where its ends do
 
@@ -87,17 +88,26 @@ def cleared(way: Way, balls: Floats, obstacles: Obstacles, margin: float = MARGI
     wanted = np.minimum(ends.min(axis=0), radii + margin)
     if (wanted - obstacles.distances(points)).max(initial=0) < _SLACK:
         return way
-    pulls, bends = way.pulls(_SAMPLES), np.zeros((2, 3))
+    pulls, bends, table = way.pulls(_SAMPLES), np.zeros((2, 3)), obstacles.table
     for stride in _STRIDES:
-        here = points + (pulls @ bends)[:, None]
-        # Only what a stride could bring into contact is worth measuring.
-        close = obstacles.distances(here) < wanted + stride
-        trials = np.concatenate([bends[None], bends + stride * _PROBES])
-        costs = _STIFFNESS * np.square(trials).sum(axis=(1, 2))
-        for index in np.flatnonzero(close.any(axis=(0, 1))):
-            moments, chosen = np.nonzero(close[..., index])
-            moved = points[moments, chosen] + pulls[moments] @ trials
-            distances = obstacles.only(np.arange(close.shape[-1]) == index).distances(moved)[..., 0]
-            costs += np.square(np.maximum(wanted[chosen, index] - distances, 0)).sum(axis=1)
-        bends = trials[costs.argmin()]
+        probes = np.concatenate([np.zeros((1, 2, 3)), stride * _PROBES])
+        costs = _STIFFNESS * np.square(bends + probes).sum(axis=(1, 2))
+        shifts = np.ascontiguousarray((pulls @ probes).swapaxes(0, 1))
+        _add_overlaps(points + (pulls @ bends)[:, None], shifts, stride, wanted, table, costs)
+        bends = bends + probes[costs.argmin()]
     return replace(way, bends=way.bends + bends)
+
+
+@standalone
+def _add_overlaps(points: Floats, shifts: Floats, stride: float, wanted: Floats, table: Floats, costs: Floats) -> None:
+    """For each trial, the squares of what (moments, balls, 3) points lack, with its (moments, trials, 3) shifts."""
+    for index in range(len(table)):
+        solid = table[index]
+        for moment in range(len(points)):
+            for ball in range(len(wanted)):
+                x, y, z = points[moment, ball, 0], points[moment, ball, 1], points[moment, ball, 2]
+                if distance(solid, x, y, z) < wanted[ball, index] + stride:
+                    for trial in range(len(costs)):
+                        shift = shifts[moment, trial]
+                        lack = wanted[ball, index] - distance(solid, x + shift[0], y + shift[1], z + shift[2])
+                        costs[trial] += max(lack, 0.0) ** 2

@@ -27,10 +27,10 @@ class Motion(NamedTuple):
     after: Item
     slip: Slip | None = None
 
-    def gripped(self, share: float) -> Frame:
-        """The object's frame part of the way, as it would be if the fingers didn't slip."""
-        frame = self.path.at(np.array(share))
-        return frame.carrying(HERE.turned(self.slip.turn * share, self.slip.pivot)) if self.slip else frame
+    @property
+    def gripped(self) -> Frame:
+        """Where the object would end, if it turned only as far as the hand does."""
+        return self.after.frame.carrying(HERE.turned(*self.slip)) if self.slip else self.after.frame
 
 
 def is_carrying(step: Step) -> bool:

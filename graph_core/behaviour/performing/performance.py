@@ -3,6 +3,8 @@
 from collections.abc import Set
 from typing import NamedTuple
 
+import numpy as np
+
 from graph_core.behaviour.actions.plan import Behaviour, Hand, Step
 from graph_core.behaviour.actor import Actor, Feet
 from graph_core.behaviour.hands import composing
@@ -16,6 +18,7 @@ from graph_core.behaviour.performing.score import Score, leader_of
 from graph_core.motion.arrays import Floats
 
 _LEAD, _LEAVE = 0.45, 0.2  # seconds before a step starts that the eyes go to it, and before it ends that they may leave
+_NEAR = 1.5  # metres
 _WATCH = 0.1  # seconds between checks of the arms for collisions
 _MOST_RETRIES = 5  # of reaches for things that move away
 _LONGEST_HALT = 5.0  # seconds that it waits for its feet to stop
@@ -294,7 +297,9 @@ class Performance:
         preparing = self._preparing
         self.searching = bool(preparing and preparing.search)
         if preparing and preparing.focus is not None:
-            self.focus = preparing.focus
+            # On a long way, the eyes are needed for the path.
+            is_far = actor.feet is Feet.WALKING and np.linalg.norm((preparing.focus - actor.body.position)[::2]) > _NEAR
+            self.focus = None if is_far and not self.searching else preparing.focus
             return
         sights = [(self._step(doing.index).end, doing.focus) for doing in self._doing.values()]
         coming = [(self._step(index).end, index) for side in SIDES if (index := self._coming(side)) is not None]

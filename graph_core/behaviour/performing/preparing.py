@@ -160,7 +160,7 @@ class Preparation:
         for _, _, motion in outlook.foresee(self._rest[:_FORESIGHT], actor.handling.recall, lambda *_: site):
             if motion and np.linalg.norm((motion.after.middle - actor.body.position)[::2]) > near and self.walk:
                 break
-            later += [motion.gripped(1.0)] if motion else []
+            later += [(motion.after.frame, motion.gripped)] if motion else []
         return choose_grip(actor, side, item, site, grasps.PRESS if _presses(step) else step.grasp, later, opposite)
 
     def _carry(self, actor: Actor, arms: Arms, item: Item) -> list[Start] | None:

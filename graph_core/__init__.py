@@ -9,6 +9,7 @@ from graph_core.api.user_nodes import Joint, field, node, state
 from graph_core.assets import read_asset
 from graph_core.behaviour.actions.public import derive_script, plan_script
 from graph_core.behaviour.actions.schema import action_type
+from graph_core.behaviour.grasps import Grasp, register_grasps
 from graph_core.errors import KinetreeError
 from graph_core.motion.clip import Clip
 from graph_core.motion.ground import HeightField
@@ -23,6 +24,7 @@ __all__ = [
     "Crowd",
     "Event",
     "Graph",
+    "Grasp",
     "HeightField",
     "Joint",
     "KinetreeError",
@@ -38,5 +40,6 @@ __all__ = [
     "physics_engine",
     "plan_script",
     "read_asset",
+    "register_grasps",
     "state",
 ]

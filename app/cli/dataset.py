@@ -41,7 +41,7 @@ def bake_dataset(
             raise typer.BadParameter(f"for a dataset it is from {low:g} to {high:g}", param_hint=f"--{name}")
     graph = kt.load(file)
     program, held = graph._runnable().program, parse_settings(settings)
-    data = recipes.read_recipe(recipe_file) if recipe_file else recipes.plain_recipe(program)
+    data = recipes.read_recipe(recipe_file) if recipe_file else recipes.plain_recipe(graph._runnable())
     recipes.Recipe(data, str(recipe_file), program)  # so that the file is blamed for its own faults alone
     data |= {name: value for name, value in timing.items() if value is not None}
     if held:

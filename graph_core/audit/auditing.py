@@ -93,7 +93,7 @@ def audit(
     found = list(diagnose(graph, survey, planner.machines, lambda: progress("Finding the causes", 1)))
     found = [replace(each, advice=False) for each in found] if options.strict else found
     transitions = []
-    for crossing in crossings(planner.machines):
+    for crossing in crossings(planner):
         machine = planner.machines[crossing.machine]
         target = machine.rules[crossing.rule].target
         names = machine.states[crossing.source].name, machine.states[target].name if target >= 0 else None

@@ -69,6 +69,8 @@ def pulses(compilation: Compilation) -> dict[str, Value]:
             if raw.get("fall_back"):
                 falling.add(next((name for name in names if name in variables), None))
     for name, variable in variables.items():
+        if not compilation.is_swept(name):
+            continue
         if variable.kind is VariableKind.TRIGGER:
             found[name] = True
         elif name in falling and len(variable.low) == 1:
@@ -84,7 +86,7 @@ def find_axes(compilation: Compilation, spaces: Iterable[Space], held: Mapping[s
     """
     axes, resting, passing = [], defaults(compilation), pulses(compilation)
     for name, variable in compilation.program.variables.items():
-        if name in held or name in passing:
+        if name in held or name in passing or not compilation.is_swept(name):
             continue
         if variable.kind is VariableKind.BOOL:
             axes.append(Axis(name, name, None, 0, 1, flag=True))

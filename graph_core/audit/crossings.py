@@ -20,7 +20,6 @@ from graph_core.audit.planning import (
     ticks_of,
 )
 from graph_core.audit.sources import Yardstick
-from graph_core.compiler.machines import MachineOp
 from graph_core.jobs.orders import Order, Run, Value
 from graph_core.runtime.records import NONE, Gate
 
@@ -38,11 +37,12 @@ class Crossing(NamedTuple):
     source: int
 
 
-def crossings(machines: Sequence[MachineOp]) -> list[Crossing]:
+def crossings(planner: Planner) -> list[Crossing]:
     """Of a one-shot, a slot and the like, only those count that variables can bring about."""
     return [
         Crossing(index, number, source)
-        for index, machine in enumerate(machines)
+        for index, machine in enumerate(planner.machines)
+        if planner.swept[index]
         for number, rule in enumerate(machine.rules)
         for source in (range(len(machine.states)) if rule.source == NONE else [rule.source])
         if source != rule.target or rule.reenters
@@ -61,7 +61,7 @@ def taken(trials: Sequence[Trial], figures: Figures) -> dict[Crossing, list[int]
 
 def missing_trials(planner: Planner, yardstick: Yardstick, trials: Sequence[Trial], figures: Figures) -> list[Trial]:
     done, machines = taken(trials, figures), planner.machines
-    wanted = [each for each in crossings(machines) if each not in done and machines[each.machine].public]
+    wanted = [each for each in crossings(planner) if each not in done and machines[each.machine].public]
     starts: dict[tuple[int, int], Setting] = {}
     for index, _, source in wanted:
         # Where a condition leads out of the state, it takes the right setting to stay in it.

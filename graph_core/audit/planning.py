@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Mapping, Sequence
-from itertools import islice, product
+from itertools import compress, islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,6 +50,7 @@ class Planner:
         self.pulses = {name: value for name, value in pulses(compilation).items() if name not in held}
         self.movable = {*self.pulses, *(axis.variable for axis in axes)}
         self.machines = machine_ops(compilation)
+        self.swept = [compilation.is_swept(machine.node) for machine in self.machines]
         self._homes, self._still_homes = self._find_homes()
 
     def settings(self, count: int, seconds: float) -> list[Trial]:
@@ -90,7 +91,7 @@ class Planner:
     def changes(self) -> list[Trial]:
         """Each variable from end to end and back at its own rate, each trigger, and all the variables at once."""
         trials, flags = [], np.array([axis.flag for axis in self.axes], bool)
-        tail = max([SHORTEST_TAIL, *(SHORTEST_TAIL + self._longest(op) for op in self.machines)])
+        tail = max([SHORTEST_TAIL, *(SHORTEST_TAIL + self._longest(op) for op in compress(self.machines, self.swept))])
         count = _CHANGES if self.axes else TAKES
         for home in self._homes:
             points = iter(spread(count * (2 * len(self.axes) + len(self.pulses) + 4), len(self.axes)))
@@ -158,7 +159,7 @@ class Planner:
         for index, machine in enumerate(self.machines):
             entered = {rule.target for rule in machine.rules if not is_never(rule.condition)} | {0}
             shown = {state.pose.op for number, state in enumerate(machine.states) if number in entered}
-            for number, state in enumerate(machine.states if machine.public else ()):
+            for number, state in enumerate(machine.states if machine.public and self.swept[index] else ()):
                 if state.pose.op not in shown:
                     poses.setdefault(state.pose.op, (index, number))
         homes = self.rehearse(dict.fromkeys(poses.values(), self.held))

@@ -38,6 +38,7 @@ class Compilation:
     wires: Mapping[tuple[str, FieldPath], Op]
     ports: Mapping[tuple[str, str], Values]  # of the nodes with several outputs, by address and name
     in_scene: bool | None  # None where that makes no difference
+    stages: tuple[str, ...]  # how the addresses in the built-in stages that it includes start
 
     @property
     def program(self) -> Program:
@@ -56,6 +57,13 @@ class Compilation:
     def offers(self) -> list[Offer]:
         """The rates that its ways of walking can deliver."""
         return offers(op for op in self.linked.op_numbers if isinstance(op, Op))
+
+    def is_swept(self, address: str) -> bool:
+        """Whether audits and datasets vary a variable or a machine unasked.
+
+        They leave alone the hundred of the built-in stages, unless the graph has no other variable.
+        """
+        return not address.startswith(self.stages) or all(v.startswith(self.stages) for v in self.program.variables)
 
     def at_height(self, height: float | None) -> "Compilation":
         """The same graph on a mannequin of that height. None leaves it as it is."""
@@ -118,8 +126,9 @@ def compile_document(
     named = tuple(dataclasses.replace(problem, file=name) for problem in ranked)
     slots = tuple(slot for slot in unit.slots if slot in linked.program.machines)
     made_for = in_scene if unit.forks else None
+    stages = tuple(f"{address}/" for address in unit.stages)
     return Compilation(
-        document, name, sources, handed, named, slots, linked, unit.outputs, unit.wires, unit.ports, made_for
+        document, name, sources, handed, named, slots, linked, unit.outputs, unit.wires, unit.ports, made_for, stages
     )
 
 

@@ -8,6 +8,7 @@ from graph_core.compiler.sources import Assets
 from graph_core.compiler.unit import TooLargeError
 from graph_core.compiler.variables import Binding
 from graph_core.document.document import BODY_KEYS, Document, Json, header_faults, join_address
+from graph_core.document.files import STAGES
 from graph_core.document.problems import FieldError, field_label
 from graph_core.errors import KinetreeError, chain, unknown
 
@@ -25,6 +26,8 @@ def include(outer: "Scope", node_id: str, source: str | Json, given: Mapping[str
     if isinstance(source, str):
         file = outer.assets.document.identify(source)
         document = _read(outer, file)
+        if file.startswith(STAGES):
+            outer.unit.stages.append(address)
         assets = Assets(document, address, outer.unit.sources, outer.unit.problems)
         inner = outer.inner(node_id, document.data, assets, (*outer.files, file), given)
     else:

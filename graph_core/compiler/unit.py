@@ -37,6 +37,7 @@ class Unit:
     outputs: dict[str, Output] = field(default_factory=dict)  # each node's first, by address
     ports: dict[tuple[str, str], Values] = field(default_factory=dict)  # of those with several, by address and name
     wires: dict[tuple[str, FieldPath], Op] = field(default_factory=dict)
+    stages: list[str] = field(default_factory=list)  # the addresses of the built-in stages that it includes
     slots: list[str] = field(default_factory=list)
     node_count: int = 0
     clips: set[PreparedClip] = field(default_factory=set)

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from graph_core.compiler.compilation import Compilation
 from graph_core.datasets import distributions
 from graph_core.datasets.distributions import Draw, expected, fields_of, plain_number
 from graph_core.document.document import Json
@@ -146,10 +147,12 @@ def read_recipe(path: Path) -> Json:
         raise KinetreeError(f"{path}: {field_label(fault.field)}: {fault.cause}") from None
 
 
-def plain_recipe(program: Program) -> Json:
+def plain_recipe(compilation: Compilation) -> Json:
     """Each variable is drawn evenly between its limits and held. One that lacks a limit keeps its default."""
     variables: Json = {}
-    for name, variable in program.variables.items():
+    for name, variable in compilation.program.variables.items():
+        if not compilation.is_swept(name):
+            continue
         ranges = [{"uniform": [low, high]} for low, high in zip(variable.low, variable.high, strict=True)]
         if variable.kind is VariableKind.BOOL:
             variables[name] = {"chance": 0.5}

@@ -18,6 +18,7 @@ from graph_core.export.travel import backwards, carried
 from graph_core.formats.gltf.writer import write_glb
 from graph_core.motion.clip import Clip
 from graph_core.motion.skeleton import Skeleton, Transforms
+from graph_core.runtime.routes import shallowest
 from graph_core.storage import replacing
 
 _SPEEDS = (1e-3, 1e3)  # outside these a clip is as good as a pose
@@ -51,6 +52,10 @@ def played_duration(op: ClipOp) -> float:
 def export_clips(graph: Graph, path: Path, chosen: Sequence[str] = (), in_place: bool = False) -> list[str]:
     """Write the `chosen` clip nodes, or with none all of them, and return the animations' names."""
     compilation, nodes = graph._compilation(), clip_nodes(graph)
+    for name in chosen:
+        is_own_clip = compilation.document.at(("nodes", name, "type")) == "clip"  # though it may be broken
+        if not is_own_clip and (nested := shallowest([each for each in nodes if f"/{each}".endswith(f"/{name}")])):
+            nodes[name] = nodes[nested[0]]
     if faults := _faults(compilation, [name for name in chosen if name not in nodes] if chosen else None):
         raise KinetreeError("\n".join(map(str, faults)))
     for name in chosen:

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
 import graph_core as kt
@@ -12,8 +13,10 @@ from graph_core.world.scene.files import builtin_scenes
 from tests.app.editor.designer import clip, graph_json, mixed_gaits
 
 
-def humanoid_inside():
-    return graph_json({"sub": {"type": "subgraph", "file": "builtin:humanoid"}}, output={"node": "sub"})
+def gaits_inside():
+    return graph_json(
+        {"sub": {"type": "subgraph", "file": "builtin:stack/locomotion_examples"}}, output={"node": "sub"}
+    )
 
 
 def test_a_sub_graph_is_built_from_nothing_and_its_variable_becomes_a_port(designer):
@@ -41,7 +44,7 @@ def test_a_sub_graph_is_built_from_nothing_and_its_variable_becomes_a_port(desig
 
 
 def test_a_linked_graph_is_live_and_read_only_until_it_is_made_inline(designer):
-    designer.open(humanoid_inside())
+    designer.open(gaits_inside())
     designer.double_click(designer.header("sub"))
     designer.enter(designer.window.variables.rows["sub/speed"].control.box, "5")
     designer.play(0.2)
@@ -53,19 +56,19 @@ def test_a_linked_graph_is_live_and_read_only_until_it_is_made_inline(designer):
     designer.click(designer.page.cutter.cut)
     assert "make it inline" in designer.message
     assert designer.drawing.boxes["walk"].pos() == place
-    assert designer.data == humanoid_inside() and not designer.session.modified
+    assert designer.data == gaits_inside() and not designer.session.modified
 
     designer.click(designer.window.workspace.breadcrumbs.inline)
     assert list(designer.data["assets"]) == ["body"]
-    assert designer.nodes["sub"]["graph"]["nodes"]["walk"] == clip("walk")
+    assert designer.nodes["sub"]["graph"]["nodes"]["jog"] == clip("jog")
     designer.select("jog")
     designer.press("Del")
     assert "jog" not in designer.nodes["sub"]["graph"]["nodes"]
     designer.press("Ctrl+Z")
     designer.press("Ctrl+Z")
-    assert designer.data == humanoid_inside()
+    assert designer.data == gaits_inside()
     designer.click(designer.window.workspace.breadcrumbs.open_file)
-    assert (designer.session.name, designer.session.trail) == ("builtin:humanoid", ())
+    assert (designer.session.name, designer.session.trail) == ("builtin:stack/locomotion_examples", ())
 
 
 def test_a_file_made_inline_brings_its_assets_and_plays_the_same(designer):
@@ -88,7 +91,7 @@ def test_a_file_made_inline_brings_its_assets_and_plays_the_same(designer):
 
 
 def test_an_instance_swaps_one_of_its_clips(designer):
-    designer.open(humanoid_inside())
+    designer.open(gaits_inside())
     designer.select("sub")
     inputs = designer.editor("inputs")
     designer.choose(inputs.swap, "walk")
@@ -100,6 +103,28 @@ def test_an_instance_swaps_one_of_its_clips(designer):
     assert designer.drawing.boxes["walk"].card.subtitle == "outside: limp"
 
 
+def test_a_stage_of_the_humanoid_shows_its_own_sliders_and_can_be_rewired(designer):
+    designer.session.open("builtin:humanoid")
+    designer.settle()
+    panel = designer.window.variables
+    assert list(panel.rows) == ["speed", "turn", "strafe"]
+    assert [socket.label for socket in designer.drawing.boxes["face"].card.inputs] == ["body"]
+    designer.session.enter("face")
+    designer.settle()
+    QTest.keyClicks(panel.filter, "HAPP")
+    assert [name for name, row in panel.rows.items() if row.isVisible()] == ["face/happiness"]
+    designer.enter(panel.rows["face/happiness"].control.box, "1")
+    designer.play(0.5)
+    assert designer.playback.preview.curves["au12_left"] > 0.5
+
+    designer.click(designer.window.workspace.breadcrumbs.inline)
+    with designer.session.edit("Bypass") as graph:
+        graph.connect("face/body")
+    designer.play(0.1)
+    assert designer.playback.preview.curves.get("au12_left", 0) == 0
+    assert designer.playback.preview.get("face/happiness") == 1 and not designer.session.graph.problems
+
+
 def test_a_wire_to_a_variable_swaps_no_clip_of_the_same_name(designer):
     inner = {"variables": {"walk": {"type": "float"}}, "nodes": {"walk": clip("walk")}, "output": {"node": "walk"}}
     sub = {"type": "subgraph", "graph": inner, "inputs": {"walk": {"node": "one"}}}
@@ -109,7 +134,7 @@ def test_a_wire_to_a_variable_swaps_no_clip_of_the_same_name(designer):
 
 
 def test_a_variable_that_follows_one_outside_drives_that_one(designer):
-    data = humanoid_inside() | {"variables": {"pace": {"type": "float"}}}
+    data = gaits_inside() | {"variables": {"pace": {"type": "float"}}}
     data["nodes"]["sub"]["inputs"] = {"speed": {"var": "pace"}}
     designer.open(data)
     designer.select("sub")

@@ -121,12 +121,15 @@ def test_each_kind_delivers_what_it_offers(kind):
 
 def test_the_kind_changes_in_mid_stride_without_a_pop_or_a_change_of_speed():
     recording = Recording(going("examples", 1.3))
+    steady = Recording(going("examples", 1.3))
     for kind in (1, 2, 0):
+        steady.run(1)
         recording.character.set("locomotion", kind)
         before = recording.character.position[2]
         recording.run(1)
         assert recording.character.position[2] - before == pytest.approx(1.3, abs=0.02)
     assert recording.worst_pop()[0] < 1.3
+    assert np.abs(recording.positions - steady.positions).max() < 0.1  # so it has kept in step
 
 
 def asked_on_the_way(graph, **fields):

@@ -23,7 +23,7 @@ from .showing import Showing, add, begin, own_table, show
 _BLINKING, _TRIGGER, _FOLLOW = range(3)
 _SHUT_AT = 1 / 3  # of a blink
 _FULL_PITCH = math.sin(math.radians(35))
-_DROOP = 0.5  # how far the lids close when the eyes are that far down; that far up, they are wide
+_DROOP = 0.6  # how far the lids close when the eyes are that far down; that far up, they are wide
 _LEVEL = 1e-4
 _MOST_AT_ONCE = 10_000  # blinks that one step counts through, however fast its clock runs
 

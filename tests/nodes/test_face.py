@@ -261,7 +261,7 @@ def test_blinking_can_be_turned_off(tmp_path):
 
 def test_the_lids_follow_the_eyes(shown):
     lids, blink = ("au43_left", "au5_left"), {"type": "blink"}
-    assert shown(*eyes(35), blink, only=lids) == {"au43_left": 0.5}
+    assert shown(*eyes(35), blink, only=lids) == {"au43_left": 0.6}
     assert shown(*eyes(-35), blink, only=lids) == {"au5_left": 1}
     assert shown(*eyes(-35), blink | {"follow": 0.25}, only=lids) == {"au5_left": 0.25}
     assert shown(*eyes(0), blink, only=lids) == {}

@@ -10,7 +10,8 @@ from graph_core.motion.arrays import Floats
 
 Pulls = dict[str, tuple[float, float, float]]  # {part: millimetres outward, up and forward}
 
-_MEETING = 2.0  # how far the lower lid rises to meet the upper one
+_MEETING = 3.0  # how far the lower lid rises to meet the upper one
+_OVERLAP = 3.0  # enough for them to shut while the eye drags the lower one down
 
 # The jaw is a joint, so it drops by no morph target. The face node turns it for au26 and the visemes.
 SIDED: dict[str, Pulls] = {
@@ -33,7 +34,7 @@ SIDED: dict[str, Pulls] = {
     "au23": {"mouth": (-2.5, 0, 0), "fullness": (0, -0.3, 0)},
     "au24": {"mouth": (1, 0, 0), "upper_lip": (0, -0.3, -0.8), "lower_lip": (0, 0.3, -0.8), "fullness": (0, -0.35, 0)},
     "au25": {"upper_lip": (0, 2, 0), "lower_lip": (0, -2.6, 0)},
-    "au43": {"upper_lid": (0, _MEETING - ABOVE - BELOW - 1.1, 0.4), "lower_lid": (0, _MEETING, 0)},
+    "au43": {"upper_lid": (0, _MEETING - ABOVE - BELOW - _OVERLAP, 0.8), "lower_lid": (0, _MEETING, -0.9)},
 }
 WHOLE: dict[str, Pulls] = {
     "viseme_PBM": {

@@ -8,6 +8,7 @@ from graph_core.mannequin.head.sculpt import Paint, Sculpt, Tag
 from graph_core.motion.arrays import Indices
 
 ABOVE, BELOW = 8.5, 8.0  # how far the lids are from the line between the corners
+_DRAGGED = 0.2  # how far the lower lid turns with the eye, so that a lowered pupil is still seen
 _HALF_WIDTH = 14.5
 _SLANT = 0.9  # how much higher the outer corner is than the middle
 
@@ -72,7 +73,7 @@ def _add_lids(sculpt: Sculpt, outer: Indices) -> None:
         upper, lower = arch * (up > 0) * follows, arch * (up < 0) * follows
         # The upper lid stands out further, so that it closes over the lower one.
         z = form.skin(x, y) + lift - 0.9 * lower * (lift > 0)
-        tags = {Tag.SOFT: 1, Tag.SMOOTH: 1, Tag.UPPER_LID: upper, Tag.LOWER_LID: lower}
+        tags = {Tag.SOFT: 1, Tag.SMOOTH: 1, Tag.UPPER_LID: upper, Tag.LOWER_LID: lower, Tag.EYE: _DRAGGED * lower}
         ring = sculpt.add(x, y, z, tags)
         if lift < 0:
             outer = sculpt.twins(outer)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from graph_core.errors import unknown
 
+MOST = 1000
+
 _MOST_HINTS = 50  # finding the likeliest name among many takes a while
 
 
@@ -15,6 +17,10 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         return ": ".join(filter(None, [self.file, f"line {self.line}", self.cause]))
+
+
+class TooMany(Exception):
+    """Looking further would help nobody."""
 
 
 class Problems:
@@ -29,6 +35,8 @@ class Problems:
     def error(self, line: int, cause: str) -> None:
         self._found[Problem(line, cause, self._file)] = None
         self.errors += 1
+        if len(self._found) >= MOST:
+            raise TooMany
 
     def unknown(self, line: int, what: str, name: str, known: Collection[str], where: str = "") -> None:
         if (key := (line, what, name)) not in self._hints:

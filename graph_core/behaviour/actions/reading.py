@@ -7,7 +7,7 @@ from graph_core.behaviour.actions.compiling import compiled
 from graph_core.behaviour.actions.decomposing import Decomposer
 from graph_core.behaviour.actions.plan import Plan
 from graph_core.behaviour.actions.plan_files import listed
-from graph_core.behaviour.actions.problems import Problem, Problems
+from graph_core.behaviour.actions.problems import MOST, Problem, Problems, TooMany
 from graph_core.behaviour.actions.suiting import Things, suited
 from graph_core.behaviour.actions.trajectories import with_trajectories
 from graph_core.behaviour.actions.validation import validated
@@ -27,21 +27,27 @@ def examine(source: str | bytes, things: Things | None = None, file: str = "") -
     """It never raises for what is in `source`. With no scene's `things`, what depends on a scene is not checked."""
     problems = Problems(file)
     try:
-        root = xml.parse(source)
+        plan = _planned(xml.parse(source), things, problems)
     except xml.XmlError as error:
-        problems.error(error.line, error.cause)
-        return Reading(None, problems.listed())
+        return Reading(None, [Problem(error.line, error.cause if source.strip() else "it is empty", file)])
+    except TooMany:
+        found = problems.listed()
+        return Reading(None, [*found, Problem(found[-1].line, f"checking stopped after {MOST:,} problems", file)])
+    return Reading(None if problems.errors else plan, problems.listed())
+
+
+def _planned(root: xml.Element, things: Things | None, problems: Problems) -> Plan:
     if root.name not in ROOTS or root.namespace:
         cause = f'<{root.name}> is in the namespace "{root.namespace[:80]}"; scripts use none'
         problems.error(root.line, cause if root.name in ROOTS else unknown("root element", root.name, ROOTS))
-        return Reading(None, problems.listed())
+        return Plan()
     tree = validated(root, problems)
     if root.name == SCRIPT:
         steps, marks = compiled(Decomposer(problems).decomposed(tree), things, problems)
     else:
         steps, marks = listed(tree, problems)
     steps, trajectories = with_trajectories(tree, suited(steps, things, problems), problems)
-    return Reading(None if problems.errors else Plan(tuple(steps), tuple(marks), trajectories), problems.listed())
+    return Plan(tuple(steps), tuple(marks), trajectories)
 
 
 def read_plan(source: str | bytes, things: Things | None = None, file: str = "") -> Plan:

@@ -47,16 +47,18 @@ class Assembler:
             return
         yield from self._split(name, whole, path, 0)
 
-    def resolved(self, raw: Any, home: Document) -> Any:
+    def resolved(self, raw: Any, home: Document, depth: int = 0) -> Any:
         """An entry with the types in it filled in, and its paths leading from the scene's folder."""
         if not isinstance(raw, dict):
             return raw
+        if depth > DEEPEST:
+            raise KinetreeError(f"parts are nested more than {DEEPEST} deep")
         own = {key: value for key, value in raw.items() if key != "type" and value is not None}
         if home is not self.document and isinstance(own.get("file"), str):
             own["file"] = moved_path(home, self.document.folder, own["file"])
         if isinstance(parts := own.get(PARTS), dict):
-            own[PARTS] = {name: self.resolved(part, home) for name, part in parts.items()}
-        return own if raw.get("type") in (None, "") else self._over(self._type(raw["type"], home), own)
+            own[PARTS] = {name: self.resolved(part, home, depth + 1) for name, part in parts.items()}
+        return own if raw.get("type") in (None, "") else self._over(self._type(raw["type"], home, depth), own)
 
     def _split(self, name: str, whole: Any, path: FieldPath, depth: int) -> Iterator[tuple[str, Piece]]:
         if not isinstance(whole, dict):
@@ -86,7 +88,7 @@ class Assembler:
             self._merged[key] = base, own, merged  # holding them keeps their ids from being used again
         return self._merged[key][2]
 
-    def _type(self, reference: Any, home: Document) -> Json:
+    def _type(self, reference: Any, home: Document, depth: int) -> Json:
         if not isinstance(reference, str):
             raise KinetreeError('expected the name of a type in quotes, such as "cup" or "kitchen.json#cup"')
         file, name = split_type(reference)
@@ -102,7 +104,7 @@ class Assembler:
         if key not in self._types:
             self._open.append(key)
             try:
-                self._types[key] = self._read_type(name, home, f"{file}: " if file else "")
+                self._types[key] = self._read_type(name, home, f"{file}: " if file else "", depth)
             except KinetreeError as error:
                 self._types[key] = error
             self._open.pop()
@@ -110,13 +112,13 @@ class Assembler:
             raise KinetreeError(str(found))
         return found
 
-    def _read_type(self, name: str, home: Document, where: str) -> Json:
+    def _read_type(self, name: str, home: Document, where: str, depth: int) -> Json:
         if name not in (types := home.section(TYPES)):
             hint = '; one in another file is written "file.json#name"' if name.lower().endswith(".json") else ""
             raise KinetreeError(where + unknown("type", name, types) + hint)
         if not isinstance(types[name], dict):
             raise KinetreeError(f'{where}the type "{name}" should be an object, in curly brackets')
-        return self.resolved(types[name], home)
+        return self.resolved(types[name], home, depth)
 
     def _library(self, file: str) -> Document:
         version = self.libraries.setdefault(file, None if file.startswith(BUILTIN) else file_version(file))

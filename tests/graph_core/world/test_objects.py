@@ -170,6 +170,10 @@ def test_types_that_hold_themselves_or_come_to_billions_are_refused():
     types = {f"t{n}": {"parts": {side: {"type": f"t{n + 1}"} for side in "abc"}} for n in range(25)} | {"t25": {}}
     (problem,) = scene_of({"a": {"type": "t0"}}, types=types).problems
     assert "over the limit of 100,000" in problem.cause
+    for n in range(25):
+        for _ in range(50):
+            types[f"t{n}"] = {"parts": {"a": types[f"t{n}"]}}
+    assert "more than 32 deep" in scene_of({"a": {"type": "t0"}}, types=types).problems[0].cause
 
 
 def test_renaming_and_removing_take_in_what_hangs_on_an_object():

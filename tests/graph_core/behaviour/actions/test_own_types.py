@@ -2,6 +2,7 @@ import runpy
 from importlib import metadata
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import graph_core as kt
@@ -91,3 +92,26 @@ def test_a_faulty_type_is_not_registered(name, text, cause):
     with pytest.raises(kt.KinetreeError, match=cause):
         kt.action_type(name, text)(lambda *_: [])
     assert schema.own_types() == {}
+
+
+def test_the_manuals_samples_work(tmp_path):
+    from tests.test_docs import samples
+
+    for sample in samples("docs/actions.md", "python"):
+        exec(sample, {})
+    knocks = timetable(plan_of('<LeftHand><Knock object="door"/></LeftHand>'), "left")
+    assert [end for behaviour, _, end in knocks if behaviour == "reach"] == [1, 1.25, 1.5]
+    (tmp_path / "a.json").write_text(samples("docs/actions.md", "json")[0])
+    for text in (*samples("docs/actions.md", "xml"), kt.derive_script(tmp_path / "a.json")):
+        assert 'behaviour="place" hand="right" start="1.5" end="3"' in kt.plan_script(text)
+
+
+def test_the_examples_recording_is_performed_to_the_same_end_in_another_layout():
+    world = kt.load_scene(EXAMPLE / "kitchen.json")
+    text, host = kt.derive_script(EXAMPLE / "events.json", world.objects), world.characters["host"]
+    for name in ("counter", "radio", "mat", "jug", "mug"):
+        world.move(name, world.objects[name].position + np.array([0.05, 0.04, 0]))
+    host.perform(text)
+    events = world.step(8)
+    assert [event.name for event in events if event.kind in ("state", "warning")] == ["radio.power:on"]
+    assert world.objects["jug"].position == pytest.approx([-0.08, 0.99, 0.38], abs=0.01)

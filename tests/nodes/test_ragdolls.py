@@ -118,7 +118,12 @@ def test_after_a_fall_on_a_slope_or_stairs_it_lies_and_gets_up_along_the_ground(
     actor.step(3.2)
     rise = trace(actor, 100)[:, limbs(actor)]
     above = rise[..., 1] - ground(rise[..., ::2].reshape(-1, 2)).reshape(rise.shape[:2])
-    assert above.min() > -0.05 and above.min(axis=1).max() < 0.1 and above[0, 0] < 0.35
+    assert above.min(axis=1).max() < 0.1 and above[0, 0] < 0.35
+    # No joint is over 5 cm from the open air, which beside a riser is not straight up.
+    turns = np.radians(np.arange(0, 181, 15))
+    outward = rise.reshape(-1, 1, 3) + 0.05 * np.stack([0 * turns, np.sin(turns), np.cos(turns)], axis=1)
+    clear = outward[..., 1] - ground(outward[..., ::2].reshape(-1, 2)).reshape(outward.shape[:2])
+    assert clear.max(axis=1).min() > 0
 
 
 def test_snapshots_copies_crowds_and_steps_of_no_time_all_give_the_same_fall():

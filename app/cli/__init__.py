@@ -13,6 +13,7 @@ from app.cli.audit import audit
 from app.cli.bake import bake
 from app.cli.check import check
 from app.cli.edit import edit
+from app.cli.ergonomics import ergonomics
 from app.cli.export import export
 from app.cli.info import info
 from app.cli.new import new
@@ -74,7 +75,7 @@ def _kinetree(
 
 
 app.command(hidden=True)(edit)
-for command in (check, audit, info, new, bake, export, pack, render, run, perform, plan, derive):
+for command in (check, audit, info, new, bake, export, pack, render, run, perform, plan, derive, ergonomics):
     app.command()(command)
 
 

@@ -33,18 +33,24 @@ def perform(
     ] = False,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed always gives the same run.")] = 0,
     limit: Annotated[float, typer.Option(metavar="S", help="Give up after this many simulated seconds.")] = 600,
+    record: Annotated[
+        Path | None, typer.Option(metavar="EVENTS.json", help="Save what the hands did, for `kinetree derive`.")
+    ] = None,
 ) -> None:
     """Run a BML block or an action script to its end, and print its events. A warning about it gives status 1."""
     if not 0 < limit <= _LONGEST:
         raise typer.BadParameter(f"it should be over 0 and up to {_LONGEST}, not {limit:g}", param_hint="--limit")
 
+    from graph_core.behaviour.actions.event_files import write_recording
     from graph_core.behaviour.bml.behaviours.speech import NO_VOICE
+    from graph_core.world.witness import Witness
 
     read, world = script_of(script), kt.load_scene(scene, seed)
     for problem in world.problems:
         typer.echo(printable(str(problem)), err=True)
     agent, sound = performer(world, read, character, scene), True
     agent._perform(read, walk)
+    witness = record and Witness(agent)
     while agent.performing:
         if world.time >= limit:
             raise kt.KinetreeError(f"{script}: it has not ended after {limit:g} s; give a longer --limit")
@@ -52,6 +58,10 @@ def perform(
             if event.kind in _SHOWN and event.character in (agent.name, None):  # type: ignore[comparison-overlap]
                 _print(event, feedback)
                 sound &= event.kind != "warning" or event.name == NO_VOICE
+        if witness:
+            witness.watch()
+    if witness and record:
+        write_recording(witness.recording, record)
     if not sound:
         raise typer.Exit(1)
 

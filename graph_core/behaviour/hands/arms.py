@@ -8,6 +8,7 @@ import numpy as np
 from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.hands import composing
 from graph_core.behaviour.hands.arm import Arm
+from graph_core.behaviour.hands.build import LEGS, Build
 from graph_core.behaviour.hands.moves import Move
 from graph_core.behaviour.hands.supports import TOUCHING, fall
 
@@ -45,6 +46,14 @@ class Arms:
             partner.begin(actor, replace(move, tool=tool, values=None, loose=True), elapsed)
         arm.begin(actor, move, elapsed)
 
+    def drive(self, actor: Actor, dt: float) -> None:
+        """Ask for the pose of `dt` seconds on."""
+        if moving := [arm for arm in self if arm.move]:
+            for arm in moving:
+                arm.drive(actor, dt)
+            lowest = min(arm.goal.position[1] for arm in moving) - actor.body.position[1]
+            actor.set(LEGS, Build.of(actor).legs(lowest) if any(arm.move for arm in moving) else actor.default(LEGS))
+
     def release(self, actor: Actor, arm: Arm) -> None:
         """A leader's follower lets go with it."""
         for each in (arm, self.partner(arm)):
@@ -58,7 +67,7 @@ class Arms:
         if giver.hold and giver.contact == name:
             giver.let_go(actor)
             if giver.move and giver.move.local:
-                giver.begin(actor, composing.relaxing(actor, giver, composing.TUCKING))
+                giver.begin(actor, composing.relaxing(actor, giver))
         elif giver.hold and name in giver.carried:
             giver.hold = giver.hold._replace(riders=tuple(each for each in giver.hold.riders if each[0] != name))
 
@@ -79,7 +88,7 @@ class Arms:
                 partner = self.partner(arm)
                 self.release(actor, arm)
                 for each in filter(None, (arm, partner)):
-                    each.begin(actor, composing.relaxing(actor, each, composing.TUCKING))
+                    each.begin(actor, composing.relaxing(actor, each))
 
     def collisions(self, actor: Actor) -> Iterator[tuple[str, str]]:
         """Each side whose arm, on its way to or with something, goes through a thing or the other arm; and its name."""

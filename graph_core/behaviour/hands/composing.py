@@ -16,12 +16,11 @@ from graph_core.behaviour.hands.obstacles import Obstacles
 from graph_core.behaviour.hands.ways import Swing, Way, cleared
 from graph_core.motion.arrays import Floats
 
-TUCKING = 0.9  # seconds to bring a load in to the body, or an empty hand back to rest
-
+_TUCKING, _RISING = 0.9, 0.7  # seconds to bring a load in or an empty hand to rest, and more for each metre up
 _OPENING, _CLOSING, _QUICKEST_RELAX = 0.14, 0.2, 0.4  # seconds
 _FADING = 0.3  # the share of a reach over which the reach stage comes in
 _FORWARD = np.array([0.0, 0.0, 1.0])
-_TOED_IN = 12.0  # degrees by which a carrying hand points across the body
+_TOED_IN = 4.0  # degrees by which a carrying hand points across the body
 _HANGING = -0.6  # how far down the fingers point, as a sine, of a hand that carries at its side
 
 
@@ -72,10 +71,11 @@ def opening(arm: Arm) -> Move:
     return replace(staying(arm, _OPENING), grips=((0.0, arm.closure), (1.0, min(arm.closure, OPEN))), loose=True)
 
 
-def relaxing(actor: Actor, arm: Arm, seconds: float) -> Move:
+def relaxing(actor: Actor, arm: Arm, seconds: float | None = None) -> Move:
     """Open, back off, and go round the edge of the table to where the wrist came from."""
-    stand, start, seconds = stand_of(actor), arm.goal, max(seconds, _QUICKEST_RELAX)
+    stand, start = stand_of(actor), arm.goal
     way = Way(start, stand.carrying(arm.rest), _backing(arm, start))
+    seconds = _unhurried(way) if seconds is None else max(seconds, _QUICKEST_RELAX)
     if arm.grip is not None:
         way = cleared(way, arm.grip.open, _surroundings(actor))
     opened = min(arm.closure, OPEN)
@@ -114,8 +114,7 @@ def tucking(actor: Actor, arm: Arm, item: Item, partner: Arm | None) -> Move:
     lift = lift_for(actor, load, stand)
     end = stand.carrying(here.shifted(shift + UP * lift))
     way = cleared(Way(item.frame, end, bends=np.array([UP * ARC, NOWHERE])), balls, obstacles)
-    seconds = TUCKING + 0.5 * max(float(end.position[1] - item.frame.position[1]), 0.0)
-    return Move(_seen_from(stand, way), seconds, tool, local=True, load=load._replace(lift=lift))
+    return Move(_seen_from(stand, way), _unhurried(way), tool, local=True, load=load._replace(lift=lift))
 
 
 def tool_of(arm: Arm, item: Item) -> Frame:
@@ -135,6 +134,10 @@ def _slip_to_face(actor: Actor, arm: Arm, item: Item, end: Frame) -> Slip | None
         return None
     turn = wrapped(natural - bearing(first)) - wrapped(bearing(last) - bearing(first))
     return Slip(item.frame.inverse().direction(UP) * np.radians(turn), site.middle.position)
+
+
+def _unhurried(way: Way) -> float:
+    return _TUCKING + _RISING * max(float(way.end.position[1] - way.start.position[1]), 0.0)
 
 
 def _backing(arm: Arm, start: Frame) -> Floats:

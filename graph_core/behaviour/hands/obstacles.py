@@ -69,7 +69,11 @@ class Obstacles(NamedTuple):
     def table(self) -> Floats:
         """(n, 6, 3) as `distance` takes them."""
         table = np.empty((len(self.names), 6, 3))
-        table[:, :3], table[:, _CENTRE], table[:, _HALF] = quaternions.matrices(self.rotations), self.centres, self.halves
+        table[:, :3], table[:, _CENTRE], table[:, _HALF] = (
+            quaternions.matrices(self.rotations),
+            self.centres,
+            self.halves,
+        )
         table[:, _ROUND] = (_CYLINDER * (self.shapes == "cylinder") + _SPHERE * (self.shapes == "sphere"))[:, None]
         return table
 

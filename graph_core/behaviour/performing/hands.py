@@ -71,8 +71,10 @@ class Hands(Activity):
             return Progress.CONTACT if self._job is None or self._job.touched else Progress.WAITING
         return Progress.WAITING if ticket in self._queue else Progress.DONE
 
-    def failed(self, ticket: int) -> Failure | None:
-        return self._failures.get(ticket)
+    @property
+    def last_failure(self) -> Failure | None:
+        """That of the latest order, if it has failed."""
+        return self._failures.get(self._issued - 1)
 
     def failure(self, ticket: int) -> str:
         return self._failures[ticket].message
@@ -96,8 +98,7 @@ class Hands(Activity):
             self._fail(actor, error.failure)
         if self._job is None and not self._queue:
             self.arms.tuck(actor)
-        for arm in self.arms:
-            arm.drive(actor, dt)
+        self.arms.drive(actor, dt)
         self._look(actor)
 
     def settle(self, actor: Actor) -> None:

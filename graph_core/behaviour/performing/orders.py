@@ -22,7 +22,7 @@ from graph_core.motion.arrays import Floats
 
 _REACHING, _PLACING, _TOUCHING = 1.0, 1.3, 0.3  # seconds
 _STOOPING = 0.7  # and more for what is on the floor
-_BULKY = 0.16  # metres across its narrower side, from which a thing takes both hands
+_BROAD = 0.11  # metres across its narrower side, from which a thing takes both hands
 _LONGEST = 3600.0  # seconds of pointing
 
 Point = tuple[float, ...]
@@ -64,7 +64,7 @@ class PickUp:
         item, held = actor.handling.recall(self.object), [arm.side for arm in arms if arm.contact == self.object]
         if held and self.hand in (None, held[0] if len(held) == 1 else "both"):
             return _steps([], walk)
-        is_bulky = item and not item.sites and item.size[::2].min() > _BULKY and not any(arm.contact for arm in arms)
+        is_bulky = item and not item.sites and item.size[::2].min() > _BROAD and not any(arm.contact for arm in arms)
         hand = self.hand or ("both" if is_bulky else _free_side(actor, arms, item and item.middle))
         return _steps([(Behaviour.PICK, _seconds(actor, _REACHING, item and item.middle))], walk, hand, self.object)
 

@@ -140,7 +140,7 @@ class Performance:
         if step.behaviour not in (Behaviour.RELEASE, Behaviour.RELAX, Behaviour.FOLLOW):
             rest = self.score.action(sides[0], self._places[sides[0]] + 1)
             other = arms.other(arms[sides[0]])
-            is_anchored = other.contact is not None and other.hold is None and self._next(other.side) is None
+            is_anchored = len(sides) == 1 and other.contact and not other.hold and self._next(other.side) is None
             self._preparing = Preparation(
                 self.score, index, sides, rest, self._walk and actor.can_walk and not is_anchored
             )

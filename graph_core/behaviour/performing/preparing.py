@@ -13,11 +13,12 @@ from graph_core.behaviour.hands import composing
 from graph_core.behaviour.hands.approach import Approach, Phase
 from graph_core.behaviour.hands.arm import Arm
 from graph_core.behaviour.hands.arms import Arms
-from graph_core.behaviour.hands.build import Build, stand_of
+from graph_core.behaviour.hands.build import Build, shortfall, stand_of
 from graph_core.behaviour.hands.frames import Frame, wrapped
-from graph_core.behaviour.hands.grips import Grip, choose_grip, spot_to_press
+from graph_core.behaviour.hands.grips import Grip, Task, choose_grip
 from graph_core.behaviour.hands.items import Item, Site
 from graph_core.behaviour.hands.moves import Move
+from graph_core.behaviour.hands.presses import spot_to_press
 from graph_core.behaviour.hands.search import Search, sees
 from graph_core.behaviour.hands.standpoints import Need, Standpoint, standpoint_for, within_reach
 from graph_core.behaviour.performing import outlook
@@ -161,7 +162,8 @@ class Preparation:
             if motion and np.linalg.norm((motion.after.middle - actor.body.position)[::2]) > near and self.walk:
                 break
             later += [(motion.after.frame, motion.gripped)] if motion else []
-        return choose_grip(actor, side, item, site, grasps.PRESS if _presses(step) else step.grasp, later, opposite)
+        grasp = grasps.PRESS if _presses(step) else step.grasp
+        return choose_grip(actor, Task(side, item, site, grasp, later, opposite, len(self.sides) > 1))
 
     def _carry(self, actor: Actor, arms: Arms, item: Item) -> list[Start] | None:
         arm, self._first = arms[self.sides[0]], self._first or item
@@ -245,7 +247,7 @@ def _site(actor: Actor, side: str, step: Step, item: Item) -> Site:
 
 
 def _shortfalls(actor: Actor, wrists: dict[str, Frame]) -> dict[str, float]:
-    return {side: grasps.shortfall(actor.body, side, *wrist) for side, wrist in wrists.items()}
+    return {side: shortfall(actor, side, wrist) for side, wrist in wrists.items()}
 
 
 def _serves(actor: Actor, there: Standpoint, need: Need) -> bool:

@@ -15,12 +15,16 @@ class Skin:
         self._parts = []
         for mesh in agent.meshes:
             own = (mesh.weights * np.isin(mesh.joints, list(below))).sum(axis=1) > 0.5
-            self._parts.append((np.pad(mesh.vertices[own], ((0, 0), (0, 1)), constant_values=1), mesh.joints[own], mesh.weights[own]))
+            self._parts.append(
+                (np.pad(mesh.vertices[own], ((0, 0), (0, 1)), constant_values=1), mesh.joints[own], mesh.weights[own])
+            )
 
     @property
     def points(self):
         matrices = self._agent.skinning_matrices[:, :3]
-        return np.concatenate([np.einsum("vw,vwij,vj->vi", w, matrices[j], v, optimize=True) for v, j, w in self._parts])
+        return np.concatenate(
+            [np.einsum("vw,vwij,vj->vi", w, matrices[j], v, optimize=True) for v, j, w in self._parts]
+        )
 
 
 def distances(thing, points):

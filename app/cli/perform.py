@@ -55,7 +55,7 @@ def perform(
         if world.time >= limit:
             raise kt.KinetreeError(f"{script}: it has not ended after {limit:g} s; give a longer --limit")
         for event in world.step(_TICK):
-            if event.kind in _SHOWN and event.character in (agent.name, None):  # type: ignore[comparison-overlap]
+            if event.kind in _SHOWN and event.character in (agent.name, None):
                 _print(event, feedback)
                 sound &= event.kind != "warning" or event.name == NO_VOICE
         if witness:

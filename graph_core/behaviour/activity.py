@@ -30,6 +30,11 @@ class Activity:
         return False
 
     @property
+    def needs_arms(self) -> bool:
+        """Whether the character's rules must leave off pointing."""
+        return self.busy
+
+    @property
     def busy_sides(self) -> Set[str]:
         """The hands, "left" and "right", that it is using or that hold something."""
         return frozenset()
@@ -71,6 +76,10 @@ class Agenda:
     @property
     def busy(self) -> bool:
         return bool(self.events) or any(activity.busy for activity in self.activities.values())
+
+    @property
+    def needs_arms(self) -> bool:
+        return any(activity.needs_arms for activity in self.activities.values())
 
     def tick(self, actor: "Actor", dt: float) -> None:
         """One that another first uses in this tick is ticked in it too."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from graph_core.behaviour import xml
+from graph_core.behaviour import performing, xml
 from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.bml.behaviours.speech import Speech
 from graph_core.behaviour.bml.reading import ROOT, Block, block_of, unreadable
@@ -73,15 +73,13 @@ def perform(actor: Actor, script: Script, walk: bool, cued: bool = False) -> Non
     if block := block_in(script):
         actor.activity(Realizer).request(actor, block, script.name, walk, cued)
     else:
-        from graph_core.behaviour import performing
-
         performing.perform(actor, script, walk)
 
 
 def check(script: Script) -> Schedule | None:
     """With no character and no scene. None for an action script."""
     block = block_in(script)
-    return block and schedule_alone(block, script.name)
+    return schedule_alone(block, script.name) if block else None
 
 
 def schedule(actor: Actor, script: Script, walk: bool) -> Schedule:

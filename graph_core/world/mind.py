@@ -170,6 +170,8 @@ class Mind:
             return []
         known, me, settings = self.knowledge(stage), self.me(pose, base), self.settings(stage, now)
         self.evaluation = vague.evaluate(rules, known, me, settings)
+        if self.agenda.needs_arms:
+            self.evaluation.orders.pop("point_at", None)
         truths = [
             vague.truth(cue.condition, known, me, settings)
             if cue.condition

@@ -14,7 +14,8 @@ from graph_core.behaviour.bml.wishes import Wishes
 # The world's time of a sync of another block, or of one of its behaviours.
 Lookup = Callable[[str, str | None, str], float | None]
 
-_DRIFT = 0.05  # seconds by which a forecast changes before the block is solved again
+_DRIFT = 0.2  # the share of the time left by which a forecast changes before the block is solved again
+_IMMINENT = 0.05  # seconds
 
 
 class Performance:
@@ -164,4 +165,5 @@ def _span(act: Act, claim: Claim) -> tuple[float, float]:
 
 def _differs(told: float, planned: float, now: float) -> bool:
     """A sync must neither pass early nor wait, however small the difference."""
-    return abs(told - planned) > (_DRIFT if min(told, planned) > now + _DRIFT else INSTANT)
+    left = min(told, planned) - now
+    return abs(told - planned) > (_DRIFT * left if left > _IMMINENT else INSTANT)

@@ -15,7 +15,7 @@ from graph_core.errors import unknown
 
 ROOT = "bml"
 COMPOSITIONS = ("MERGE", "APPEND", "REPLACE")
-MOST_BEHAVIOURS = 1000
+MOST_BEHAVIOURS = 500
 MOST_SYNCS = 5000  # <sync> elements, in speech and in constraints
 
 _STANDARD = ("", CORE, EXTENSIONS)

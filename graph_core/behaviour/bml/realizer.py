@@ -35,6 +35,11 @@ class Realizer(Activity):
         return bool(self.performances or self._fading)
 
     @property
+    def needs_arms(self) -> bool:
+        behaviours = (act.behaviour for each in self.performances if each.started for act in each.played())
+        return any(behaviour and behaviour.moves_arms for behaviour in behaviours)
+
+    @property
     def speaking(self) -> Speaking | None:
         for act in self._acts():
             if act.playing and isinstance(act.behaviour, Speech):
@@ -87,7 +92,7 @@ class Realizer(Activity):
             free = max(free, performance.end)
         self._fading = [act for act in self._fading if act.fade(dt) and self._linger(actor, act)]
         hands_busy = any(each.busy for each in actor.activities if each is not self)
-        wishes.apply(actor, dt, hands_busy)
+        wishes.apply(actor, hands_busy)
         wishes.feet.apply(actor, any(each.has_feet for each in self.performances), hands_busy)
 
     def _play(self, actor: Actor, performance: Performance, now: float, until: float) -> bool:

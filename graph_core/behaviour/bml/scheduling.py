@@ -4,7 +4,6 @@ Ties are kept exactly. Within them each behaviour gets its natural timing, and e
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -50,6 +49,7 @@ class _Solver:
     def __init__(self, block: Block, shapes: dict[str, Shape], elsewhere: Elsewhere, facts: Facts | None) -> None:
         self._block, self._given, self._elsewhere, self._facts = block, shapes, elsewhere, facts
         self._shapes = {name: shapes.get(name, ABSENT) for name in block.requests}
+        self._order, self._circular = _leaders_first(block)
         self._network = Network()
         self._points = {name: self._lay_out(name, shape) for name, shape in self._shapes.items()}
         self._pinned = {name: {0, len(points) - 1} for name, points in self._points.items()}
@@ -64,7 +64,7 @@ class _Solver:
         block, played = self._block, self._given
         faults, absent = len(block.faults), [each for each in block.requests.values() if each.id not in played]
         for required in (True, False):
-            for request in [each for each in block.requests.values() if each.required == required]:
+            for request in [block.requests[name] for name in self._order if block.requests[name].required == required]:
                 try:
                     with self._network.all_or_nothing():
                         for tie in _ties_of(request) if request.id in played else ():
@@ -96,15 +96,9 @@ class _Solver:
                 else:
                     network.prefer_gap(points[first], points[last], shape.natural[last] - shape.natural[first])
                     self._spread(name, first, last)
-        try:
-            leaders = {name: _leaders(self._block, request) for name, request in requests.items()}
-            order = list(TopologicalSorter(leaders).static_order())
-        except CycleError:
-            order = list(requests)
-            for name in order:
-                if following[name] and _is_circular(self._block, requests[name]):
-                    self._move_naturally(name, following[name])
-        for name in order:
+        for name in self._circular:
+            self._move_naturally(name, following[name])
+        for name in self._order:
             for first, last in pairwise(sorted(self._pinned[name])):
                 if first in following[name]:
                     self._spread(name, first, last)
@@ -149,7 +143,7 @@ class _Solver:
         self._network.require(first, second, before - after)
 
     def _why(self, tie: Tie, owner: Request | None) -> str:
-        if owner and _is_circular(self._block, owner):
+        if owner and owner.id in self._circular:
             return "the references go round in a circle"
         if tie.first.sync and self._point(tie.first)[0] == ZERO and self._point(tie.first)[1] < 0:
             return "that is before this block starts"
@@ -167,8 +161,7 @@ class _Solver:
             return self._points[ref.behaviour][self._index(ref)], ref.offset
         if ref.block is None and ref.behaviour == self._block.id and ref.sync in ("start", "end"):
             return ZERO if ref.sync == "start" else self._end, ref.offset
-        names = (ref.behaviour, None) if ref.block is None else (ref.block, ref.behaviour)
-        if (time := self._elsewhere(*names, ref.sync)) is not None:
+        if (time := self._elsewhere(ref.block or ref.behaviour, ref.block and ref.behaviour, ref.sync)) is not None:
             return ZERO, time + ref.offset
         if ref.block is None:
             raise _impossible("there is " + unknown("behaviour", ref.behaviour, self._points))
@@ -208,15 +201,20 @@ def _ties_of(request: Request) -> Iterator[Tie]:
         yield Tie(ref, Ref(None, request.id, sync, 0.0, f"{request.id}:{sync}"), "at")
 
 
-def _leaders(block: Block, request: Request) -> list[str]:
-    names = (ref.behaviour for ref in request.pins.values() if ref.block is None)
-    return [name for name in names if name and name != request.id and name in block.requests]
-
-
-def _is_circular(block: Block, request: Request) -> bool:
-    seen, waiting = set(), _leaders(block, request)
-    while waiting:
-        if (name := waiting.pop()) not in seen:
-            seen.add(name)
-            waiting += _leaders(block, block.requests[name])
-    return request.id in seen
+def _leaders_first(block: Block) -> tuple[list[str], list[str]]:
+    """The behaviours, each after those that it refers to; and those in or behind a circle, which come last."""
+    waits = {
+        name: {ref.behaviour for ref in request.pins.values() if ref.block is None} & block.requests.keys() - {name}
+        for name, request in block.requests.items()
+    }
+    followers: dict[str | None, list[str]] = {}
+    for name, leaders in waits.items():
+        for leader in leaders:
+            followers.setdefault(leader, []).append(name)
+    order = [name for name, leaders in waits.items() if not leaders]
+    for leader in order:
+        for name in followers.get(leader, ()):
+            waits[name].remove(leader)
+            order += [] if waits[name] else [name]
+    circular = [name for name, leaders in waits.items() if leaders]
+    return order + circular, circular

@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from graph_core.behaviour.actor import Actor
-from graph_core.behaviour.bml.acts import Act, smooth
+from graph_core.behaviour.bml.acts import Act
 from graph_core.behaviour.bml.faults import RefusalError
 from graph_core.behaviour.bml.footing import Footing
 from graph_core.motion.arrays import Floats
 
 Values = dict[str, Any]  # by variable
 
-_HANDOVER = 0.2  # seconds for an arm to leave one gesture, and as many to take up the next
 _AIM_OF = {"gaze": ("gaze_weight", "gaze_target", "gaze_influence"), "head direction": ("head_weight", "head_target")}
 # A stage that is easing out still reads these, so they are given back only to someone who uses them.
 _GATED = {"gaze_target": "gaze_weight", "head_target": "head_weight"}
@@ -35,7 +34,6 @@ class Wishes:
         self.rest, self.feet = Rest(), Footing()
         self._under: Values = {}  # of each borrowed variable
         self._written: Values = {}
-        self._lanes: dict[str, tuple[Act, float]] = {}  # the gesture that each arm shows, and how fully
         self._clear()
 
     def _clear(self) -> None:
@@ -71,7 +69,7 @@ class Wishes:
     def underneath(self, actor: Actor, variable: str) -> Any:
         return self._under[variable] if variable in self._under else actor.get(variable)
 
-    def apply(self, actor: Actor, dt: float, hands_busy: bool) -> None:
+    def apply(self, actor: Actor, hands_busy: bool) -> None:
         """Busy hands lead the gaze themselves, and leave it as they found it."""
         lent = _AIM_OF["gaze"] if hands_busy else ()
         changed = [name for name, value in self._written.items() if not _same(actor.get(name, value), value)]
@@ -88,10 +86,8 @@ class Wishes:
         for name, amount in self.rest.face.items():
             self.add(name, amount)
         wanted |= {name: self.underneath(actor, name) + amount for name, amount in self._added.items()}
-        self._lanes = {side: self._lane(side, playing, dt) for side, playing in self._gestures.items()}
-        for side, (act, shown) in self._lanes.items():
-            values, weight = self._gestures[side][act], f"{side}_gesture_weight"
-            wanted |= values | {weight: values.get(weight, 0.0) * smooth(shown) * act.gain}
+        for side, playing in self._gestures.items():
+            wanted |= _linked(side, playing)
         for side, reaches in self._reaches.items():
             wanted |= _blended(side, reaches)
         self._write(actor, wanted, lent)
@@ -111,17 +107,6 @@ class Wishes:
                 wanted |= values
         return wanted
 
-    def _lane(self, side: str, playing: dict[Act, Values], dt: float) -> tuple[Act, float]:
-        """An arm stays with a gesture until its stroke is over, and then goes to the next that has started."""
-        due = [act for act in playing if not (act.cancelled or act.has_passed("strokeEnd"))]
-        turn = min(due, key=lambda act: act.time_of("stroke")) if due else None
-        act, shown = self._lanes.get(side, (None, 0.0))
-        if act is None or act not in playing:
-            return turn or next(iter(playing)), 1.0 if act is None or act.over else dt / _HANDOVER
-        if turn in (act, None):
-            return act, min(shown + dt / _HANDOVER, 1.0) if turn or len(playing) == 1 else shown
-        return (act, shown - dt / _HANDOVER) if shown > dt / _HANDOVER else (turn, 0.0)
-
     def _write(self, actor: Actor, wanted: Values, lent: tuple[str, ...]) -> None:
         under = dict(self._under)
         for name in self._written.keys() - wanted.keys() - set(lent):
@@ -134,6 +119,22 @@ class Wishes:
                     self._under[name] = actor.get(name)
                 actor.set(name, value)
                 self._written[name] = actor.get(name)
+
+
+def _linked(side: str, playing: dict[Act, Values]) -> Values:
+    """An arm goes from one gesture to the next where the first has sunk as far as the second has risen.
+
+    It doesn't drop in between, and the animation stage smooths the change.
+    """
+
+    def prominence(act: Act) -> tuple[float, bool]:
+        height = min(act.share("start", "ready"), 1 - act.share("relax", "end")) * act.gain
+        striking = act.has_passed("strokeStart") and not (act.has_passed("strokeEnd") or act.cancelled)
+        return height + striking, not act.has_passed("strokeEnd")
+
+    name = f"{side}_gesture_weight"
+    weight = sum(values[name] * act.gain for act, values in playing.items())
+    return playing[max(playing, key=prominence)] | {name: min(weight, 1.0)}
 
 
 def _blended(side: str, reaches: list[tuple[float, Floats, float]]) -> Values:

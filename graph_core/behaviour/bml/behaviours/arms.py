@@ -29,6 +29,7 @@ _MISS = 0.01  # metres
 
 class _Arms(Behaviour):
     syncs = STROKE_SYNCS
+    moves_arms = True
 
     def __init__(self, given: Attributes) -> None:
         super().__init__(given)

@@ -1,7 +1,7 @@
 """What every behaviour is: something that reads its element, tells its timing, and says what it wants of the body."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -35,8 +35,9 @@ class Claim(NamedTuple):
 class Behaviour:
     """Any method may raise a `RefusalError`, which drops it. Snapshots copy it deeply."""
 
-    syncs: ClassVar[tuple[str, ...]] = SHIFT_SYNCS  # those that may be attributes
+    syncs: tuple[str, ...] = SHIFT_SYNCS  # those that may be attributes
     claims: tuple[Claim, ...] = ()
+    moves_arms = False
 
     def __init__(self, given: Attributes) -> None:
         given.children()

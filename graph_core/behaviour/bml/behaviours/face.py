@@ -40,7 +40,8 @@ def _units(units: tuple[int, ...], side: str, amount: float) -> Weights:
 def _lexeme(given: Attributes) -> Weights:
     if (name := given.text("lexeme")).upper() not in _LEXEMES:
         raise cannot("there is " + unknown("face lexeme", name, _LEXEMES))
-    return _units(*_LEXEMES[name.upper()], _amount(given))
+    units, side = _LEXEMES[name.upper()]
+    return _units(units, side, _amount(given))
 
 
 def _facs(given: Attributes) -> Weights:
@@ -58,7 +59,7 @@ _PARTS = {"lexeme": _lexeme, "facs": _facs, "emotion": _emotion}
 
 
 class Face(Behaviour):
-    syncs: tuple[str, ...] = ("start", "attackPeak", "relax", "end")  # type: ignore[misc]
+    syncs: tuple[str, ...] = ("start", "attackPeak", "relax", "end")
 
     def __init__(self, given: Attributes) -> None:
         self._weights = self._read(given)

@@ -33,7 +33,7 @@ _SLOWEST, _FASTEST = 0.25, 3.0
 
 
 class Gaze(Behaviour):
-    syncs: tuple[str, ...] = HELD_SYNCS  # type: ignore[misc]
+    syncs = HELD_SYNCS
     claims = (Claim("gaze", "ready", "relax"),)
 
     def __init__(self, given: Attributes) -> None:

@@ -17,7 +17,7 @@ _AT_EASE = {variable: 0.0 for values in POSES.values() for variable in values}
 
 
 class Posture(Behaviour):
-    syncs: tuple[str, ...] = HELD_SYNCS  # type: ignore[misc]
+    syncs = HELD_SYNCS
     claims = (Claim("posture", "ready", "relax"),)
 
     def __init__(self, given: Attributes) -> None:

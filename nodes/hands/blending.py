@@ -45,8 +45,8 @@ def add_blend(
         trend = bank + _OFFSETS + 12 * (at - bank)
         offset = three(program, trend)
         for axis in range(3):
-            gap = clamp(target[axis] - program[at + axis * PSEUDO_EXAMPLES], -trust, trust)
-            offset = v.plus(offset, v.times(three(program, trend + 3 + 3 * axis), gap))
+            along = clamp(target[axis] - program[at + axis * PSEUDO_EXAMPLES], -trust, trust)
+            offset = v.plus(offset, v.times(three(program, trend + 3 + 3 * axis), along))
         name = v.plus(name, v.times(offset, work[room + rank] / total))
     count = int(program[bank + _COUNT])
     for example in range(count + 1):

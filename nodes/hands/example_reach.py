@@ -85,7 +85,7 @@ class ExampleReach(StageNode, tag="example_reach", frozen=True, kw_only=True):
             pose=reaching.reach,
             blended=False,
             inputs=[*inputs, (program.clamp(self.legs, 0, 1),)],
-            settings=reaching.Settings(*tables.settings, self.space is Space.WORLD),
+            settings=reaching.Settings(self.space is Space.WORLD, *tables.settings),
             table=tables.limbs,
             numbers=tables.numbers,
             room=2 * (reaching.BLEND + tables.width) + SEARCH_ROOM,

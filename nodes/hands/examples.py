@@ -23,7 +23,8 @@ MOST_EXAMPLES = 256
 # moments, and a rotation for each joint. The reaching arm's are its own; the others' are turns from the resting pose.
 SHIFT, EFFORT, BOW, ROTATIONS = 0, 3, 4, 13
 _MOMENTS = np.array([0, 0.25, 0.5, 0.75, 1])  # shares of the hand's way, so that every example's contact is at 1
-_NEIGHBOURHOOD = 0.3  # of the pseudo-examples' spread
+_NEIGHBOURHOOD = 0.8  # of the pseudo-examples' spread
+_AUTHORED, _RESTING = 60.0, 400.0  # how many pseudo-examples a real one counts for, and the resting pose
 _LEAST_REACH = 0.15  # leg lengths
 
 
@@ -57,8 +58,11 @@ def joints_of(rig: Rig) -> Joints:
 @kept_while_used(recent=16)
 @shelved
 def bank_of(character: Asset, side: str, sources: tuple[Source, ...]) -> Floats:
-    """In a row: (3, P) the pseudo-examples' wrists, from the resting shoulder; (P, 4, 3) from each to the point that
-    names its blend, with the slopes of that; the number of examples E; (E, 3) their wrists; and (E + 1, ...) the factors of the bases."""
+    """One arm's examples in one posture, as these arrays in a row:
+
+    (3, P) the pseudo-examples' wrists, from the resting shoulder; (P, 4, 3) from each to the point that names its
+    blend, with the slopes of that; the number of examples E; (E, 3) their wrists; (E + 1, ...) the bases' factors.
+    """
     rig = rig_of(character)
     clips = [_on_side(source, rig, side) for source in sources]
     reaches = [
@@ -78,20 +82,21 @@ def bank_of(character: Asset, side: str, sources: tuple[Source, ...]) -> Floats:
     factors = np.linalg.lstsq(bases, np.vstack([examples, 0 * examples[0]]), rcond=1e-4)[0]
     names = _spread(centres)
     places = _wrists(rig, side, _bases(names, centres) @ factors, resting)
-    offsets = _trends(places, names - places, _NEIGHBOURHOOD * np.linalg.norm(places.std(axis=0)) + 1e-6)
+    weights = np.where(np.arange(PSEUDO_EXAMPLES) < len(centres), _AUTHORED, 1.0)
+    weights[0] = _RESTING
+    offsets = _trends(places, names - places, weights, _NEIGHBOURHOOD * np.linalg.norm(places.std(axis=0)) + 1e-6)
     return np.concatenate([places.T.ravel(), offsets.ravel(), [len(centres)], centres.ravel(), factors.ravel()])
 
 
-def _trends(places: Floats, values: Floats, width: float) -> Floats:
+def _trends(places: Floats, values: Floats, weights: Floats, width: float) -> Floats:
     """(P, 4, 3) a straight fit to the (P, 3) `values` about each place: its value there, and its slope on each axis."""
     terms = np.dstack([np.ones((len(places),) * 2), (places - places[:, None]) / width])
-    weighted = (terms * np.exp(-np.sum(terms[..., 1:] ** 2, axis=-1, keepdims=True) / 2)).swapaxes(1, 2)
-    return np.linalg.solve(weighted @ terms + np.diag([0, 1, 1, 1]), weighted @ values) / [
-        [1],
-        [width],
-        [width],
-        [width],
-    ]
+    weighted = (terms * weights[:, None] * np.exp(-np.sum(terms[..., 1:] ** 2, axis=-1, keepdims=True) / 2)).swapaxes(
+        1, 2
+    )
+    fits: Floats = np.linalg.solve(weighted @ terms + np.diag([0, 1, 1, 1]), weighted @ values).astype(float)
+    fits[:, 1:] /= width
+    return fits
 
 
 def _bases(points: Floats, centres: Floats) -> Floats:

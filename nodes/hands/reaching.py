@@ -41,7 +41,7 @@ _HOOKS = len(Hook)
 _HIPS = 8  # among the joints, after four of each arm
 _STRAIGHT = 0.975  # of an arm's length: the body leans rather than stretch it further
 _TRUST = 0.3  # arm lengths
-_LEANS, _LEAN = 10, 0.06  # how many times it leans further, and how far at the most, in twice its trunk's length
+_LEANS, _LEAN = 10, 0.07  # how many times it leans further, and how far at the most, in twice its trunk's length
 _BALANCE, _SEATED_BALANCE = 0.44, 0.62  # how far the chest may hang over, likewise; backward, a third of that
 _LOWEST = 0.42  # leg lengths from the ankles up to the hips
 _STILL, _WALKING = 0.2, 0.7  # leg lengths a second
@@ -50,6 +50,7 @@ _STILL, _WALKING = 0.2, 0.7  # leg lengths a second
 class Settings(InProgram):
     """The table is the left and right arm's `Limb`, those of the legs, and then numbers."""
 
+    in_world: int
     legs: int  # 2, or 0 if they can't keep the feet in place
     joints: int  # where they are listed, as `Joints.all`
     joint_count: int
@@ -57,7 +58,6 @@ class Settings(InProgram):
     width: int  # of an example
     leg_length: float
     trunk_length: float  # from the hips to a shoulder
-    in_world: int
 
 
 _settings_at = view(Settings)
@@ -172,7 +172,7 @@ def _lean(s: Call, side: int, poise: v.Vector, trunk: float, legs: float, seated
     freedom = eased((_BALANCE + seated * (_SEATED_BALANCE - _BALANCE) - overhang) / 0.12)
     way, hips = (way[0] * freedom, way[1], way[2] * freedom), 0.4 * legs
     sinking = 0.25 * legs * (1 - seated) * min(way[1], 0.0) ** 2
-    stiffness = 0.04 + sinking * way[1] ** 2
+    stiffness = 0.02 + sinking * way[1] ** 2
     for applying in range(2):
         for link in range(settings.spine_count, -1, -1):
             is_collarbone = link == settings.spine_count

@@ -1,7 +1,7 @@
 """Types of grasp, and fitting them to hands and objects."""
 
 from graph_core.behaviour.grasps.comfort import discomfort
-from graph_core.behaviour.grasps.fitting import Candidates, Fit, candidate_grasps, fit_grasp
+from graph_core.behaviour.grasps.fitting import Candidates, Fit, candidate_grasps
 from graph_core.behaviour.grasps.hand import hand_of
 from graph_core.behaviour.grasps.solids import Solid
 from graph_core.behaviour.grasps.taxonomies import PRESS, Grasp, choose_grasp, grasp_names, register_grasps
@@ -16,7 +16,6 @@ __all__ = [
     "candidate_grasps",
     "choose_grasp",
     "discomfort",
-    "fit_grasp",
     "grasp_names",
     "hand_frame",
     "hand_of",

@@ -13,7 +13,7 @@ from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats, unit
 from graph_core.motion.retarget.roles import FINGERS
 
-_X, _Y, _Z = np.eye(3)
+_X, _Y, _Z = np.eye(3, dtype=float)
 _CLOSINGS = np.linspace(WIDEST, 1, 21)
 _INTO_THE_PALM = unit(np.array([0.0, -0.85, 0.5]))
 # In lengths of the hand: how far a pinch goes over an edge, the most that a palm spans, and the most that a grip is
@@ -125,6 +125,7 @@ def _mouths(shape: Shape, grasp: Grasp, width: Floats) -> tuple[Floats, Floats, 
     closed, and by how much that is too wide for it."""
     hand, zero = shape.hand, np.zeros(len(width))
     knuckles = hand.bases[INDEX:].mean(axis=0)
+    inward: Floats
     if grasp.hold in ("pinch", "side"):
         thumb, fingers = pads(shape.spheres(_CLOSINGS), grasp)
         sideways = grasp.hold == "side"
@@ -153,6 +154,12 @@ def _mouths(shape: Shape, grasp: Grasp, width: Floats) -> tuple[Floats, Floats, 
 def _palm(hand: Hand) -> tuple[Floats, Floats]:
     """(K, 3) centres and (K,) radii."""
     radius, knuckles = float(hand.radii[INDEX:].mean()), hand.bases[INDEX:]
-    rows = [knuckles, knuckles * [0.9, 1, 0.8], knuckles * [0.8, 1, 0.55], knuckles[::3] * [0.5, 1, 0.25], [0 * _Z]]
+    rows: list[Floats] = [
+        knuckles,
+        knuckles * [0.9, 1, 0.8],
+        knuckles * [0.8, 1, 0.55],
+        knuckles[::3] * [0.5, 1, 0.25],
+        np.zeros((1, 3)),
+    ]
     radii = np.repeat([1.05, 1.35, 1.5, 1.6, 1.8], [len(row) for row in rows]) * _PALM * radius
     return np.vstack(rows), radii

@@ -9,7 +9,6 @@ from graph_core.behaviour.grasps.hand import hand_of
 from graph_core.errors import KinetreeError
 from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats
-from graph_core.motion.retarget.rig import rig_of
 from graph_core.runtime import readings
 from graph_core.runtime.controls import Controls
 from graph_core.runtime.simulation import Simulation
@@ -40,15 +39,6 @@ def hand_frame(character: "Character", side: str) -> tuple[Floats, Floats]:
 def wrist_variables(side: str, wrist: ArrayLike, rotation: Floats) -> dict[str, Any]:
     """Those of the reach stage that put the hand frame there."""
     return {f"{side}_reach_target": np.asarray(wrist, float).tolist(), f"{side}_wrist_rotation": degrees_of(rotation)}
-
-
-def shoulder_of(character: "Character", side: str, stand: Stand | None = None) -> tuple[Floats, float]:
-    """Where the shoulder is, or would be at `stand`, and the character's heading."""
-    joint = rig_of(character._simulation.program.character).roles[f"{side}_upper_arm"]
-    if stand is None:
-        return character.positions[joint], character.heading
-    turn = quaternions.about_y(np.radians(stand[1] - character.heading))
-    return np.asarray(stand[0]) + quaternions.rotate(turn, character.positions[joint] - character.position), stand[1]
 
 
 def shortfall(

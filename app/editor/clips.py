@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from app.editor.session import Session
+from graph_core.assets import cached_asset
 from graph_core.compiler.sources import Assets, Sources
 from graph_core.document.conversion import is_number
-from graph_core.document.document import Document, join_address, node_values, split_address, value_at
+from graph_core.document.document import MANNEQUIN, Document, join_address, node_values, split_address, value_at
 from graph_core.document.fields import Kind
 from graph_core.document.variables import declarations_seen
 from graph_core.document.wiring import downstream, references
@@ -63,6 +64,11 @@ def asset_of(document: Document, name: Any) -> Asset | None:
 
 def character_of(document: Document) -> Asset | None:
     return asset_of(document, document.at(("character",)))
+
+
+def character_shown(document: Document) -> Asset | None:
+    """A graph with no asset is shown on the mannequin."""
+    return character_of(document) if document.section("assets") else cached_asset(MANNEQUIN)
 
 
 def face_of(document: Document, name: Any = None) -> FaceRig:

@@ -62,6 +62,7 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.sidebar = Sidebar(self.scene.inspectors, self.assets)
         self.recorder = Recorder(self.stage.viewport, self.playback, self.files, self.stage.record)
         self.variables = VariablesPanel(session, self.playback)
+        self.inspector.scroller.home = self.variables.scroller.home = self.workspace
         self.traces = TracesPanel(self.playback)
         self.problems = ProblemsPanel(session)
         self.commands = Commands(self, session, self.workspace, self.files, self.stage)

@@ -14,6 +14,7 @@ from app.editor.canvas.annotations import CommentBox, Dot
 from app.editor.canvas.dragging import Cargo, Dragged
 from app.editor.canvas.gestures import Gesture, Movable
 from app.editor.canvas.items import NodeBox, Port, Wire
+from app.editor.widgets.lines import is_typing
 from graph_core.document.fields import Signal
 
 _LEAST_ZOOM, _MOST_ZOOM = 0.02, 2.5
@@ -230,7 +231,7 @@ class Viewer(NodeViewer):
 
     def enterEvent(self, event: QtGui.QEnterEvent) -> None:
         """Keys go to the canvas while the pointer is over it, unless the user is typing."""
-        if not isinstance(self.window().focusWidget(), QtWidgets.QLineEdit):
+        if not is_typing(self.window()):
             self.setFocus()
 
     def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:

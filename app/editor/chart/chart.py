@@ -1,6 +1,6 @@
 """The machine on show as the window sees it: gestures in, edits out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QPoint
@@ -38,6 +38,10 @@ class Chart(QtCore.QObject):
         self.state_menu, self.arrow_menu = QtWidgets.QMenu(view), QtWidgets.QMenu(view)
         self.state_menu.addAction(theme.icon("flag-outline"), "Make it the start", self._make_start)
         self.state_menu.addAction(theme.icon("refresh"), "Add a transition to itself", self._add_loop)
+        self.duplicate = self.state_menu.addAction(theme.icon("content-duplicate"), "Duplicate", self._duplicate)
+        self.duplicate.setShortcut("Ctrl+D")
+        self.duplicate.setShortcutContext(QtCore.Qt.ShortcutContext.WidgetShortcut)
+        view.addAction(self.duplicate)
         self._shown: str | None = None
         self._guessed: dict[str, Place] = {}  # they enter the file once the user arranges something
         view.picked.connect(session.select_parts)
@@ -50,7 +54,7 @@ class Chart(QtCore.QObject):
         session.selected.connect(self._show_selection)
         playback.sampled.connect(self._show_live)
 
-    def open_search(self, point: QPoint | None = None, source: str | None = None) -> None:
+    def open_search(self, point: QPoint | None = None, source: str | None = None, both_ways: bool = False) -> None:
         """Add a state at `point` or the pointer, with a transition from `source`."""
         view, document = self.view, self.session.document
         if point is None:
@@ -60,7 +64,7 @@ class Chart(QtCore.QObject):
         place = spot.x() - WIDTH / 2, spot.y() - HEIGHT / 2
         types = [each for each in type_offers(document) if Signal.POSE in node_types()[each.name].outputs.values()]
         every = [*pose_offers(document, self.session.scope, self._machine), *types]
-        self.search.open(point, every, lambda offer: self._add_state(offer, place, source))
+        self.search.open(point, every, lambda offer: self._add_state(offer, place, source, both_ways))
 
     def delete_selection(self) -> None:
         edits.remove_parts(self.session, self.session.parts)
@@ -141,10 +145,23 @@ class Chart(QtCore.QObject):
         with self.session.edit("Move states"):
             self._store_places(places)
 
-    def _join(self, source: str, end: str | QPoint) -> None:
-        self.open_search(end, source) if isinstance(end, QPoint) else edits.add_transition(self.session, source, end)
+    def _join(self, source: str, end: str | QPoint, both_ways: bool) -> None:
+        if isinstance(end, QPoint):
+            self.open_search(end, source, both_ways)
+        else:
+            edits.add_transition(self.session, source, end, both_ways)
 
-    def _add_state(self, offer: Offer, place: Place, source: str | None) -> None:
+    def _duplicate(self) -> None:
+        indices, places = [index for field, index in self.session.parts if field == "states"], dict(self.view.places)
+        if indices:
+            with self.session.edit("Duplicate"):
+                copies = edits.copy_states(self.session, indices)
+                for name, copy in copies.items():
+                    places[copy] = free_place(places[name], places.values())
+                self._store_places({copy: places[copy] for copy in copies.values()})
+            self._reveal(copies.values())
+
+    def _add_state(self, offer: Offer, place: Place, source: str | None, both_ways: bool) -> None:
         session, view = self.session, self.view
         name, part = free_name(offer.name, view.boxes), ("states", len(edits.listed(session, "states")))
         with session.edit(f"Add the state {name}") as graph:
@@ -152,10 +169,17 @@ class Chart(QtCore.QObject):
             graph.connect(take(session, offer, session.scope), self._machine, (*part, "pose"))
             self._store_places({name: free_place(place, view.places.values())})
             if source is not None:
-                transitions = [*edits.listed(session, "transitions"), {"from": source, "to": name}]
+                transitions = [
+                    *edits.listed(session, "transitions"),
+                    *edits.transitions_between(source, name, both_ways),
+                ]
                 graph.set_field(self._machine, "transitions", transitions)
             session.parts = (part,)
-        if name in view.places:
+        self._reveal([name])
+
+    def _reveal(self, names: Iterable[str]) -> None:
+        view = self.view
+        for name in view.places.keys() & set(names):
             rect = box_at(view.places[name])
             if not all(view.rect().contains(view.to_widget(each)) for each in (rect.topLeft(), rect.bottomRight())):
                 view.frame_all()

@@ -7,6 +7,7 @@ from app.editor.chart.reading import entries
 from app.editor.nesting import Part, node_at
 from app.editor.session import Session
 from graph_core.document.document import ANY_STATE, value_at
+from graph_core.document.edits import free_name
 from graph_core.errors import KinetreeError
 
 
@@ -14,13 +15,36 @@ def listed(session: Session, field: str) -> list[Any]:
     return entries(node_at(session.document, session.machine or ""), field)
 
 
-def add_transition(session: Session, source: str, target: str) -> None:
+def add_transition(session: Session, source: str, target: str, both_ways: bool = False) -> None:
     with session.edit(f"Add a transition to {target}") as graph:
         if target == ANY_STATE:
             raise KinetreeError('a transition can leave "Any state", but must enter one state')
-        part = "transitions", len(listed(session, "transitions"))
-        graph.set_field(session.machine or "", part, {"from": source, "to": target})
-        session.parts = (part,)
+        had, added = listed(session, "transitions"), transitions_between(source, target, both_ways)
+        graph.set_field(session.machine or "", "transitions", [*had, *added])
+        session.parts = tuple(("transitions", len(had) + index) for index in range(len(added)))
+
+
+def transitions_between(source: str, target: str, both_ways: bool) -> list[dict[str, str]]:
+    has_way_back = both_ways and source not in (ANY_STATE, target)
+    return [{"from": source, "to": target}, *[{"from": target, "to": source}] * has_way_back]
+
+
+def copy_states(session: Session, indices: Sequence[int]) -> dict[str, str]:
+    """Within an edit: copy and select them, with the transitions among them. Returns each copy's name."""
+    states, names = list(listed(session, "states")), dict[str, str]()
+    first = len(states)
+    for state in (states[index] for index in indices):
+        if isinstance(name := value_at(state, ("name",)), str):
+            names[name] = free_name(name, [value_at(each, ("name",)) for each in states])
+            states.append(state | {"name": names[name]})
+    session.graph.set_field(session.machine or "", "states", states)
+    for transition in list(listed(session, "transitions")):
+        ends = {end: names.get(str(value_at(transition, (end,)))) for end in ("from", "to")}
+        if all(ends.values()):
+            part = "transitions", len(listed(session, "transitions"))
+            session.graph.set_field(session.machine or "", part, transition | ends)
+    session.parts = tuple(("states", index) for index in range(first, len(states)))
+    return names
 
 
 def remove_parts(session: Session, parts: Sequence[Part]) -> None:

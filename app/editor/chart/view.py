@@ -12,6 +12,7 @@ from app.editor.chart import painting
 from app.editor.chart.reading import Arrow, Box
 from app.editor.chart.routing import Route, box_at, routes, straight
 from app.editor.nesting import Part
+from app.editor.widgets.lines import is_typing
 from app.editor.widgets.plain import tip
 from graph_core.api.preview import MachineProbe
 
@@ -31,7 +32,7 @@ class Hit(NamedTuple):
 class ChartView(QtWidgets.QWidget):
     picked: Any = QtCore.Signal(object)  # the parts to select
     moved: Any = QtCore.Signal(object)  # new places, by name
-    joined: Any = QtCore.Signal(str, object)  # a box's name, and another's or the point where the drag ended
+    joined: Any = QtCore.Signal(str, object, bool)  # a box's name; another's, or where the drag ended; both ways
     play_asked = QtCore.Signal(str)
     double_clicked: Any = QtCore.Signal(object, QPoint)  # a Hit
     menu_asked: Any = QtCore.Signal(object, QPoint)
@@ -138,12 +139,13 @@ class ChartView(QtWidgets.QWidget):
         (start, hit, places), gesture, point = self._press, self._gesture, event.position().toPoint()
         self._press, self._gesture = None, ""
         self.update()
-        kept = self.selection if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else ()
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        kept = self.selection if shifted else ()
         if gesture == "move":
             self.moved.emit({name: place for name, place in self.places.items() if place != places[name]})
         elif gesture == "join":
             end = self.hit(point)
-            self.joined.emit(hit.name, end.name if end.what in ("box", "edge", "play") else point)
+            self.joined.emit(hit.name, end.name if end.what in ("box", "edge", "play") else point, shifted)
         elif gesture == "band":
             band = QRectF(self.to_chart(start), self.to_chart(point)).normalized()
             within = [box.part for name, box in self.boxes.items() if band.intersects(box_at(self.places[name]))]
@@ -178,7 +180,7 @@ class ChartView(QtWidgets.QWidget):
             self.escaped.emit()
 
     def enterEvent(self, event: QtGui.QEnterEvent) -> None:
-        if not isinstance(self.window().focusWidget(), QtWidgets.QLineEdit):
+        if not is_typing(self.window()):
             self.setFocus()
 
     def leaveEvent(self, event: QtCore.QEvent) -> None:

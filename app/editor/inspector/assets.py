@@ -23,6 +23,6 @@ class AssetsPage(QtWidgets.QWidget):
 
     def refresh(self) -> None:
         if selected := len(self.session.selection):
-            self._hint.setText(f"{selected} nodes are selected. Select one to edit it.")
+            self._hint.setText(f"{selected} nodes are selected. To edit, select one, or several of one type.")
         else:
             self._hint.setText("Select a node to edit it. Tab adds one.")

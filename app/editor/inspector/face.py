@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from PySide6 import QtCore, QtWidgets
 
-from app.editor.clips import character_of, face_of
+from app.editor.clips import character_shown, face_of
 from app.editor.inspector.form import ListEditor, ListEntry
 from app.editor.inspector.settings import ChoiceEditor, TextEditor
 from app.editor.inspector.slot import Editor
@@ -100,7 +100,7 @@ class _CurveNameEditor(TextEditor):
 
     def display(self, value: Any) -> None:
         super().display(value)
-        character = character_of(self.slot.session.document)
+        character = character_shown(self.slot.session.document)
         if (names := morph_curves(character) if character else []) != self._offered.stringList():
             self._offered.setStringList(names)
 
@@ -140,7 +140,7 @@ class _Curves(Entries):
     editors: ClassVar = {"name": _CurveNameEditor}
 
     def offered(self) -> Sequence[str]:
-        character = character_of(self.slot.session.document)
+        character = character_shown(self.slot.session.document)
         return [name for name in morph_curves(character) if name not in CHANNELS] if character else []
 
 

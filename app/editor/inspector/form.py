@@ -12,6 +12,7 @@ from app.editor.inspector.settings import JsonEditor
 from app.editor.inspector.slot import EDITORS, Editor, Slot, edits
 from app.editor.list_entries import new_entry
 from app.editor.variables import promote_field
+from app.editor.widgets.area import area_around
 from app.editor.widgets.plain import ShortLabel, column, discard, frame, label, row, set_role, tip, tool
 from graph_core.document.document import value_at
 from graph_core.document.fields import Field, Kind
@@ -75,12 +76,20 @@ class Row(QtWidgets.QWidget):
         self.followed = ShortLabel()  # the constant that a setting follows
         top.addWidget(self.followed, 1)
         self.followed.hide()
+        self.mixed = None
+        if slot.fellows:
+            self.mixed = tool("not-equal-variant", "They differ. Give all this value", lambda: slot.set(slot.value))
+            top.addWidget(self.mixed, 0, Qt.AlignmentFlag.AlignTop)
         top.addWidget(self.reset, 0, Qt.AlignmentFlag.AlignTop)
+        self.editor.below = row()
+        layout.addLayout(self.editor.below)
         layout.addWidget(self.faults)
 
     def refresh(self) -> None:
         field, value = self.editor.field, self.editor.slot.value
         self.editor.refresh()
+        if self.mixed:
+            self.mixed.setVisible(self.editor.slot.is_mixed(field.default))
         if field.kind in SETTINGS:
             constant = value_at(value, ("var",))
             self.followed.setText(f"← {constant}")
@@ -90,7 +99,7 @@ class Row(QtWidgets.QWidget):
 
     def contextMenuEvent(self, event: QtGui.QContextMenuEvent) -> None:
         slot = self.editor.slot
-        if slot.subject != "node" or slot.path not in promotable(slot.session.document, slot.owner):
+        if slot.subject != "node" or slot.fellows or slot.path not in promotable(slot.session.document, slot.owner):
             return event.ignore()
         menu = QtWidgets.QMenu(self.window())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -198,6 +207,7 @@ class ListEditor(Editor):
         self.values: list[Any] = []
         self._limit = _ENTRIES_AT_ONCE
         self.add = tool("plus", "Add an entry", self._append, "Add")
+        self.add.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._more = tool("dots-horizontal", "Show more entries", self._show_more, "More")
         self._layout = column(self, spacing=2)
         self._layout.addWidget(self._more)
@@ -228,7 +238,10 @@ class ListEditor(Editor):
 
     def _append(self) -> None:
         self._limit += 1
+        count = len(self.values)
         self.slot.set([*self.values, self.new_value()])
+        if count < len(self.entries) and (area := area_around(self)):
+            area.start_in(self.entries[count])
 
     def _show_more(self) -> None:
         self._limit += _ENTRIES_AT_ONCE

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import Qt
 
+from app.editor.canvas.inline import typed_source
 from app.editor.inspector.settings import FlagEditor, NumberEditor, NumbersEditor, TextEditor
 from app.editor.inspector.slot import Editor, edits
 from app.editor.live import storage_of
@@ -23,6 +24,7 @@ from graph_core.document.promotion import variable_for
 from graph_core.errors import KinetreeError
 
 _Editor = TypeVar("_Editor", bound=Editor)
+_ROOMY = 7  # letters; typing more into a number's box gives it the drop-down's room
 _ZEROS: dict[Signal, Any] = {Signal.FLOAT: 0, Signal.BOOL: False, Signal.VECTOR: [0, 0, 0]}
 _SHAPE_NAMES = {Signal.FLOAT: "Number", Signal.BOOL: "Flag", Signal.VECTOR: "Vector"}
 
@@ -74,6 +76,7 @@ class PoseEditor(Editor):
 class ExpressionEditor(TextEditor):
     def display(self, value: Any) -> None:
         super().display(value_at(value, ("expr",)))
+        self.line.setToolTip(tip(self.line.text()))
 
     def _enter(self, text: str) -> None:
         self.slot.set({"expr": text} if text else None)
@@ -93,32 +96,28 @@ class _Shaped(Editor):
     # Each is made when it is first needed. Most never are, and they would be half the cost of a page.
     @cached_property
     def number(self) -> NumberEditor:
-        return self._make(NumberEditor, beside=True)
+        return self._make(NumberEditor, self._beside)
 
     @cached_property
     def flag(self) -> FlagEditor:
-        return self._make(FlagEditor, beside=True)
+        return self._make(FlagEditor, self._beside)
 
     @cached_property
     def vector(self) -> NumbersEditor:
-        return self._make(NumbersEditor, beside=False)
+        return self._make(NumbersEditor, self._under)
 
     @cached_property
     def expression(self) -> ExpressionEditor:
-        editor = self._make(ExpressionEditor, beside=False)
+        editor = self._make(ExpressionEditor, self.below or self._under)
+        editor.line.is_long = True
         editor.line.setPlaceholderText("speed > 0.1 and not hurt")
         return editor
 
-    def _make(self, kind: type[_Editor], beside: bool) -> _Editor:
+    def _make(self, kind: type[_Editor], place: QtWidgets.QBoxLayout) -> _Editor:
         editor = kind(self.slot, self.field)
-        self._beside.insertWidget(0, editor, 1) if beside else self._under.addWidget(editor)
+        place.insertWidget(0, editor, 1) if place is self._beside else place.addWidget(editor)
         editor.hide()
         self._made.append(editor)
-        previous: QtWidgets.QWidget = self.choice
-        for part in editor.findChildren(QtWidgets.QWidget):  # or Tab would come to it last in the window
-            if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
-                self.setTabOrder(previous, part)
-                previous = part
         return editor
 
     def _literal(self, shape: Signal) -> Editor:
@@ -159,6 +158,32 @@ class ValueEditor(_Shaped):
         super().build()
         self.choice.setToolTip(tip("Where this value comes from"))
         self.choice.view().setTextElideMode(Qt.TextElideMode.ElideRight)
+
+    @cached_property
+    def number(self) -> NumberEditor:
+        editor = self._make(NumberEditor, self._beside)
+        editor.box.takes_words = self._take_words
+        editor.box.textEdited.connect(lambda text: self.choice.setVisible(len(text) < _ROOMY))
+        editor.box.stopped.connect(self.choice.show)
+        return editor
+
+    def _take_words(self, text: str) -> bool:
+        """A variable's name or an expression, typed over a number. A lone word that names nothing is a slip."""
+        session = self.slot.session
+        try:
+            source = typed_source(text, variables_seen(session.document, self.slot.scope))
+        except KinetreeError as error:
+            session.refused.emit(str(error))
+            return True
+        if not isinstance(source, dict) or source.get("expr", "").isidentifier():
+            return False
+        had_focus = self.number.box.hasFocus()
+        self.choice.show()
+        self.slot.set(source)
+        if had_focus:
+            (self.expression.line if "expr" in source else self.choice).setFocus()
+            self.expression.line.is_done = True
+        return True
 
     def display(self, value: Any) -> None:
         signal = self.field.signal or Signal.ANY

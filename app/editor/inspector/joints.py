@@ -6,7 +6,7 @@ from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
-from app.editor.clips import character_of
+from app.editor.clips import character_shown
 from app.editor.inspector.slot import Editor, Slot, edits
 from app.editor.joints import joint_numbers
 from app.editor.session import Session
@@ -55,7 +55,7 @@ class JointLine(QtWidgets.QWidget):
         row(self.line, self.pick, on=self).setSpacing(2)
 
     def display(self, name: Any) -> None:
-        names = list(joint_numbers(character_of(self._session.document)))
+        names = list(joint_numbers(character_shown(self._session.document)))
         if names != self._names.stringList():
             self._names.setStringList(names)
         self.line.show_text(name if isinstance(name, str) else "")

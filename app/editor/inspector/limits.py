@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6 import QtWidgets
 
-from app.editor.clips import character_of
+from app.editor.clips import character_shown
 from app.editor.inspector.form import Form
 from app.editor.inspector.joints import MOST_SHOWN, JointLine
 from app.editor.inspector.slot import Editor, Slot, edits
@@ -63,7 +63,7 @@ class LimitsEditor(Editor):
     def _add(self, name: str) -> None:
         """An elbow, a knee or a finger starts as a hinge."""
         if name and name not in self._limits:
-            character = character_of(self.slot.session.document)
+            character = character_shown(self.slot.session.document)
             joint = find_joint(character, name)
             usual = humanoid_limits(rig_of(character)).limits.get(joint) if character and joint is not None else None
             limit = {"bend": list(usual.bend)} if usual and usual.hinge is not None else {"swing": _CONE}

@@ -15,6 +15,7 @@ from app.editor.inspector.slot import Slot
 from app.editor.inspector.views import NodeView, views
 from app.editor.nesting import Part
 from app.editor.playback import Playback
+from app.editor.variables import variables_seen
 from app.editor.widgets.lines import TextLine
 from app.editor.widgets.plain import Choice, ShortLabel, column, label, push, row, tip, tool
 from graph_core.document.document import node_values, value_at
@@ -111,7 +112,11 @@ class ActionsEditor(ListEditor):
         return ActionEntry(self, index)
 
     def new_value(self) -> dict[str, Any]:
-        return super().new_value() | {"set": 0}
+        """For the first variable that has no order here yet, and a glide if the last order is one."""
+        ordered = [value_at(each, ("var",)) for each in self.values]
+        free = [name for name in variables_seen(self.slot.session.document, self.slot.scope) if name not in ordered]
+        glides = bool(self.values) and value_at(self.values[-1], ("go_to",)) is not None
+        return super().new_value() | ({"var": free[0]} if free else {}) | {"go_to" if glides else "set": 0}
 
 
 class PartPage(QtWidgets.QWidget):

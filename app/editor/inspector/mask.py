@@ -6,8 +6,10 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
-from app.editor.clips import character_of
+from app.editor.clips import character_shown
+from app.editor.inspector.joints import JointLine
 from app.editor.inspector.slot import Editor, edits
+from app.editor.joints import find_joint
 from app.editor.widgets.lines import NumberBox
 from app.editor.widgets.plain import column, label, push, row, tip
 from graph_core.document.conversion import is_number
@@ -42,13 +44,17 @@ class MaskEditor(Editor):
         self.proposal = push(
             "Propose from the clip", "1 for the joints that move in the top input, else 0", self._propose
         )
+        self.finder = JointLine(self.slot.session, "find a joint")
+        self.finder.chosen.connect(self._find)
         layout = column(self)
+        layout.addWidget(self.finder)
         layout.addWidget(self.tree)
         layout.addLayout(row(label("joint's weight"), self.weight, self.inherit))
         layout.addWidget(self.proposal)
 
     def display(self, value: Any) -> None:
         self._mask = value if isinstance(value, dict) else None
+        self.finder.display("")
         self.tree.blockSignals(True)
         self._grow_tree()
         for joint, weight in self._weights(self._mask).items():
@@ -65,7 +71,7 @@ class MaskEditor(Editor):
     def _grow_tree(self) -> None:
         """Joints that the mask names and the character lacks are listed too, so that they can be removed."""
         parents: dict[str, str | None] = {}
-        if character := character_of(self.slot.session.document):
+        if character := character_shown(self.slot.session.document):
             joints = character.joints
             parents = {joints[at]: joints[up] if up >= 0 else None for at, up in enumerate(character.skeleton.parents)}
         parents |= {joint: None for joint in self._mask or () if joint not in parents}
@@ -90,6 +96,16 @@ class MaskEditor(Editor):
         self.weight.setEnabled(item is not None)
         self.inherit.setEnabled(item is not None and item.text(0) in (self._mask or ()))
         self.weight.show_number(self._weights(self._mask)[item.text(0)] if item else None)
+
+    def _find(self, name: str) -> None:
+        """Select the joint of that name or role, ready for its weight to be typed."""
+        character = character_shown(self.slot.session.document)
+        number = find_joint(character, name)
+        if character and number is not None:
+            self.tree.setCurrentItem(self.items[character.joints[number]])
+            self.weight.start_typing()
+        elif name:
+            self.slot.session.refused.emit(f'the character has no joint "{name[:60]}"')
 
     def _tick(self, item: QtWidgets.QTreeWidgetItem) -> None:
         self._write(item.text(0), float(item.checkState(0) == Qt.CheckState.Checked), None)

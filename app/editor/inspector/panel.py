@@ -10,6 +10,7 @@ from app.editor.inspector.cutter import Cutter
 from app.editor.inspector.form import Form
 from app.editor.inspector.machine import PART_PAGES, PartPage, StatePage
 from app.editor.inspector.slot import Slot
+from app.editor.inspector.together import SharedPage, shared_slot
 from app.editor.inspector.views import VIEWS, NodeView
 from app.editor.playback import Playback
 from app.editor.session import Session
@@ -59,7 +60,7 @@ class Inspector(QtWidgets.QWidget):
         super().__init__()
         self.session, self.playback = session, playback
         self._assets = AssetsPage(session, import_files)
-        self.page: NodePage | PartPage | AssetsPage = self._assets
+        self.page: NodePage | PartPage | SharedPage | AssetsPage = self._assets
         self.scroller = scroller()
         # Pages come and go in one holder, as each change of parent restyles every widget on a page.
         self.scroller.setWidget(holder := QtWidgets.QWidget())
@@ -78,6 +79,9 @@ class Inspector(QtWidgets.QWidget):
             slot = Slot(session, "node", selection[0], session.parts[0])
             if not (isinstance(page, PartPage) and page.slot == slot):
                 page = PART_PAGES[session.parts[0][0]](slot, self.playback)
+        elif shared := shared_slot(session):
+            if not (isinstance(page, SharedPage) and page.slot == shared):
+                page = SharedPage(shared)
         elif len(selection) == 1:
             slot = Slot(self.session, "node", selection[0])
             if not (isinstance(page, NodePage) and page.slot == slot and page.node_type is node_type_of(slot.entry)):

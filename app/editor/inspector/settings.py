@@ -69,6 +69,7 @@ class FlagEditor(Editor):
 class TextEditor(Editor):
     def build(self) -> None:
         self.line = TextLine()
+        self.line.is_long = self.field.name == "expr"
         self.line.entered.connect(self._enter)
         self.parts = row(self.line, on=self)
 
@@ -85,6 +86,7 @@ class TextEditor(Editor):
 class FileEditor(TextEditor):
     def build(self) -> None:
         super().build()
+        self.line.is_long = True
         self.browse = tool("folder-open-outline", "Link another file", self._browse)
         self.parts.addWidget(self.browse)
 
@@ -106,6 +108,7 @@ class JsonEditor(TextEditor):
 
     def display(self, value: Any) -> None:
         text = "" if value is None else json.dumps(value, ensure_ascii=False)
+        self.line.is_long = True
         self.line.setReadOnly(len(text) > self.line.maxLength())
         self.line.show_text(text)
 
@@ -136,7 +139,7 @@ class ChoiceEditor(Editor):
         self.choice.offer(options + [(name, name) for name in self.names()], value)
 
     def _choose(self, value: Any) -> None:
-        if value != self.slot.value:
+        if value != self.slot.value or self.slot.fellows:
             self.slot.set(value)
 
 

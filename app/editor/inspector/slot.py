@@ -24,9 +24,15 @@ class Slot:
     path: FieldPath = ()  # empty for the whole entry
     # The list that this lies in, with its default: the entries that are on show while the file has none.
     default_list: tuple[FieldPath, Any] | None = None
+    fellows: tuple["Slot", ...] = ()  # the same field of the others that are selected, which is set along with this
 
     def inner(self, *steps: str | int) -> "Slot":
-        return replace(self, path=(*self.path, *steps))
+        return replace(self, path=(*self.path, *steps), fellows=tuple(each.inner(*steps) for each in self.fellows))
+
+    def is_mixed(self, default: Any) -> bool:
+        values = (default if (value := each.value) is None else value for each in (self, *self.fellows))
+        first = next(values)
+        return any(value != first for value in values)
 
     @property
     def scope(self) -> str:
@@ -62,14 +68,16 @@ class Slot:
 
     def set(self, value: Any, gesture: object = None) -> None:
         """None resets the field, or removes the entry of a list."""
-        with self.session.edit(f"Change {field_label(self.path)} of {self.owner}", gesture) as graph:
+        others = f" and {len(self.fellows)} more" * bool(self.fellows)
+        with self.session.edit(f"Change {field_label(self.path)} of {self.owner}{others}", gesture) as graph:
             name = str(self.path[0])
             if self.subject == "node":
                 if unwritten := self._unwritten_list:
                     graph.set_field(self.owner, *unwritten)
-                before = self.entry
-                graph.set_field(self.owner, self.path, value)
-                keep_points_fitting(self.session, self.owner, before, self.entry)
+                for each in (self, *self.fellows):
+                    before = each.entry
+                    graph.set_field(each.owner, each.path, value)
+                    keep_points_fitting(self.session, each.owner, before, each.entry)
             elif self.subject == "asset":
                 is_path = name == "file" and value
                 graph.set_asset(self.owner, **{name: self.session.document.locate(value) if is_path else value})
@@ -84,6 +92,7 @@ class Editor(QtWidgets.QWidget):
 
     wide = False  # needs the panel's whole width, under its label
     add: QtWidgets.QToolButton | None = None  # stands beside the label
+    below: QtWidgets.QBoxLayout | None = None  # the panel's whole width under it, where its row has that to lend
 
     def __init__(self, slot: Slot, field: Field) -> None:
         super().__init__()

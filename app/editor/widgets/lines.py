@@ -1,30 +1,40 @@
 """Lines of text and numbers that follow a value without disturbing the user who is typing in them."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
+from app.editor.widgets.area import area_around
 from graph_core.document.conversion import LARGEST_NUMBER
 
 _DRAG_THRESHOLD = 4  # pixels
 
 
 class TextLine(QtWidgets.QLineEdit):
-    """Sends what was typed on Enter or on leaving. Escape takes it back."""
+    """Sends what was typed on Enter or on leaving. Escape takes it back.
+
+    Escape also leaves the panel, and so does Enter in a name.
+    """
 
     entered = QtCore.Signal(str)
+    stopped = QtCore.Signal()  # the typing, whether or not it was taken
 
     def __init__(self, role: str = "") -> None:
         super().__init__()
         self._shown = ""
         self.marked: int | None = None  # the place in the text of a fault
+        self.is_long = False  # a click then places the cursor, rather than taking the whole text
+        self.is_done = False  # Enter was the last key
+        self._just_focused = False
         self.setProperty("role", role)
         self.setAcceptDrops(False)  # a dropped file is the window's to open
         self.setMinimumWidth(36)
         self.editingFinished.connect(self.commit)
+        self.editingFinished.connect(self.stopped)
 
     def show_text(self, text: str) -> None:
         self._shown = text
@@ -70,11 +80,31 @@ class TextLine(QtWidgets.QLineEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
+        area, escapes = area_around(self), event.key() == Qt.Key.Key_Escape
+        self.is_done = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if escapes:
             self.setText(self._shown)
+            self.stopped.emit()
             self.clearFocus()
         else:
             super().keyPressEvent(event)
+        if area and (escapes or (self.is_done and self.property("role") == "name")):
+            area.leave()
+
+    def focusInEvent(self, event: QtGui.QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.is_done, self._just_focused = False, event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self._just_focused and not (self.is_long or self.hasSelectedText()):
+            self.selectAll()
+        self.is_done = self._just_focused = False
+
+
+def is_typing(window: QtWidgets.QWidget) -> bool:
+    line = window.focusWidget()
+    return isinstance(line, QtWidgets.QLineEdit) and not (isinstance(line, TextLine) and line.is_done)
 
 
 def commit_typing() -> None:
@@ -95,6 +125,7 @@ class NumberBox(TextLine):
         self.unit, self.low, self.high = unit, low, high
         self.value: float | None = None
         self.resting = 0.0  # where a drag starts when there is no value
+        self.takes_words: Callable[[str], bool] = lambda text: False  # is offered what is no number
         self._press: tuple[float, float] | None = None  # x and value
         self._gesture: object = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -166,6 +197,8 @@ class NumberBox(TextLine):
         try:
             value = float(text.removesuffix(self.unit).replace("\u2212", "-"))
         except ValueError:
+            if self.takes_words(text):
+                return
             value = math.nan
         low, high = self._bounds()
         if math.isnan(value):

@@ -8,6 +8,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
+from app.editor.widgets.area import FieldArea
 
 _LONGEST_TIP = 1200
 
@@ -105,11 +106,8 @@ def bar(*widgets: QtWidgets.QWidget | None) -> QtWidgets.QFrame:
     return made
 
 
-def scroller() -> QtWidgets.QScrollArea:
-    area = QtWidgets.QScrollArea()
-    area.setWidgetResizable(True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return area
+def scroller() -> FieldArea:
+    return FieldArea()
 
 
 def discard(widget: QtWidgets.QWidget) -> None:

@@ -4,7 +4,7 @@
 
 The requests are the files of FOLDER/bml, which come from saiba/OpenBMLParser and saiba/BMLRealizerTester. Each is
 played to its end at 60 frames a second. It must give the warnings listed here and no others, meet the timing that its
-own comment asks for, and send every sync point once, in order, within a frame of its time.
+own comment asks for, and send every sync point once, within a frame of its time.
 
 For the poses, a sync point is tied to a marked word at seeded times, with the behaviour shifted, stretched or
 squeezed. The frame at which the body is seen to do it is then set against the time of the word.

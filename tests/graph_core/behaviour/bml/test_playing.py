@@ -231,3 +231,30 @@ def test_the_guide_walks_to_the_globe_turns_to_the_visitor_and_points_on_the_wor
     assert np.linalg.norm((guide.position - globe)[::2]) < 1.8
     arm, way = (each - place(guide, "right_upper_arm") for each in (place(guide, "right_hand"), globe))
     assert arm @ way / np.linalg.norm(arm) / np.linalg.norm(way) > np.cos(np.radians(15))
+
+
+@pytest.mark.parametrize(("direction", "way"), [("LEFT", (1, 0)), ("UP", (0, 1)), ("DOWNRIGHT", (-1, -1))])
+def test_a_gaze_is_offset_as_the_character_sees_it(direction, way):
+    world, me = stage()
+    me.perform(bml(f'<gaze id="g" target="0 1.64 50" offsetAngle="20" offsetDirection="{direction}"/>'))
+    run(world, 1.2)
+    expected = np.sin(np.radians(20)) * np.array(way) / np.linalg.norm(way)
+    assert forward(me, "left_eye")[:2] == pytest.approx(expected, abs=0.02)
+
+
+def test_the_head_stays_where_it_is_shifted_and_a_posture_is_given_up():
+    world, me = stage()
+    pose = '<posture id="p"><pose part="ARMS" lexeme="ARMS_CROSSED"/></posture>'
+    me.perform(bml('<headDirectionShift id="h" target="30 1.6 30"/>' + pose))
+    heights = play(world, me, lambda: place(me, "left_hand")[1])[1]
+    assert forward(me, "head") == pytest.approx([0.707, 0, 0.707], abs=0.04)
+    assert heights[120] > 1.1 and heights[-1] == pytest.approx(heights[0], abs=0.05)
+
+
+@pytest.mark.parametrize(("z", "warnings"), [(0.45, []), (3, ["out_of_reach"])])
+def test_a_reach_is_at_its_target_on_the_stroke_or_warns(z, warnings):
+    world, me = stage()
+    me.perform(bml(f'<kt:reach id="r" target="0.3 1.2 {z}" mode="LEFT_HAND" stroke="1"/>'))
+    events, wrists = play(world, me, lambda: place(me, "left_hand"))
+    assert warned(events) == warnings
+    assert (np.linalg.norm(wrists[59] - [0.3, 1.2, z]) < 0.01) == (not warnings)

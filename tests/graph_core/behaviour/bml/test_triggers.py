@@ -8,6 +8,7 @@ import graph_core as kt
 from tests.app.cli.commands import kinetree
 from tests.graph_core.behaviour.bml.blocks import bml, passed, play, warned
 from tests.graph_core.world.worlds import alone, box, run
+from tests.test_docs import samples
 
 GAZE = bml('<gaze id="g" target="bell" start="0" end="2"/>', "greet")
 
@@ -59,3 +60,10 @@ def test_the_museum_guide_speaks_by_a_rule():
     while world.time < 12 and not world.characters["guide"].speaking:
         world.step(0.25)
     assert "globe" in world.characters["guide"].speaking.utterance.text
+
+
+def test_the_manuals_samples_work(capsys):
+    world = kt.load_scene("builtin:museum")
+    assert not world.characters["guide"].schedule(samples("docs/bml.md", "xml")[0]).warnings
+    exec(samples("docs/bml.md", "python")[0], {})
+    assert "hello:nod:stroke" in capsys.readouterr().out

@@ -41,7 +41,7 @@ BUSY = {
     "parameters/blush": 0.5,
 }
 BLOCK = """<bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" id="b{number}" composition="APPEND">
-  <speech id="s"><text>Welcome to the museum. Please look at <sync id="this"/> this vase, it is very old.</text></speech>
+  <speech id="s"><text>Welcome to the museum. Look at <sync id="this"/> this vase, it is very old.</text></speech>
   <pointing id="p" target="vase" mode="RIGHT_HAND" stroke="s:this"/>
   <gesture id="g" lexeme="BEAT" mode="LEFT_HAND" start="0.3"/>
   <gaze id="e" target="vase" influence="SHOULDER" start="0" end="s:end"/>

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from graph_core.api import slots
 from graph_core.api.cast import Cast, Snapshot, StateInfo
 from graph_core.api.graph import Graph
@@ -12,6 +14,16 @@ from graph_core.runtime import readings, records
 from graph_core.runtime.controls import LARGEST, RATE
 from graph_core.runtime.props import Prop, props
 from graph_core.runtime.simulation import Event
+
+_FLOAT, _VECTOR = records.VariableKind.FLOAT, records.VariableKind.VECTOR
+
+
+def _plain_vector(value: Any) -> list[float] | None:
+    """Three finite numbers, if that is plainly what it is."""
+    axes = value.tolist() if type(value) is np.ndarray else value
+    if type(axes) not in (list, tuple) or len(axes) != 3:
+        return None
+    return axes if all(isinstance(each, float | int) and -LARGEST < each < LARGEST for each in axes) else None
 
 
 class Character(Cast):
@@ -29,6 +41,9 @@ class Character(Cast):
 
     def get(self, name: str) -> Any:
         """A float, a bool, or a vector's (3,) array."""
+        variable = self._simulation.program.variables.get(name) if type(name) is str else None
+        if variable and variable.kind is _FLOAT and not self._controls.bindings:
+            return self._simulation.rows.item(0, variable.state)
         value = self._controls.get(self._simulation, name, self._simulation.everyone)[0]
         return value if value.ndim else value.item()
 
@@ -37,14 +52,18 @@ class Character(Cast):
         simulation = self._simulation
         variable = simulation.program.variables.get(name) if type(name) is str else None
         # A game sets plain floats on every frame, and arrays would cost it several times what the step does.
-        plain = type(value) is float and -LARGEST < value < LARGEST and not self._controls.bindings
-        if plain and variable and variable.kind is records.VariableKind.FLOAT:
+        if variable is None or self._controls.bindings:
+            return self._set(name, value, simulation.everyone)
+        if variable.kind is _FLOAT and isinstance(value, float) and -LARGEST < value < LARGEST:
             simulation.rows[0, variable.state] = min(max(value, variable.low[0]), variable.high[0])
-            simulation.rows[0, variable.state + RATE] = 0.0
-            if self._listeners:
-                self._tell("set", simulation.everyone, name, value)
+        elif variable.kind is _VECTOR and (axes := _plain_vector(value)):
+            held = map(min, map(max, axes, variable.low), variable.high)
+            simulation.rows[0, variable.state : variable.state + 3] = tuple(held)
         else:
-            self._set(name, value, simulation.everyone)
+            return self._set(name, value, simulation.everyone)
+        simulation.rows[0, variable.state + RATE] = 0.0
+        if self._listeners:
+            self._tell("set", simulation.everyone, name, value)
 
     def go_to(self, name: str, value: Any, rate: float | None = None) -> None:
         """Glide to a value at `rate` units a second, or at the variable's own rate. Sends `arrived` at the end."""

@@ -92,7 +92,11 @@ def find_demands(
         promised = heeds & inside & (figures.weights[:, measured].sum(axis=1) >= _WHOLLY)
         if heeds.any():
             reads = [space for space, _ in reading]
-            node = reads[0].node if reads else others[-1].node
+            heard = dict(zip(clip_ops(compilation), figures.weights.sum(axis=0), strict=True))
+            node = (
+                reads
+                or [max(reversed(others), key=lambda op: any(heard[clip] > 0 for clip in op.clips() if clip.can_sync))]
+            )[0].node
             demands.append(Demand(variable, component, reads, node, asked, delivered, error, inside, promised))
     return demands
 

@@ -10,14 +10,26 @@ from graph_core.behaviour.grasps import PRESS, Solid, candidate_grasps, hand_fra
 
 DIGITS = ("thumb", "index", "middle", "ring", "little")
 OBJECTS = {
-    "schlesinger:cylindrical": [("cylinder", (0.07, 0.12, 0.07)), ("cylinder", (0.035, 0.14, 0.035)), ("box", (0.05, 0.14, 0.06))],
-    "schlesinger:spherical": [("sphere", (0.07, 0.07, 0.07)), ("sphere", (0.09, 0.09, 0.09)), ("sphere", (0.05, 0.05, 0.05))],
+    "schlesinger:cylindrical": [
+        ("cylinder", (0.07, 0.12, 0.07)),
+        ("cylinder", (0.035, 0.14, 0.035)),
+        ("box", (0.05, 0.14, 0.06)),
+    ],
+    "schlesinger:spherical": [
+        ("sphere", (0.07, 0.07, 0.07)),
+        ("sphere", (0.09, 0.09, 0.09)),
+        ("sphere", (0.05, 0.05, 0.05)),
+    ],
     "schlesinger:palmar": [("box", (0.025, 0.1, 0.12)), ("box", (0.01, 0.08, 0.1)), ("cylinder", (0.02, 0.12, 0.02))],
-    "schlesinger:tip": [("box", (0.014, 0.014, 0.014)), ("sphere", (0.012, 0.012, 0.012)), ("cylinder", (0.008, 0.018, 0.008))],
+    "schlesinger:tip": [
+        ("box", (0.014, 0.014, 0.014)),
+        ("sphere", (0.012, 0.012, 0.012)),
+        ("cylinder", (0.008, 0.018, 0.008)),
+    ],
     "schlesinger:lateral": [("box", (0.002, 0.054, 0.086)), ("cylinder", (0.03, 0.003, 0.03))],
     "schlesinger:hook": [("cylinder", (0.02, 0.13, 0.02)), ("box", (0.014, 0.13, 0.028))],
     PRESS: [("box", (0.03, 0.03, 0.01)), ("sphere", (0.04, 0.04, 0.04))],
-}  # fmt: skip
+}
 
 
 @cache

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
@@ -74,9 +76,7 @@ def test_the_left_arm_mirrors_the_right():
 @pytest.mark.parametrize("clip", ["idle", "sit"])
 def test_no_joint_pops_as_the_target_moves_from_one_place_to_the_next(clip):
     stops = reachable(stack(clip), "right", 12, clip == "sit")
-    path = np.vstack(
-        [np.linspace(a, b, int(np.linalg.norm(a - b) / 0.002)) for a, b in zip(stops, stops[1:], strict=False)]
-    )
+    path = np.vstack([np.linspace(a, b, int(np.linalg.norm(a - b) / 0.002)) for a, b in pairwise(stops)])
     assert np.linalg.norm(np.diff(reaching(path, stack(clip)).positions, axis=0), axis=-1).max() < 0.01
 
 

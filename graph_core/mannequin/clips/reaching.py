@@ -62,9 +62,9 @@ def _example(rest: Pose, row: Sequence[float], seated: bool) -> Pose:
     trunk = {name: rest.get(name, 0) + changes[name] for name in _CHANNELS[:_TRUNK]}
     bend, low = changes["pelvis.bend"] + changes["back.bend"], -changes["pelvis.up"]
     # The free arm hangs as the body leans, until it can rest on the knee.
-    free = {"left_arm.flex": rest["left_arm.flex"] + bend * (0.1 if seated else 0.5) - 45 * low}
-    free["left_arm.abduct"] = rest["left_arm.abduct"] + 24 * low + max(-changes["back.lean"], bend * seated) / 4
-    free["left_elbow.flex"] = rest["left_elbow.flex"] + bend * (0.75 if seated else 0.15) + 140 * low
+    free = {"left_arm.flex": rest["left_arm.flex"] + bend * (0.3 if seated else 0.5) - 45 * low}
+    free["left_arm.abduct"] = rest["left_arm.abduct"] + 24 * low + max(-changes["back.lean"], bend * seated) / 7
+    free["left_elbow.flex"] = rest["left_elbow.flex"] + bend * (0.5 if seated else 0.15) + 140 * low
     head = {"head.steady": 0.7, "head.bend": bend * 0.3 - max(changes["right_shoulder.raise"] - 8, 0) * 1.5}
     head["head.turn"] = (changes["pelvis.turn"] + changes["back.turn"]) * 0.6
     legs = {"thigh.flex": rest.get("left_thigh.flex", 0) + changes["pelvis.bend"] + 170 * low}
@@ -80,7 +80,8 @@ def _reaches(rest: Pose, rows: Sequence[Sequence[float]], seated: bool) -> Scrip
         midway = dict(between(rest, goal, 0.45))
         swing = max(abs(goal["right_arm.flex"] - goal["pelvis.bend"] - goal["back.bend"]), goal["right_arm.abduct"])
         midway["right_elbow.flex"] += 0.45 * swing
-        midway["right_arm.flex"] -= 0.15 * swing
+        # Going down, it keeps ahead of the knee.
+        midway["right_arm.flex"] += 50 * (rest["pelvis.up"] - goal["pelvis.up"]) - 0.15 * swing
         for at, pose in ((0, rest), (0.25, midway), (0.5, goal), (0.75, midway)):
             keys[(number + at) / len(rows)] = pose
     return Script(_SECONDS * len(rows), through(dict(sorted(keys.items()))), IDLE.plants, loop=False, frame_rate=8)

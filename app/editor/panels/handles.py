@@ -14,7 +14,8 @@ from app.editor.nesting import node_at
 from app.editor.playback import Playback
 from app.editor.points import Frame, frame_of, is_point, node_fields, setting
 from graph_core.api.preview import Preview
-from graph_core.document.document import join_address, split_address
+from graph_core.document import expressions
+from graph_core.document.document import join_address, split_address, value_at
 from graph_core.document.fields import Kind, Signal
 from viewport.chains import draw_branch, draw_chain
 from viewport.gizmos import Gizmo
@@ -84,7 +85,7 @@ class Handles(QtCore.QObject):
         given = [each for each in self.playback.probe.inputs.get(address, ()) if len(each) == 3]
         running = dict(zip(vectors, given, strict=True)) if len(given) == len(vectors) else {}
         for name in (field.name for field in fields if field.handle):
-            source = setting(raw, name)
+            source = self._behind(setting(raw, name), running.get(name))
             value = None if source is None else value_of(self.playback, scope, source)
             variable = None if value is None else storage_of(self.session, scope, source)
             point = np.asarray(running.get(name) if source is not None and value is None else value, object).tolist()
@@ -100,6 +101,18 @@ class Handles(QtCore.QObject):
                 yield Gizmo((address, name), at, mover, text, carried=frame.carried)
             else:
                 yield Gizmo((address, name), at, None, text)
+
+    def _behind(self, source: Any, point: Any) -> Any:
+        """For a wire from an expression that is passing a vector variable on, that variable. Else `source`."""
+        scope = self.session.scope
+        text = value_at(
+            node_at(self.session.document, join_address(scope, str(value_at(source, ("node",))))), ("expr",)
+        )
+        for name in expressions.names(text, node=False) if point and isinstance(text, str) else ():
+            value = value_of(self.playback, scope, {"var": name})
+            if np.shape(value) == (3,) and np.allclose(value, point):
+                return {"var": name}
+        return source
 
 
 class _Mover:

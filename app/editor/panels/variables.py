@@ -30,7 +30,7 @@ _IDLE_FIELDS: dict[VariableType | None, tuple[str, ...]] = {
     VariableType.PHASE: ("min", "max", "fall_back", "constant"),
 }
 
-_NAME_WIDTHS = 84, 150  # pixels
+_NAME_WIDTHS = 84, 160  # pixels
 _MOST_UNFILTERED = 10
 
 
@@ -74,7 +74,7 @@ class VariableRow(QtWidgets.QWidget):
         top.addWidget(self.grip, 0, Qt.AlignmentFlag.AlignTop)
         for widget in (self.title, self.control, self.glide, self.unfold, self.remove):
             top.addWidget(widget, widget is self.control, Qt.AlignmentFlag.AlignTop)
-        self.control.setMinimumHeight(22)
+        self.control.setMinimumHeight(max(22, self.control.minimumSizeHint().height()))
         self._layout = column(self, spacing=2)
         self._layout.addLayout(top)
         self._layout.addWidget(self.faults)
@@ -186,6 +186,16 @@ class VariablesPanel(QtWidgets.QWidget):
             for scope in reversed(scopes)
             for name, raw in document.section(*document.body_path(scope), "variables").items()
         }
+        # A variable that a sub-graph declares again, and shares, has one row.
+        holders = {
+            name: storage_of(self.session, split_address(name)[0], {"var": split_address(name)[1]}) for name in declared
+        }
+        firsts = {(split_address(name)[1], holders[name]): name for name in reversed(declared)}
+        declared = (
+            {name: raw for name, raw in declared.items() if name in firsts.values()}
+            if self.session.linked
+            else declared
+        )
         unfolded = {name for name, each in self.rows.items() if each.unfold.isChecked()}
         for name, each in list(self.rows.items()):
             if name not in declared or each.type is not type_of(declared[name]):
@@ -207,7 +217,7 @@ class VariablesPanel(QtWidgets.QWidget):
         self._hint.setVisible(not declared)
         widest = max((self.fontMetrics().horizontalAdvance(split_address(name)[1]) for name in declared), default=0)
         for each in self.rows.values():
-            each.title.setFixedWidth(int(np.clip(widest + 16, *_NAME_WIDTHS)))
+            each.title.setFixedWidth(int(np.clip(widest * 1.15 + 12, *_NAME_WIDTHS)))
         self.filter.setVisible(len(declared) > _MOST_UNFILTERED)
         if self._filtered != (self.session.scope, len(declared)):  # or it could hide a variable that was just added
             self._filtered = self.session.scope, len(declared)

@@ -45,6 +45,9 @@ class Activity:
     def settle(self, actor: "Actor") -> None:
         """Every graph has stepped and `actor.time` has moved on: read the new pose, and move what is carried."""
 
+    def call_off(self, actor: "Actor") -> None:
+        """Give up all that it has been asked to do. It may stay busy while the body comes to rest."""
+
 
 _Activity = TypeVar("_Activity", bound=Activity)
 

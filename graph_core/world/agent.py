@@ -109,6 +109,12 @@ class Agent(Preview, HandVerbs):
         """
         self._perform(scripts.Script.of(script), bool(walk))
 
+    def stop_performing(self) -> None:
+        """Give up every block, script and order, playing or waiting."""
+        for activity in self._acting.activities:
+            activity.call_off(self._acting)
+        self._tell("mind", self._simulation.everyone)
+
     @property
     def performing(self) -> bool:
         """Whether anything that it was asked to perform has yet to end."""

@@ -74,6 +74,10 @@ class Realizer(Activity):
         self.performances.append(performance)
         self._predict(actor, performance)
 
+    def call_off(self, actor: Actor) -> None:
+        for performance in list(self.performances):
+            self._end(actor, performance, actor.time)
+
     def tick(self, actor: Actor, dt: float) -> None:
         wishes = self._wishes
         if not self.busy and wishes.idle:

@@ -46,11 +46,15 @@ def schedule_of(performance: Performance) -> Schedule:
 
 
 def schedule_alone(block: Block, file: str) -> Schedule:
+    return schedule_of(planned_alone(block, file))
+
+
+def planned_alone(block: Block, file: str) -> Performance:
     """With no character and no scene: targets and gestures are taken on trust, and so are other blocks."""
     performance = Performance(block, file, 0.0)
     if not block.refused:
         performance.plan(None, True, lambda other, behaviour, sync: None if behaviour is None else _LATER, ())
-    return schedule_of(performance)
+    return performance
 
 
 _LATER = 60.0  # seconds; where a sync of another block is taken to be

@@ -16,8 +16,8 @@ from graph_core.motion.arrays import Floats
 if TYPE_CHECKING:
     from graph_core.behaviour.bml.acts import Act
 
-SHIFT_SYNCS = ("start", "end")
-HELD_SYNCS = ("start", "ready", "relax", "end")
+SHIFT_SYNCS: tuple[str, ...] = ("start", "end")
+HELD_SYNCS: tuple[str, ...] = ("start", "ready", "relax", "end")
 STROKE_SYNCS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
 MODES = {"LEFT_HAND": ("left",), "RIGHT_HAND": ("right",), "BOTH_HANDS": ("left", "right")}
 

@@ -18,12 +18,12 @@ _SIDED = {
     "LOWER_{}MOUTH_CORNER": (15,),
 }
 _WHOLE = {"OBLIQUE_BROWS": (1, 4), "OPEN_LIPS": (25,), "OPEN_MOUTH": (25, 26), "WIDEN_EYES": (5,), "CLOSE_EYES": (43,)}
-_LEXEMES = {name: (units, "BOTH") for name, units in _WHOLE.items()} | {
+LEXEMES = {name: (units, "BOTH") for name, units in _WHOLE.items()} | {
     name.format("") + "S" if side == "BOTH" else name.format(side + "_"): (units, side)
     for name, units in _SIDED.items()
     for side in _SIDES
 }
-_EMOTIONS = ("happiness", "sadness", "anger", "fear", "surprise", "disgust", "blush", "tears")
+EMOTIONS = ("happiness", "sadness", "anger", "fear", "surprise", "disgust", "blush", "tears")
 _ONSET, _OFFSET, _SHIFT = 0.3, 0.5, 0.5  # seconds
 
 Weights = dict[str, float]  # by variable
@@ -38,9 +38,9 @@ def _units(units: tuple[int, ...], side: str, amount: float) -> Weights:
 
 
 def _lexeme(given: Attributes) -> Weights:
-    if (name := given.text("lexeme")).upper() not in _LEXEMES:
-        raise cannot("there is " + unknown("face lexeme", name, _LEXEMES))
-    units, side = _LEXEMES[name.upper()]
+    if (name := given.text("lexeme")).upper() not in LEXEMES:
+        raise cannot("there is " + unknown("face lexeme", name, LEXEMES))
+    units, side = LEXEMES[name.upper()]
     return _units(units, side, _amount(given))
 
 
@@ -50,8 +50,8 @@ def _facs(given: Attributes) -> Weights:
 
 
 def _emotion(given: Attributes) -> Weights:
-    if (name := given.text("lexeme")).lower() not in _EMOTIONS:
-        raise cannot("there is " + unknown("emotion", name, map(str.upper, _EMOTIONS)))
+    if (name := given.text("lexeme")).lower() not in EMOTIONS:
+        raise cannot("there is " + unknown("emotion", name, map(str.upper, EMOTIONS)))
     return {name.lower(): _amount(given)}
 
 

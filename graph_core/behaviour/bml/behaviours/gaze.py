@@ -19,7 +19,7 @@ from graph_core.behaviour.bml.timing import Shape, held, shift
 from graph_core.behaviour.bml.wishes import Values, Wishes
 
 # The stage's number for each, and the seconds that it takes to get there.
-_INFLUENCES = {
+INFLUENCES = {
     "EYES": (0, 0.2),
     "HEAD": (1, 0.7),
     "NECK": (1, 0.7),
@@ -27,7 +27,7 @@ _INFLUENCES = {
     "WAIST": (3, 0.9),
     "WHOLE": (3, 1.6),
 }
-_DIRECTIONS = ("RIGHT", "UPRIGHT", "UP", "UPLEFT", "LEFT", "DOWNLEFT", "DOWN", "DOWNRIGHT")  # 45 degrees apart
+DIRECTIONS = ("RIGHT", "UPRIGHT", "UP", "UPLEFT", "LEFT", "DOWNLEFT", "DOWN", "DOWNRIGHT")  # 45 degrees apart
 _AWAY = 0.5  # seconds
 _SLOWEST, _FASTEST = 0.25, 3.0
 
@@ -39,11 +39,11 @@ class Gaze(Behaviour):
     def __init__(self, given: Attributes) -> None:
         super().__init__(given)
         self._target = self._read_target(given)
-        self._influence = given.choice("influence", _INFLUENCES, "HEAD")
+        self._influence = given.choice("influence", INFLUENCES, "HEAD")
         self._angle = given.number("offsetAngle", 0.0, -180, 180)
         # The standard gives POLAR no second angle, so it goes the way that it does by default.
-        direction = given.choice("offsetDirection", (*_DIRECTIONS, "POLAR"), "RIGHT")
-        self._direction = 45.0 * _DIRECTIONS.index(direction) if direction in _DIRECTIONS else 0.0
+        direction = given.choice("offsetDirection", (*DIRECTIONS, "POLAR"), "RIGHT")
+        self._direction = 45.0 * DIRECTIONS.index(direction) if direction in DIRECTIONS else 0.0
         self._turns = False
 
     def _read_target(self, given: Attributes) -> Target | None:
@@ -54,7 +54,7 @@ class Gaze(Behaviour):
             self._target.check(actor)
         need(actor, "gaze", "gaze_weight", "gaze_target")
         self._turns = self._influence == "WHOLE" and walk
-        return self._shape(_INFLUENCES[self._influence][1])
+        return self._shape(INFLUENCES[self._influence][1])
 
     def _shape(self, onset: float) -> Shape:
         return held(self.syncs, onset, _AWAY, max(2.0, onset + _AWAY + 0.5))
@@ -78,7 +78,7 @@ class Gaze(Behaviour):
         return {
             "gaze_weight": 1.0,
             "gaze_target": self._target.focus(actor),
-            "gaze_influence": float(_INFLUENCES[self._influence][0]),
+            "gaze_influence": float(INFLUENCES[self._influence][0]),
             "gaze_offset_angle": abs(self._angle),
             "gaze_offset_direction": (self._direction + 180 * (self._angle < 0)) % 360,
         }

@@ -12,7 +12,7 @@ from graph_core.behaviour.bml.timing import Shape
 from graph_core.behaviour.bml.wishes import Wishes
 from graph_core.errors import unknown
 
-_LEXEMES = ("NOD", "SHAKE", "TILT")
+LEXEMES = ("NOD", "SHAKE", "TILT")
 _SHARES = (0.0, 0.2, 0.3, 0.5, 0.7, 0.8, 1.0)  # of its length, at each sync
 _MOST_REPETITIONS = 1000
 _EASING = 0.2  # cycles at each end of a shake
@@ -28,8 +28,8 @@ class Head(Behaviour):
         self._cycles = given.whole_number("repetition", 1, 1, _MOST_REPETITIONS)
 
     def prepare(self, actor: Actor | None, walk: bool) -> Shape:
-        if self._lexeme.upper() not in _LEXEMES:
-            raise cannot("there is " + unknown("head lexeme", self._lexeme, _LEXEMES))
+        if self._lexeme.upper() not in LEXEMES:
+            raise cannot("there is " + unknown("head lexeme", self._lexeme, LEXEMES))
         need(actor, "head", self._lexeme.lower())
         return Shape(self.syncs, tuple(share * self._cycles for share in _SHARES), shortest=0.1 * self._cycles)
 

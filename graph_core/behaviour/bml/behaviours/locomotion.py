@@ -14,7 +14,7 @@ from graph_core.behaviour.postures import change_seconds
 from graph_core.errors import KinetreeError
 
 _RUN = 3.2
-_PACES = {"WALK": None, "STROLL": 0.8, "RUN": _RUN}  # m/s; a walk is at the character's own
+PACES = {"WALK": None, "STROLL": 0.8, "RUN": _RUN}  # m/s; a walk is at the character's own
 _USUAL_PACE = 1.4
 _GAP, _PERSONAL_GAP = 0.6, 0.9  # metres from the outline of a thing, and of a person
 _SETTING_OUT, _STOPPING = 0.5, 0.5  # seconds
@@ -29,7 +29,7 @@ class Locomotion(Behaviour):
 
     def __init__(self, given: Attributes) -> None:
         super().__init__(given)
-        self._target, self._manner = given.text("target"), given.choice("manner", _PACES, "WALK")
+        self._target, self._manner = given.text("target"), given.choice("manner", PACES, "WALK")
         self._gap = given.number(own("distance"), _GAP, 0.35, 100) if given.optional(own("distance")) else None
         self._goal: Point = 0.0, 0.0
         self._seen_at: Point | None = None  # where a thing was when the goal was chosen
@@ -39,7 +39,7 @@ class Locomotion(Behaviour):
         self._headway = math.inf, 0.0  # the least way that has been left, and when
 
     def prepare(self, actor: Actor | None, walk: bool) -> Shape:
-        way, rising, pace = 5.0, 0.0, _PACES[self._manner] or _USUAL_PACE
+        way, rising, pace = 5.0, 0.0, PACES[self._manner] or _USUAL_PACE
         if actor:
             self._aim(actor)
             if not (walk and actor.can_walk):
@@ -51,7 +51,7 @@ class Locomotion(Behaviour):
         return Shape(self.syncs, natural, (0, 1, 0), shortest=max(way / _RUN, _SOON))
 
     def _pace(self, actor: Actor) -> float:
-        return (_PACES[self._manner] or actor.pace) if self._due is None else _RUN
+        return (PACES[self._manner] or actor.pace) if self._due is None else _RUN
 
     def _aim(self, actor: Actor) -> None:
         goal: Point | None

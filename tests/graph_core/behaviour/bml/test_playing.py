@@ -258,3 +258,15 @@ def test_a_reach_is_at_its_target_on_the_stroke_or_warns(z, warnings):
     events, wrists = play(world, me, lambda: place(me, "left_hand"))
     assert warned(events) == warnings
     assert (np.linalg.norm(wrists[59] - [0.3, 1.2, z]) < 0.01) == (not warnings)
+
+
+def test_stopping_ends_what_plays_and_what_waits():
+    world, me = stage()
+    me.perform(bml('<locomotion id="w" target="0 -9"/>' + HELLO, "one"))
+    me.perform(bml(nod("n"), "two", "APPEND"))
+    run(world, 0.3)
+    me.stop_performing()
+    assert me.speaking is None
+    assert passed(play(world, me, limit=1)[0]) == pytest.approx({"one:end": 0.3, "two:end": 0.3})
+    run(world, 1.5)
+    assert np.linalg.norm(me.velocity) < 0.01 and np.linalg.norm(me.position) < 0.5

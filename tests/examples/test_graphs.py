@@ -16,6 +16,9 @@ EXAMPLES = sorted((ROOT / "examples").glob("*.json"))
 every_graph = pytest.mark.parametrize(
     "path", [*EXAMPLES, *sorted((ROOT / "graph_core" / "graphs").glob("*.json"))], ids=lambda path: path.stem
 )
+with_the_stages = pytest.mark.parametrize(
+    "path", [*EXAMPLES, *sorted((ROOT / "graph_core" / "graphs").rglob("*.json"))], ids=lambda path: path.stem
+)
 
 
 def bodies(body, scope=""):
@@ -48,7 +51,7 @@ def test_every_type_of_node_has_an_example():
     assert shown == set(node_types())
 
 
-@every_graph
+@with_the_stages
 def test_it_has_no_problems_and_is_saved_as_the_editor_would(path, tmp_path):
     graph = kt.load(path)
     assert graph.problems == []
@@ -78,14 +81,16 @@ def test_it_plays_on_the_ground_and_each_control_changes_the_motion(path):
     assert np.ptp(motion(graph), axis=0).max() > 0.01
 
 
-@every_graph
+@with_the_stages
 def test_its_nodes_flow_left_to_right_and_do_not_overlap(path):
     document = kt.load(path)._document
     for scope, body in bodies(document.data):
         cards, links = CardReader().read(document, scope)
         places = body["layout"]
         for link in links:
-            assert places[link.source][0] + WIDTH < places[link.target][0], (scope, link)
+            (x, y), (to_x, to_y) = places[link.source], places[link.target]
+            starts_a_line = to_x == min(place[0] for place in places.values()) and to_y > y + cards[link.source].height
+            assert x + WIDTH < to_x or starts_a_line, (scope, link)
         for upper, lower in combinations(sorted(cards, key=lambda node: places[node][1]), 2):
             beside = abs(places[upper][0] - places[lower][0]) > WIDTH
             assert beside or places[upper][1] + cards[upper].height < places[lower][1], (scope, upper, lower)

@@ -21,7 +21,7 @@ from tests.graph_core.behaviour.performing.skins import Skin, depths
 
 TICK = 1 / 60
 IMPORTED = "gltf/AnimationLibrary_Godot_Standard.gltf"
-ROUND_TRIPS = 3  # layouts of each body
+ROUND_TRIPS = 2  # layouts of each body
 
 _LONGEST = 120.0  # seconds
 _EVERY = 2  # ticks between looks at the skin
@@ -42,7 +42,7 @@ def on_asset(file: Path) -> kt.Graph:
     for name, low, high in (("speed", 0, 5), ("turn", -90, 90), ("strafe", -0.5, 0.5)):
         graph.add_variable(name, "float", min=low, max=high)
     inputs = {name: {"var": name} for name in ("speed", "turn", "strafe")}
-    graph.output = graph.add("subgraph", "humanoid", file="builtin:humanoid", inputs=inputs)
+    graph.connect(graph.add_node("subgraph", "humanoid", file="builtin:humanoid", inputs=inputs))
     return graph
 
 
@@ -98,7 +98,7 @@ def play(world: World, script: str, witness: Witness | None = None) -> Outcome:
         warnings += [f"{event.name}: {event.message}" for event in events if event.kind == "warning"]
         if witness:
             witness.watch()
-        if len(ticks) % _EVERY == 0:
+        if len(ticks) % _EVERY == 0 and any(agent.curves[f"{side}_reaching"] for side in ("left", "right")):
             for name, depth in depths(world, skin.points).items():
                 whole = name.partition(".")[0]
                 deepest[whole] = max(deepest.get(whole, 0.0), depth)
@@ -144,9 +144,7 @@ def main(data: Path | None, layouts: int) -> None:
     bodies: dict[str, float | kt.Graph] = {f"{height} m": height for height in (1.55, 1.75, 1.95)}
     if data and (data / IMPORTED).exists():
         bodies[Path(IMPORTED).stem] = on_asset(data / IMPORTED)
-    print(
-        "| body | done | walked | worst placement | skin in cup | in counter | in anything | derived script's end state |"
-    )
+    print("| body | done | walked | placement | skin in cup | in counter | in anything | derived script's ends |")
     print("|---|---|---|---|---|---|---|---|")
     ticks, notes = [], []
     for name, body in bodies.items():

@@ -26,7 +26,7 @@ def is_bulky(asset: Asset, side: str, solid: grasps.Solid) -> bool:
 
 
 def candidate_clasps(asset: Asset, side: str, solid: grasps.Solid, up: Floats) -> grasps.Candidates:
-    """The palm lies on each face of a box, or anywhere round the middle of what is round, and keeps above its underside."""
+    """The palm lies on any face of a box or side of what is round, and keeps above its underside."""
     size = grasps.hand_of(asset, side).size
     found = grasps.candidate_grasps(asset, side, grasps.Solid("sphere", np.full(3, 0.3 * size)), FLAT)
     normals: Floats = np.vstack([np.eye(3), -np.eye(3)])

@@ -1,6 +1,9 @@
 """How deep a character's skin goes into a world's objects, worked out from its meshes and the public views alone."""
 
+import math
+
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.spatial.transform import Rotation
 
 
@@ -12,19 +15,18 @@ class Skin:
         for joint, parent in enumerate(agent.parents):
             if parent in below:
                 below.add(joint)
-        self._parts = []
+        self._shares = []  # for each vertex, its four coordinates times its weight for each joint
         for mesh in agent.meshes:
             own = (mesh.weights * np.isin(mesh.joints, list(below))).sum(axis=1) > 0.5
-            self._parts.append(
-                (np.pad(mesh.vertices[own], ((0, 0), (0, 1)), constant_values=1), mesh.joints[own], mesh.weights[own])
-            )
+            weights = np.zeros((own.sum(), len(agent.skinning_matrices)))
+            np.add.at(weights, (np.arange(own.sum())[:, None], mesh.joints[own]), mesh.weights[own])
+            vertices = np.pad(mesh.vertices[own], ((0, 0), (0, 1)), constant_values=1)
+            self._shares.append(csr_array((weights[:, :, None] * vertices[:, None]).reshape(-1, 4 * weights.shape[1])))
 
     @property
     def points(self):
-        matrices = self._agent.skinning_matrices[:, :3]
-        return np.concatenate(
-            [np.einsum("vw,vwij,vj->vi", w, matrices[j], v, optimize=True) for v, j, w in self._parts]
-        )
+        columns = self._agent.skinning_matrices[:, :3].swapaxes(1, 2).reshape(-1, 3)
+        return np.concatenate([shares @ columns for shares in self._shares])
 
 
 def distances(thing, points):
@@ -43,7 +45,10 @@ def depths(world, points):
     """Metres, for each object that any of the points is in."""
     found, low, high = {}, points.min(axis=0), points.max(axis=0)
     for name, thing in world.objects.items():
-        reach = np.linalg.norm(thing.size)
-        if (thing.position + reach > low).all() and (thing.position - reach < high).all():
-            found[name] = -distances(thing, points).min()
+        (x, y, z), (width, height, depth) = thing.position.tolist(), thing.size.tolist()
+        reach = math.hypot(width / 2, height, depth / 2)
+        if low[0] - reach < x < high[0] + reach and low[1] - reach < y < high[1] + reach:
+            near = points[np.abs(points[:, 2] - z) < reach]
+            near = near[np.square(near - (x, y, z)).sum(axis=1) < reach**2]
+            found[name] = -distances(thing, near).min() if len(near) else 0.0
     return {name: depth for name, depth in found.items() if depth > 0}

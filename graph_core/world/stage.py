@@ -200,7 +200,8 @@ class Stage:
         else:
             entry, size, shape = thing, (thing.size[0], 0.0, thing.size[1]), "region"
             fittings, row[t.ROLE] = PLAIN, Role.REGION
-        row[t.ID], row[_POSE], row[t.SIZE], row[t.SKIN] = self.catalogue.ids[name], _pose_of(thing), size, -1
+        *row[t.POSE], row[t.PITCH], row[t.ROLL] = _pose_of(thing)
+        row[t.ID], row[t.SIZE], row[t.SKIN] = self.catalogue.ids[name], size, -1
         row[t.NEAR], row[t.FAR] = entry.near, entry.far
         row[t.KIND] = self.catalogue.number_of(Kind(name, entry.tags, shape, entry.color, fittings))
 

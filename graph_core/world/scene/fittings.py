@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -49,8 +50,7 @@ class Articulation:
         return matrix
 
 
-@dataclass(frozen=True)
-class Fittings:
+class Fittings(NamedTuple):
     movable: bool = False
     joint: Articulation | None = None
     grasps: tuple[GraspSite, ...] = ()

@@ -264,9 +264,9 @@ class _Checker:
 
 def _sound_part(record: type[Record], raw: Any) -> Converted:
     """The entry without its faulty fields, if it can do without them, and all of its faults."""
-    nested = {each.name for each in fields_of(record) if each.kind in (Kind.RECORD, Kind.LIST)}
     entry, faults = convert(record, raw)
     if entry is None and not any(fault.field[0] in _ESSENTIAL for fault in faults):
+        nested = {each.name for each in fields_of(record) if each.kind in (Kind.RECORD, Kind.LIST)}
         faulty = {fault.field[: 2 if fault.field[0] in nested else 1] for fault in faults}
         # The last first, so that removing one entry of a list doesn't shift the others.
         for path in sorted(faulty, key=lambda path: (len(path), isinstance(path[-1], int) and path[-1]), reverse=True):

@@ -18,6 +18,7 @@ _STARTERS: dict[VariableType, tuple[str, dict[str, Any]]] = {
     VariableType.TRIGGER: ("trigger", {}),
     VariableType.PHASE: ("phase", {"rate": 1}),
 }
+_AMOUNT = "amount", {"default": 0, "min": 0, "max": 1, "rate": 1}  # what a float is once there is a speed
 
 
 def type_of(raw: Any) -> VariableType | None:
@@ -31,10 +32,26 @@ def variables_seen(document: Document, scope: str) -> dict[str, VariableType | N
 
 def declare(session: Session, type: VariableType, name: str = "", **fields: Any) -> str:
     """Within an edit: add a variable to the graph on show, and return the free name that it got."""
-    usual_name, usual_fields = _STARTERS[type]
-    name = free_name(name or usual_name, variables_seen(session.document, session.scope))
+    seen = variables_seen(session.document, session.scope)
+    is_amount = type is VariableType.FLOAT and not name and "speed" in seen
+    usual_name, usual_fields = _AMOUNT if is_amount else _STARTERS[type]
+    name = free_name(name or usual_name, seen)
     session.graph.add_variable(join_address(session.scope, name), type.value, **usual_fields | fields)
     return name
+
+
+def outer_variables(session: Session) -> list[str]:
+    """Those that the sub-graph on show can read, and doesn't declare itself."""
+    own = session.document.section(*session.document.body_path(session.scope), "variables")
+    return [name for name, type in variables_seen(session.document, session.scope).items() if type and name not in own]
+
+
+def declare_as_outside(session: Session, name: str) -> None:
+    """Give the sub-graph on show a variable like that one, and so a port. It follows the outer one until it is fed."""
+    raw = declarations_seen(session.document, session.scope)[name]
+    fields = {key: raw[key] for key in ("default", "min", "max", "rate", "constant") if key in raw}
+    with session.edit(f"Add {name}") as graph:
+        graph.add_variable(join_address(session.scope, name), raw["type"], **fields)
 
 
 def promote_field(session: Session, address: str, path: FieldPath) -> None:

@@ -92,7 +92,7 @@ class Workspace(QtWidgets.QWidget):
         self.session, self.canvas, self.chart = session, canvas, Chart(session, playback)
         self.playback, self.canvas_actions = playback, CanvasActions(canvas, playback)
         self.breadcrumbs = Breadcrumbs(session)
-        self.finder = SearchPopup(self, "Find a node, a clip, a variable…")
+        self.finder = SearchPopup(self, "Find a node, a clip, a variable…", names=False)
         self._previewed = ShortLabel("warning")
         self.end_preview = tool("close", "Play the whole graph again (Esc)", lambda: playback.set_solo(None), "End")
         self.preview_notice = bar(self._previewed, self.end_preview)

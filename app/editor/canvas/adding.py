@@ -39,14 +39,22 @@ class Adding:
     def offers_within(self, wire: Wire) -> list[Offer]:
         return fitting(self.offers(wire.output_port), wire.input_port.socket.signal, as_source=True)
 
-    def add(self, offer: Offer, place: Place, port: Port | None, select: bool = True, into: Wire | None = None) -> None:
+    def add(
+        self,
+        offer: Offer,
+        place: Place,
+        port: Port | None,
+        select: bool = True,
+        into: Wire | None = None,
+        name: str = "",
+    ) -> None:
         """The new node is wired to `port`, and on to where `into` leads. A graph's first pose feeds its output."""
         if port and offer is _NEW_VARIABLE:
             return self.promote(port)
         if port and offer.family == "Variables":
             return self._set(port, {"var": offer.name})
         session, drawing, wire = self.session, self.drawing, self.wiring.wire
-        node = free_name(offer.name.replace("/", "_"), drawing.boxes)
+        node = free_name((name or offer.name).replace("/", "_"), drawing.boxes)
         in_view = drawing.in_view()
         with session.edit(f"Add {node}"):
             take(session, offer._replace(name=node), session.scope)

@@ -70,14 +70,16 @@ class Canvas(QtCore.QObject):
                 self.restructuring.paste(spot)
             else:
                 place = spot.x() - WIDTH * bool(port and port.is_input), spot.y() - 38 * bool(port)
-                self.adding.add(offer, place, port)
+                self.adding.add(offer, place, port, name=self.search.name)
 
         prompt = f"{'Feed' if port.is_input else 'Lead'} this {port.socket.signal}…" if port else ""
         self.search.open(point, [*self.adding.offers(port), *[_COMMENT, _PASTE] * (port is None)], take, prompt)
 
     def open_search_within(self, wire: Wire, spot: QPointF) -> None:
         def take(offer: Offer) -> None:
-            self.adding.add(offer, (spot.x() - WIDTH / 2, spot.y() - 38), wire.output_port, into=wire)
+            self.adding.add(
+                offer, (spot.x() - WIDTH / 2, spot.y() - 38), wire.output_port, into=wire, name=self.search.name
+            )
 
         self.search.open(self.viewer.mapFromScene(spot), self.adding.offers_within(wire), take, "Put into this wire…")
 

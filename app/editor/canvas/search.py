@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 
 from app.editor import theme
 from app.editor.offers import Offer
-from app.editor.widgets.plain import column, label, tip
+from app.editor.widgets.plain import ShortLabel, column, label, tip
 
 _MOST_LISTED = 300
 
@@ -32,9 +32,11 @@ def matching(every: list[Offer], query: str) -> list[Offer]:
 class SearchPopup(QtWidgets.QFrame):
     """It lies on the canvas and blocks nothing; a click elsewhere closes it."""
 
-    def __init__(self, canvas: QtWidgets.QWidget, prompt: str = "Add a node or a clip…") -> None:
+    def __init__(self, canvas: QtWidgets.QWidget, prompt: str = "Add a node or a clip…", names: bool = True) -> None:
+        """If it `names`, "eased = spring" looks for a spring, which is to be called "eased"."""
         super().__init__(canvas)
-        self._canvas, self._prompt = canvas, prompt
+        self._canvas, self._prompt, self._names = canvas, prompt, names
+        self.name = ""  # that was typed for the new thing
         self._offers: list[Offer] = []
         self._listed: list[Offer] = []
         self._take: Callable[[Offer], None] | None = None
@@ -45,8 +47,10 @@ class SearchPopup(QtWidgets.QFrame):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._help = label(role="hint", wrap=True)
         layout = column(self, margin=6)
-        for widget in (self.line, self.list, self._help):
+        self._naming = ShortLabel("hint")
+        for widget in (self.line, self._naming, self.list, self._help):
             layout.addWidget(widget)
+        self._naming.setVisible(names)
         self.line.installEventFilter(self)
         self.line.textChanged.connect(self._filter)
         self.list.itemClicked.connect(self._choose)
@@ -85,7 +89,9 @@ class SearchPopup(QtWidgets.QFrame):
         return False
 
     def _filter(self) -> None:
-        self._listed = matching(self._offers, self.line.text())
+        name, _, query = self.line.text().rpartition("=") if self._names else ("", "", self.line.text())
+        self.name, self._listed = name.strip(), matching(self._offers, query)
+        self._naming.setText(f'It will be called "{self.name}".' if self.name else "To name it too, type: name = what")
         self.list.clear()
         for offer in self._listed:
             swatch = theme.icon("square-rounded", QtGui.QColor(theme.family_color(offer.family)).lighter(140).name())

@@ -163,7 +163,10 @@ class Chart(QtCore.QObject):
 
     def _add_state(self, offer: Offer, place: Place, source: str | None, both_ways: bool) -> None:
         session, view = self.session, self.view
-        name, part = free_name(offer.name, view.boxes), ("states", len(edits.listed(session, "states")))
+        name, part = (
+            free_name(self.search.name or offer.name, view.boxes),
+            ("states", len(edits.listed(session, "states"))),
+        )
         with session.edit(f"Add the state {name}") as graph:
             graph.set_field(self._machine, part, {"name": name})
             graph.connect(take(session, offer, session.scope), self._machine, (*part, "pose"))

@@ -129,7 +129,7 @@ class SpaceView(NodeView):
 
     def _open_search(self, place: np.ndarray, point: QPoint) -> None:
         page = self.parentWidget() or self  # the plot alone is too small to hold the popup
-        self._search = self._search or SearchPopup(page, "Choose the new point's pose…")
+        self._search = self._search or SearchPopup(page, "Choose the new point's pose…", names=False)
         every = pose_offers(self.session.document, self.slot.scope, self.slot.owner)
         self._search.open(page.mapFromGlobal(point), every, lambda offer: self._add_point(offer, place))
 

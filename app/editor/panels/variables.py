@@ -16,9 +16,10 @@ from app.editor.nesting import trail_to
 from app.editor.panels.controls import CONTROLS
 from app.editor.playback import Playback
 from app.editor.session import Session
-from app.editor.variables import declare, type_of
+from app.editor.variables import declare, declare_as_outside, outer_variables, type_of
+from app.editor.widgets.area import area_around
 from app.editor.widgets.lines import TextLine
-from app.editor.widgets.plain import ShortLabel, bar, column, discard, label, row, scroller, tip, tool
+from app.editor.widgets.plain import ShortLabel, bar, caption, column, discard, label, row, scroller, tip, tool
 from graph_core.document.document import join_address, split_address, value_at
 from graph_core.document.entries import Variable, VariableType
 from graph_core.document.fields import fields_of
@@ -32,6 +33,7 @@ _IDLE_FIELDS: dict[VariableType | None, tuple[str, ...]] = {
 
 _NAME_WIDTHS = 84, 160  # pixels
 _MOST_UNFILTERED = 10
+_MOST_OFFERED = 24
 
 
 class VariableRow(QtWidgets.QWidget):
@@ -65,6 +67,7 @@ class VariableRow(QtWidgets.QWidget):
         self.unfold = tool("tune-variant", "Type, default, bounds and rate")
         self.unfold.setCheckable(True)
         self.unfold.toggled.connect(self.refresh)
+        self.unfold.clicked.connect(self._bring_into_view)
         self.remove = tool("delete-outline", "Remove this variable", self._remove)
         self.faults = Faults()
         self.form: Form | None = None  # built when first unfolded
@@ -118,6 +121,10 @@ class VariableRow(QtWidgets.QWidget):
         if is_live:
             self.control.display(value)
 
+    def _bring_into_view(self) -> None:
+        if self.unfold.isChecked() and (area := area_around(self)):
+            area.show_from_top(self)
+
     @property
     def _is_constant(self) -> bool:
         return self._storage == self.name and value_at(self.slot.entry, ("constant",)) is True
@@ -144,8 +151,6 @@ class VariablesPanel(QtWidgets.QWidget):
         self.rows: dict[str, VariableRow] = {}
         self._filtered = "", 0  # the scope that the filter was typed in, and how many variables it had
         self.add_menu = QtWidgets.QMenu(self)
-        for type in VariableType:
-            self.add_menu.addAction(type.capitalize(), partial(self.add, type))
         self.add_button = tool("plus", "Add a variable", text="Add")
         self.add_button.clicked.connect(self._open_menu)
         self._hint = label("No variables yet. Add one, then bind a node's input to it in the inspector.", "hint", True)
@@ -228,6 +233,14 @@ class VariablesPanel(QtWidgets.QWidget):
             each.setVisible(text.strip().casefold() in split_address(name)[1].casefold())
 
     def _open_menu(self) -> None:
+        self.add_menu.clear()
+        for type in VariableType:
+            self.add_menu.addAction(type.capitalize(), partial(self.add, type))
+        if outer := outer_variables(self.session)[:_MOST_OFFERED]:
+            self.add_menu.addSeparator()
+            self.add_menu.addAction("Like one outside:").setEnabled(False)
+        for name in outer:
+            self.add_menu.addAction(caption(name), partial(declare_as_outside, self.session, name))
         self.add_menu.popup(self.add_button.mapToGlobal(self.add_button.rect().bottomLeft()))
 
     def _clear(self) -> None:

@@ -42,9 +42,15 @@ class FieldArea(QtWidgets.QScrollArea):
     def start_in(self, part: QtWidgets.QWidget) -> None:
         """Give the keys to the first field of a part that was just added, and scroll to it."""
         part.show()
-        self.lay_out()
-        self.ensureWidgetVisible(part, 0, 8)
+        self.show_from_top(part)
         self.go_to(next(tab_stops(part), None))
+
+    def show_from_top(self, part: QtWidgets.QWidget) -> None:
+        """Scroll no more than it takes to show all of it, or as much as fits."""
+        self.lay_out()
+        top = part.mapTo(self.viewport(), QtCore.QPoint()).y()
+        bar, hidden = self.verticalScrollBar(), top + part.height() - self.viewport().height()
+        bar.setValue(bar.value() + min(top, max(hidden, 0)))
 
     def go_to(self, field: QtWidgets.QWidget | None) -> None:
         self._reached = field

@@ -159,3 +159,36 @@ def test_states_are_duplicated_with_their_orders_and_the_transitions_among_them(
     assert len(set(chart.view.places.values())) == 6
     designer.press("Ctrl+Z")
     assert designer.data == before
+
+
+def test_a_node_and_a_state_are_named_as_they_are_searched_for(designer):
+    chart = go_inside(designer, gaits())
+    designer.double_click(chart.corner(30, 20))
+    designer.type("stroll = walk")
+    designer.press("Return")
+    assert designer.nodes["m"]["states"][3] == {"name": "stroll", "pose": {"node": "walk"}}
+    designer.press("Esc")
+    for query in ("eased = spring", "eased=remap", "spring"):
+        designer.add_node(query)
+    assert [designer.nodes[name]["type"] for name in ("eased", "eased_2", "spring")] == ["spring", "remap", "spring"]
+
+
+def test_a_sub_graph_takes_a_variable_like_one_outside_and_a_later_float_is_an_amount(designer):
+    speed = {"type": "float", "default": 1, "min": 0, "max": 7, "rate": 3}
+    designer.open(graph_json({"part": {"type": "subgraph", "graph": {"nodes": {}}}}, variables={"speed": speed}))
+    designer.double_click(designer.header("part"))
+    panel = designer.window.variables
+    for choice in ("speed", "Float"):
+        designer.click(panel.add_button)
+        offered = [action.text() for action in panel.add_menu.actions()]
+        designer.pick(panel.add_menu, choice)
+    assert "speed" not in offered
+    amount = {"type": "float", "default": 0, "min": 0, "max": 1, "rate": 1}
+    assert designer.nodes["part"]["graph"]["variables"] == {"speed": speed, "amount": amount}
+
+
+def test_an_unfolded_variable_scrolls_into_view(designer):
+    designer.open(mixed_gaits() | {"variables": {name: {"type": "float"} for name in "abcdef"}})
+    row = designer.window.variables.rows["f"]
+    designer.click(row.unfold)
+    assert not any(each.visibleRegion().isEmpty() for each in (row.title, row.form.rows["max"]))

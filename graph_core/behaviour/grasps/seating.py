@@ -19,6 +19,7 @@ _INTO_THE_PALM = unit(np.array([0.0, -0.85, 0.5]))
 # In lengths of the hand: how far a pinch goes over an edge, the most that a palm spans, and the most that a grip is
 # moved along what it holds.
 _BITE, _SPAN, _SHIFT = 0.09, 0.55, 0.25
+_HANDLE, _SLANT = 0.25, np.radians(42)  # the thickest handle, likewise, and how far across the palm it can lie
 _PALM = 1.7  # half its thickness, in radii of a finger
 _TURNS = np.arange(16) * np.pi / 8
 
@@ -42,10 +43,17 @@ def seats(hand: Hand, grasp: Grasp, kind: int, size: tuple[float, ...], way: tup
     axes, shifts, costs = _presentations(grasp, kind, way)
     width, depth, breadth = (2 * solids.extents(kind, half, axes[:, axis]) for axis in range(3))
     anchors, frames, closing, too_wide = _mouths(shape, grasp, width)
-    kept = too_wide <= too_wide.min() + 0.12 * hand.size
+    kept = np.flatnonzero(too_wide <= too_wide.min() + 0.12 * hand.size)
+    # A handle may also lie aslant, from the index finger's knuckle to the heel of the hand, as a tool's does.
+    handles = np.flatnonzero(
+        (grasp.hold == "palm") & (np.maximum(width, depth) < _HANDLE * hand.size) & (breadth > 2 * width)
+    )
+    kept, aslant = np.concatenate([kept, handles]), slice(len(kept), None)
     axes, shifts, costs, width, depth, breadth, anchors, frames, closing, too_wide = (
         each[kept] for each in (axes, shifts, costs, width, depth, breadth, anchors, frames, closing, too_wide)
     )
+    frames[aslant] = quaternions.rotate(quaternions.about_y(-hand.thumbward * _SLANT), frames[aslant])
+    costs[aslant] += 0.1
     to_hand, inward = frames.swapaxes(1, 2) @ axes, frames[:, 1]
     anchors = anchors + frames[:, 2] * (shifts * np.minimum(breadth / 2, _SHIFT * hand.size))[:, None]
 

@@ -80,8 +80,8 @@ def layout(seed: int, body: float | kt.Graph) -> World:
     put("barista", away[0] - away[1], 0, -away[2] / 2, random.uniform(-1, 1) * (180 if is_far else 15))
     scene.set_field("barista", "knows", ["counter"])
     if isinstance(body, kt.Graph):
-        scene.link_graph("imported.json", body)
-        scene.set_field("barista", "graph", "imported.json")
+        scene.link_graph(Path(__file__).with_name("imported.json"), body)
+        scene.set_field("barista", "graph", scene.document.relative(Path(__file__).with_name("imported.json")))
     else:
         scene.set_field("barista", "height", body)
     return World(scene.setup, seed)

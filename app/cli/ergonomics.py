@@ -1,8 +1,6 @@
 """`kinetree ergonomics`: one action script, performed by bodies of several heights."""
 
 import json
-import math
-import re
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -13,9 +11,6 @@ from app.cli.perform import performer, script_of
 
 if TYPE_CHECKING:
     from graph_core.world.ergonomics import Trial
-
-_SHORTEST, _TALLEST = 1.0, 2.5
-_MOST = 200
 
 
 def ergonomics(
@@ -29,14 +24,16 @@ def ergonomics(
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
     """Run an action script over a range of heights, and report who can't reach what. Anything found gives status 1."""
-    chosen = _heights(heights)
-
     from rich.console import Console
     from rich.progress import track
 
-    from graph_core.world.ergonomics import trial
+    from graph_core.world.ergonomics import heights_in, trial
     from graph_core.world.scene.scene import Scene
 
+    try:
+        chosen = heights_in(heights)
+    except kt.KinetreeError as error:
+        raise typer.BadParameter(str(error), param_hint="--heights") from None
     read, console = script_of(script), Console(stderr=True)
     name, opened = performer(kt.load_scene(scene), read, character, scene).name, Scene.open(scene)
     rounds = track(chosen, "Performing", console=console, transient=True, disable=not console.is_terminal)
@@ -44,25 +41,6 @@ def ergonomics(
     print(json.dumps([_as_data(each) for each in trials], indent=2) if as_json else _as_text(trials))
     if any(each.failures for each in trials):
         raise typer.Exit(1)
-
-
-def _heights(text: str) -> list[float]:
-    heights: list[float] = []
-    for part in re.split(r"[\s,;]+", text.strip()):
-        try:
-            numbers = [float(each) for each in part.split(":")]
-        except ValueError:
-            numbers = []
-        first, last, step = numbers if len(numbers) == 3 else (*numbers * 2, 1.0) if len(numbers) == 1 else (0, 0, 0)
-        if not (_SHORTEST <= first <= last <= _TALLEST and step > 0):
-            cause = f'"{part}" should be a height such as 1.6, or a range such as 1.5:2:0.1, from 1 to 2.5 metres'
-            raise typer.BadParameter(cause, param_hint="--heights")
-        if len(heights) + (last - first) / step >= _MOST:
-            raise typer.BadParameter(f"it tries at most {_MOST} heights", param_hint="--heights")
-        heights += [
-            round(first + n * min(step, _TALLEST), 6) for n in range(math.floor((last - first) / step + 1e-9) + 1)
-        ]
-    return sorted(set(heights))
 
 
 def _as_data(trial: "Trial") -> dict[str, Any]:

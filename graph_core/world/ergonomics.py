@@ -1,5 +1,7 @@
 """Trying one script on bodies of several heights, to learn who can't reach what."""
 
+import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,6 +20,7 @@ from graph_core.world.scene.setup import refuse
 from graph_core.world.world import World
 
 _TICK = 1 / 60
+_SHORTEST, _TALLEST, _MOST = 1.0, 2.5, 200
 _SPARE = 600.0  # seconds for walking and looking
 
 
@@ -25,6 +28,26 @@ class Trial(NamedTuple):
     height: float
     seconds: float | None  # that it took, if it did everything
     failures: list[Failure]  # arm collisions too
+
+
+def heights_in(text: str) -> list[float]:
+    """From a list of heights, and of ranges as FROM:TO:STEP."""
+    heights: list[float] = []
+    for part in re.split(r"[\s,;]+", text.strip()):
+        try:
+            numbers = [float(each) for each in part.split(":")]
+        except ValueError:
+            numbers = []
+        first, last, step = numbers if len(numbers) == 3 else (*numbers * 2, 1.0) if len(numbers) == 1 else (0, 0, 0)
+        if not (_SHORTEST <= first <= last <= _TALLEST and step > 0):
+            cause = f'"{part}" should be a height such as 1.6, or a range such as 1.5:2:0.1, from 1 to 2.5 metres'
+            raise KinetreeError(cause)
+        if len(heights) + (last - first) / step >= _MOST:
+            raise KinetreeError(f"it tries at most {_MOST} heights")
+        heights += [
+            round(first + n * min(step, _TALLEST), 6) for n in range(math.floor((last - first) / step + 1e-9) + 1)
+        ]
+    return sorted(set(heights))
 
 
 def trial(scene: Scene, character: str, height: float, script: Script, walk: bool) -> Trial:

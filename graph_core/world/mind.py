@@ -126,7 +126,8 @@ class Mind:
             return notices
         self.footprints(stage, now)
         rows = self.senses.memory.rows
-        if navigator.route(errand, here, rows, stage.bounds, now):
+        # A behaviour that leads the feet may try another place, and tells of it itself if none will do.
+        if navigator.route(errand, here, rows, stage.bounds, now) and not (self.lead and self.lead.tentative):
             notices.append(("warning", "unreachable"))
         if navigator.path is not None:
             direction, _, left, speed, _ = self.follower.survey(navigator, errand, pose, limits, now)

@@ -17,6 +17,7 @@ INSTANT = 1e-6  # seconds
 
 _HEADROOM = 0.04  # metres under what is carried
 _WARY = 0.3  # metres from a counter at which a carrier starts to lift its load over it
+_BROAD = 0.12  # and half the narrower side of what counts as one
 _LIFTING = 7.0  # per second
 _UNMOVED = 1e-6  # metres
 
@@ -25,9 +26,9 @@ class Hold(NamedTuple):
     """A free object in a hand. Of two hands on one object, one has this, and the other follows."""
 
     offset: Frame  # the object, in the hand frame
-    origin: Frame  # where it was taken from
     place: Frame  # where the hand last put it
     riders: tuple[tuple[str, Frame], ...]  # what stands on it, in its frame
+    origin: Frame | None  # where the job in hand took it from; None if an earlier one did
 
 
 class Arm:
@@ -119,7 +120,7 @@ class Arm:
                 if rider and rider.movable and name not in riders and not handling.carrier(name):
                     riders[name] = item.frame.seeing(rider.frame)
                     bearers.append(rider)
-        self.hold = Hold(self.wrist(actor).seeing(item.frame), item.frame, item.frame, tuple(riders.items()))
+        self.hold = Hold(self.wrist(actor).seeing(item.frame), item.frame, tuple(riders.items()), item.frame)
         for each in bearers:
             handling.take(each.name)
 
@@ -163,6 +164,7 @@ def lift_for(actor: Actor, load: Load, stand: Frame) -> float:
         return 0.0
     nearness = np.clip(2 - 2 * (near.level_distances(foot[None])[0] - load.radius) / _WARY, 0, 1)
     passable = near.tops < stand.position[1] + 0.92 * Build.of(actor).shoulder_height
+    passable &= near.extents[:, ::2].min(axis=1) > _BROAD
     return float(((near.tops + _HEADROOM - foot[1]) * nearness * passable).max(initial=0.0))
 
 

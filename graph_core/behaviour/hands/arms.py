@@ -71,10 +71,15 @@ class Arms:
         elif giver.hold and name in giver.carried:
             giver.hold = giver.hold._replace(riders=tuple(each for each in giver.hold.riders if each[0] != name))
 
-    def give_up(self, actor: Actor) -> None:
-        """Let go of all but what would fall."""
+    def keep(self) -> None:
+        """What they hold now is not the next job's to give up."""
         for arm in self:
-            if not self.follows(arm) and not (arm.hold and self._would_fall(actor, arm)):
+            arm.hold = arm.hold and arm.hold._replace(origin=None)
+
+    def give_up(self, actor: Actor) -> None:
+        """Let go of all but what would fall, and what an earlier job picked up."""
+        for arm in self:
+            if not self.follows(arm) and not (arm.hold and (arm.hold.origin is None or self._would_fall(actor, arm))):
                 self.release(actor, arm)
 
     def tuck(self, actor: Actor) -> None:
@@ -107,7 +112,7 @@ class Arms:
 
     @staticmethod
     def _would_fall(actor: Actor, arm: Arm) -> bool:
-        assert arm.hold
+        assert arm.hold and arm.hold.origin
         if (item := actor.handling.item(arm.contact or "")) is None or item.frame.gap(arm.hold.origin)[0] < TOUCHING:
             return False
         ground = float(actor.handling.heights(item.middle[None, ::2])[0])

@@ -21,7 +21,7 @@ _EASY, _LONGEST = 0.8, 1.4
 _STOOP = 0.55  # what is lower than this under the shoulders is bent down to
 _NEAREST = 0.55  # from the body's axis
 _WIDEST = 80.0  # degrees from straight ahead
-_UPRIGHT = 0.3  # the least that the legs help
+_UPRIGHT = 0.15  # the least that the legs help
 _PALM = 1.15  # an arm's length to there, over that to the wrist
 
 

@@ -10,6 +10,7 @@ from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.hands.arms import SIDES, Arms
 from graph_core.behaviour.performing.jobs import Failure, Job, SetbackError, Trouble
 from graph_core.behaviour.performing.orders import Order, Play
+from graph_core.behaviour.performing.performance import Performance
 from graph_core.behaviour.performing.score import Score
 from graph_core.errors import KinetreeError
 
@@ -55,6 +56,12 @@ class Hands(Activity):
         arms = self.arms
         return {arm.side: arm.contact for arm in arms if arm.contact and arms[arms.leader or arm.side].hold}
 
+    @property
+    def playing(self) -> tuple[Score, float] | None:
+        """The script that is under way, and the seconds of its plan that are done."""
+        job = self._job
+        return (job.score, job.clock) if isinstance(job, Performance) and not job.score.by_hand else None
+
     def order(self, actor: Actor, order: Order, walk: bool) -> int:
         """Queue it, and return a ticket to ask after it by. One that raises has changed nothing."""
         if not all(actor.has(f"{side}_reach") and actor.joint(f"{side}_hand") for side in SIDES):
@@ -83,6 +90,10 @@ class Hands(Activity):
         self._queue.pop(ticket, None)
         self._is_cancelled = self._is_cancelled or (ticket == self._ticket and self._job is not None)
 
+    def call_off(self, actor: Actor) -> None:
+        self._queue.clear()
+        self.cancel(self._ticket)
+
     def tick(self, actor: Actor, dt: float) -> None:
         try:
             if self._is_cancelled:
@@ -91,6 +102,7 @@ class Hands(Activity):
                 self._ticket = next(iter(self._queue))
                 order, walk = self._queue.pop(self._ticket)
                 actor.release()
+                self.arms.keep()
                 self._job = order.job(actor, self.arms, walk)
             if dt and self._job:
                 self._job.tick(actor, self.arms, dt)

@@ -38,7 +38,7 @@ class Performance:
         self.score, self._walk = score, walk
         self.over = self.touched = self.searching = False
         self.focus: Floats | None = None
-        self._clock = 0.0
+        self.clock = 0.0
         self._places = dict.fromkeys(SIDES, 0)  # of each hand's next step, in its line
         self._doing: dict[str, _Doing] = {}
         self._preparing: Preparation | None = None
@@ -57,7 +57,7 @@ class Performance:
         if not self._halting:
             actor.walk(None)
         if not self._begin_due(actor, arms, dt):
-            self._clock += dt
+            self.clock += dt
         self._look(actor)
 
     def settle(self, actor: Actor, arms: Arms) -> None:
@@ -66,7 +66,7 @@ class Performance:
                 with self.score.blaming(self._doing[side].index):
                     self._follow_up(actor, arms, arms[side])
         self._release_due(actor, arms)
-        self.over = not self.sides and self._clock >= self.score.duration - INSTANT
+        self.over = not self.sides and self.clock >= self.score.duration - INSTANT
         self._send_marks(actor)
         if actor.time >= self._watched + _WATCH:
             self._watched = actor.time
@@ -95,18 +95,18 @@ class Performance:
         while True:
             if self._preparing is None:
                 due = [index for side in SIDES if (index := self._startable(arms, side)) is not None]
-                due = [index for index in due if self._step(index).start < self._clock + dt - INSTANT]
+                due = [index for index in due if self._step(index).start < self.clock + dt - INSTANT]
                 if not due:
                     # A hand that was held up doesn't make the others run on without it.
                     return any(self._is_overdue(side, dt) for side in SIDES)
-                if self._take_up(actor, arms, min(due), self._clock - self._step(min(due)).start):
+                if self._take_up(actor, arms, min(due), self.clock - self._step(min(due)).start):
                     continue
             if not self._prepare(actor, arms, dt):
                 return True
 
     def _is_overdue(self, side: str, dt: float) -> bool:
         index = self._next(side)
-        return index is not None and self._step(index).start < self._clock - 2 * dt - INSTANT
+        return index is not None and self._step(index).start < self.clock - 2 * dt - INSTANT
 
     def _startable(self, arms: Arms, side: str) -> int | None:
         """A hand's next step, if every hand that it takes is free for it."""
@@ -168,10 +168,10 @@ class Performance:
         with self.score.blaming(preparing.index):
             starts = preparing.advance(actor, arms, dt)
         if starts is None:
-            self._clock = max(self._clock, preparing.step.start)
+            self.clock = max(self.clock, preparing.step.start)
             return False
         self._preparing = None
-        self._begin(actor, arms, preparing.index, starts, min(self._clock - preparing.step.start, 2 * dt))
+        self._begin(actor, arms, preparing.index, starts, min(self.clock - preparing.step.start, 2 * dt))
         return True
 
     def _may_walk(self, actor: Actor, arms: Arms, preparing: Preparation) -> bool:
@@ -270,7 +270,7 @@ class Performance:
         for side in [side for side, each in self._doing.items() if each.index == doing.index]:
             self._places[side] = self._doing.pop(side).place
             arms.release(actor, arms[side])
-        self._clock = min(self._clock, self._step(doing.index).start)
+        self.clock = min(self.clock, self._step(doing.index).start)
 
     def _release_due(self, actor: Actor, arms: Arms) -> None:
         """Letting go takes no time, so it is done in the very tick in which a placing ends."""
@@ -278,7 +278,7 @@ class Performance:
             index = self._startable(arms, side)
             if index is None or self._step(index).behaviour is not Behaviour.RELEASE:
                 continue
-            if self._step(index).start <= self._clock + INSTANT:
+            if self._step(index).start <= self.clock + INSTANT:
                 self._take_up(actor, arms, index, 0.0)
 
     def _send_marks(self, actor: Actor) -> None:
@@ -286,10 +286,10 @@ class Performance:
         marks = self.score.plan.marks
         while self._marked < len(marks):
             time, name = marks[self._marked]
-            is_due = time < self._clock - INSTANT or (time <= self._clock + INSTANT and name.endswith(":end"))
+            is_due = time < self.clock - INSTANT or (time <= self.clock + INSTANT and name.endswith(":end"))
             if not (is_due or self.over):
                 break
-            actor.send("action", name, time=actor.time - min(max(self._clock - time, 0.0), _WATCH))
+            actor.send("action", name, time=actor.time - min(max(self.clock - time, 0.0), _WATCH))
             self._marked += 1
 
     def _look(self, actor: Actor) -> None:
@@ -303,13 +303,13 @@ class Performance:
             return
         sights = [(self._step(doing.index).end, doing.focus) for doing in self._doing.values()]
         coming = [(self._step(index).end, index) for side in SIDES if (index := self._coming(side)) is not None]
-        if coming and not any(self._clock < end - _LEAVE <= min(coming)[0] for end, _ in sights):
+        if coming and not any(self.clock < end - _LEAVE <= min(coming)[0] for end, _ in sights):
             if self._glance[0] != (index := min(coming)[1]):
                 self._glance = index, _point_of(actor, self._step(index))
             self.focus = self._glance[1]
         elif sights:
-            self.focus = min(sights, key=lambda sight: (sight[0] - _LEAVE <= self._clock, sight[0]))[1]
-        elif not any(arm_step.start < self._clock + 1 for side in SIDES for arm_step in self._getting(side)):
+            self.focus = min(sights, key=lambda sight: (sight[0] - _LEAVE <= self.clock, sight[0]))[1]
+        elif not any(arm_step.start < self.clock + 1 for side in SIDES for arm_step in self._getting(side)):
             self.focus = None
 
     def _coming(self, side: str) -> int | None:
@@ -317,7 +317,7 @@ class Performance:
         line = self.score.lines[side]
         for index in line[self._places[side] : self._places[side] + 2]:
             step = self._step(index)
-            if (step.behaviour in outlook.GETTING or outlook.is_carrying(step)) and step.start < self._clock + _LEAD:
+            if (step.behaviour in outlook.GETTING or outlook.is_carrying(step)) and step.start < self.clock + _LEAD:
                 return index
         return None
 

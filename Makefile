@@ -2,7 +2,7 @@
 
 BIN := .venv/bin
 PYTHON ?= $(if $(wildcard $(BIN)/pip),$(BIN)/python,python3)
-BENCHMARKS ?= peers graphs ik loading world editor playing feet takes matching audit reach face
+BENCHMARKS ?= peers graphs ik loading world editor playing feet takes matching audit stack reach face
 
 # What Qt's libraries and its X11 plug-in link to, less what these bring in themselves.
 QT_PACKAGES := libdbus-1-3 libfontconfig1 libglib2.0-0 libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 \

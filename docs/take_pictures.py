@@ -68,7 +68,7 @@ def the_humanoid(reader):
     window.resizeDocks([dock], [800], QtCore.Qt.Orientation.Horizontal)  # for the whole graph to show its ports
     reader.session.open("builtin:humanoid")
     reader.settle()
-    reader.select("gait")
+    reader.select("locomotion")
     reader.play(2)
     reader.playback.preview.go_to("speed", 2.4)
     reader.play(4.2)

@@ -141,11 +141,17 @@ class Actor(Protocol):
         """Metres along its path there, or straight there if it has none yet."""
 
     def walk(
-        self, point: Point | None, heading: float | None = None, pace: float | None = None, due: float | None = None
+        self,
+        point: Point | None,
+        heading: float | None = None,
+        pace: float | None = None,
+        due: float | None = None,
+        tentative: bool = False,
     ) -> None:
         """Walk there, or with None stay here, and then turn to `heading`. Its own errands wait until `release`.
 
         With a time that it is `due`, it goes no faster than it must.
+        If there is no way, a walk that is `tentative` sends no warning.
         """
 
     def release(self) -> None:

@@ -215,12 +215,17 @@ class Acting:
         return planner.length(navigator.ahead(here))
 
     def walk(
-        self, point: Point | None, heading: float | None = None, pace: float | None = None, due: float | None = None
+        self,
+        point: Point | None,
+        heading: float | None = None,
+        pace: float | None = None,
+        due: float | None = None,
+        tentative: bool = False,
     ) -> None:
         mind = self._agent._mind
         there = None if point is None else (float(point[0]), float(point[1]))
         facing = None if heading is None else math.radians(heading)
-        mind.follow(Lead(there, facing, pace or self.pace, due), self.time)
+        mind.follow(Lead(there, facing, pace or self.pace, due, tentative), self.time)
 
     def release(self) -> None:
         self._agent._mind.follow(None, self.time)

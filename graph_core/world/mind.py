@@ -45,6 +45,7 @@ class Lead(NamedTuple):
     facing: float | None  # radians
     pace: float
     deadline: float | None = None
+    tentative: bool = False
 
 
 class Mind:

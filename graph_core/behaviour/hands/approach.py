@@ -51,7 +51,7 @@ class Approach:
             case Phase.RISING if is_late:
                 turn = math.radians(wrapped(heading - actor.body.heading))
                 is_near = away < _SHUFFLE and ahead * math.cos(turn) + left * math.sin(turn) > -_BEHIND
-                actor.walk(None if is_near else (x, z), heading)
+                actor.walk(None if is_near else (x, z), heading, tentative=True)
                 self._enter(actor, Phase.WALKING, _PATIENCE + _PER_METRE * away)
             case Phase.WALKING if is_late or actor.feet is Feet.BLOCKED:
                 self.halt(actor)

@@ -274,8 +274,8 @@ def test_a_saved_plan_can_be_edited_and_performed():
 
 
 def test_a_bad_script_is_refused_before_anything_moves():
-    world, me = kitchen()
-    with pytest.raises(kt.KinetreeError, match='line 1.*no object "tray"'):
+    _, me = kitchen()
+    with pytest.raises(kt.KinetreeError, match=r'line 1.*no object "tray"'):
         me.perform(EXAMPLE)
     assert not me.performing
     statue = alone({"cup": cup(), "tray": TRAY}, graph="statue.json")[1]

@@ -105,7 +105,7 @@ class Commands(QtCore.QObject):
         _add(self.recent, "Clear the list", "close", self._files.profile.forget_recent).setEnabled(bool(recent))
 
     def _refresh_files(self) -> None:
-        self._recover.setEnabled(self._files.autosave.has_orphans())
+        self._recover.setEnabled(self._files.can_recover)
         self._revert.setEnabled(self._session.modified and bool(self._session.work.files))
 
     def _refresh(self) -> None:

@@ -10,9 +10,11 @@ from app.editor.profile import Profile
 from app.editor.widgets.dock import Dock, reveal
 
 _AREA = Qt.DockWidgetArea
-_VERSION = 1  # raise it when the docks change so much that remembered places no longer suit them
+_VERSION = 2  # raise it when the docks change so much that remembered places no longer suit them
 _RIGHT_WIDTH = 312
 _LOWER_HEIGHT = 200
+_LEAST_VIEWPORT = 644
+_SCRIPT_SHARE = 0.48  # of the width that the sidebar leaves
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Docks:
     graph: Dock
     start: Dock
     controls: Dock
+    script: Dock
     sidebar: Dock
     problems: Dock
     variables: Dock
@@ -65,7 +68,10 @@ class Docking(QtCore.QObject):
     def show(self, dock: QtWidgets.QDockWidget) -> None:
         if dock in self._switches:
             self._switches[dock].setChecked(True)
+        was_hidden = dock.visibleRegion().isEmpty()
         reveal(dock)
+        if dock is self._docks.script and was_hidden:
+            self._make_room(dock)
 
     def leave(self) -> None:
         """Call this before the panels change, and `arrange` after. Half changed, they would widen the window."""
@@ -105,7 +111,7 @@ class Docking(QtCore.QObject):
             for dock in placed:
                 window.addDockWidget(area, dock)
                 dock.setVisible(dock not in self._unused)
-        for dock in (docks.start, docks.audit):
+        for dock in (docks.start, docks.script, docks.audit):
             window.tabifyDockWidget(docks.graph, dock)
         window.tabifyDockWidget(docks.mind if self.is_scene else docks.past, docks.timeline)
         window.tabifyDockWidget(docks.mind if self.is_scene else docks.graph, docks.controls)
@@ -146,6 +152,19 @@ class Docking(QtCore.QObject):
             layout.setEnabled(True)
             layout.invalidate()
             layout.activate()  # so that the graph is framed in the room that it will have
+
+    def _make_room(self, dock: Dock) -> None:
+        """For lines of text over a timeline, where it has its usual place."""
+        window, docks = self._window, self._docks
+        if self.is_scene and docks.graph in window.tabifiedDockWidgets(dock):
+            middle = window.centralWidget()
+            least = max(_LEAST_VIEWPORT, *(each.minimumSizeHint().width() for each in (middle, docks.mind)))
+            now = max(docks.graph.width(), dock.minimumSizeHint().width())
+            wanted = min(round((window.width() - _RIGHT_WIDTH) * _SCRIPT_SHARE), now + middle.width() - least)
+            window.resizeDocks([dock], [max(wanted, now)], Qt.Orientation.Horizontal)
+            if docks.outliner.isVisible() and window.dockWidgetArea(docks.outliner) == window.dockWidgetArea(dock):
+                low = min(docks.outliner.height(), window.height() // 6)
+                window.resizeDocks([docks.outliner, dock], [low, window.height() - low], Qt.Orientation.Vertical)
 
     def _fill_screen(self) -> None:
         self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)

@@ -12,17 +12,19 @@ from app.editor.widgets.plain import caption
 from graph_core.document.document import BUILTIN
 from graph_core.document.files import STAGES, builtin_graphs
 from graph_core.document.library import node_types
-from graph_core.world.scene.files import builtin_scenes
+from graph_core.world.scene.files import SCENES_FOLDER, builtin_scenes
 
 _PROJECT = Path(__file__).parents[2]
 _STAGES = "Stages of the humanoid"
 _MORE_SCENES = "More scenes"
+_SAMPLES = {BUILTIN + "espresso": "espresso.xml", BUILTIN + "museum": "museum_tour.xml"}
 _TEMPLATES = (
     ("Gaits by speed", "blend_1d_gaits", "A few clips in one blend: the usual start of a tree"),
     ("A state machine", "state_machine_stand_walk_and_jog", "States, with transitions between them"),
     ("On top of the humanoid", "subgraph_reusing_the_humanoid", "The built-in locomotion, as a single node"),
     ("A full fighter", BUILTIN + "ninja", "Postures, damage, actions, IK and a sword"),
-    ("A room with people", BUILTIN + "museum", "A scene with a guide and a visitor"),
+    ("A room with people", BUILTIN + "museum", "A scene with a guide and a visitor, and a BML block to perform"),
+    ("An espresso bar", BUILTIN + "espresso", "A scene with things to handle, and its action script"),
 )
 
 
@@ -33,10 +35,21 @@ class Example(NamedTuple):
     help: str = ""
 
 
-def example_files(folder: str = "") -> list[Path]:
+def example_files(folder: str = "", suffix: str = ".json") -> list[Path]:
     """Those of a checkout, or else those that a wheel installed."""
     root = _PROJECT if (_PROJECT / "pyproject.toml").exists() else Path(sysconfig.get_path("data"), "share/kinetree")
-    return sorted((root / "examples" / folder).glob("*.json"))
+    return sorted((root / "examples" / folder).glob(f"*{suffix}"))
+
+
+def example_scripts() -> list[Path]:
+    return [*sorted(SCENES_FOLDER.glob("*.xml")), *example_files("scripts", ".xml")]
+
+
+def script_for(scene: str) -> Path | None:
+    """The sample that a built-in scene opens with."""
+    return (
+        next((path for path in example_scripts() if path.name == _SAMPLES[scene]), None) if scene in _SAMPLES else None
+    )
 
 
 def templates() -> list[Example]:

@@ -14,6 +14,8 @@ from app.editor.canvas.arrangement import Place
 from app.editor.canvas.drawing import Drawing
 from app.editor.keeping.autosave import Autosave
 from app.editor.keeping.outside import OutsideChanges
+from app.editor.performing.files import SCRIPT_FILES, ScriptFiles
+from app.editor.performing.sheet import is_script
 from app.editor.profile import Profile
 from app.editor.session import Session
 from app.editor.widgets.choosing import MOTION_FILES, choose_files, choose_folder, choose_new_file
@@ -24,7 +26,9 @@ from graph_core.document.document import BUILTIN
 from graph_core.errors import KinetreeError, listing
 
 _GRAPH_FILES = "Graphs and scenes (*.json *.JSON)"
-_ANY_FILES = MOTION_FILES.replace("Motion files (", "Graphs, scenes and motion files (*.json *.JSON ")
+_ANY_FILES = MOTION_FILES.replace(
+    "Motion files (", "Graphs, scenes, scripts and motion (*.json *.JSON *.xml *.XML *.bml "
+)
 
 
 class FileCommands(QtCore.QObject):
@@ -40,6 +44,11 @@ class FileCommands(QtCore.QObject):
         self.profile = profile
         self.autosave = Autosave(window, session, profile.autosaves)
         self.outside = OutsideChanges(session)
+        self.scripts = ScriptFiles(window, session, profile)
+
+    @property
+    def can_recover(self) -> bool:
+        return self.autosave.has_orphans() or self.scripts.autosave.has_orphans()
 
     def may_discard(self) -> bool:
         """Ask what to do with unsaved work. False if the user would rather stay, or the save failed."""
@@ -55,9 +64,11 @@ class FileCommands(QtCore.QObject):
         self.outside.timer.stop()
         self.jobs.stop()
         self.autosave.stop()
+        self.scripts.autosave.stop()
 
     def recover(self) -> None:
         self.autosave.offer_recovery(self.may_discard)
+        self.scripts.autosave.offer_recovery(self.scripts.may_discard)
 
     def new(self) -> None:
         if self.may_discard():
@@ -68,12 +79,16 @@ class FileCommands(QtCore.QObject):
             self._session.new_scene()
 
     def choose_and_open(self) -> None:
-        for path in choose_files(self._window, "Open", self._folder, f"{_ANY_FILES};;{_GRAPH_FILES};;{MOTION_FILES}"):
+        kinds = ";;".join([_ANY_FILES, _GRAPH_FILES, SCRIPT_FILES, MOTION_FILES])
+        for path in choose_files(self._window, "Open", self._folder, kinds):
             self._last_folder = path.parent
             self.open(str(path))
 
     def open(self, file: str, as_copy: bool = False, begun: Job | None = None) -> None:
         """It is read first, so that nobody gives up their work for a file that won't open. `begun` is reading it."""
+        if is_script(file):
+            self.scripts.open(Path(file), as_copy)
+            return
 
         def show(_: object) -> None:
             if not self.may_discard():
@@ -107,8 +122,13 @@ class FileCommands(QtCore.QObject):
             self.import_takes(paths)
 
     def take_drop(self, paths: Sequence[Path], near: Place | None) -> None:
-        graphs = [path for path in paths if path.suffix.lower() == ".json"]
-        if graphs and len(paths) > 1:
+        graphs, scripts = [path for path in paths if path.suffix.lower() == ".json"], list(filter(is_script, paths))
+        if len(scripts) == 1 and len(graphs) == len(paths) - 1 < 2:
+            for path in (*scripts, *graphs):
+                self.open(str(path))
+        elif scripts:
+            self._session.refused.emit("Drop one script, by itself or with its scene.")
+        elif graphs and len(paths) > 1:
             self._session.refused.emit("Drop one graph or scene by itself, or any number of motion files and folders.")
         elif graphs:
             self.open(str(graphs[0]))

@@ -11,6 +11,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from app.editor.assets.jobs import Job
 from app.editor.assets.reading import read_graph
 from app.editor.overrides import guard_overrides
+from app.editor.performing.sheet import is_script, read_draft
 from app.editor.profile import Profile
 from app.editor.session import Session
 from app.editor.theme import apply_theme
@@ -28,13 +29,12 @@ def run_editor(file: str | None, screenshot: Path | None) -> int:
     """Show the window until it is closed, or until its picture is saved. Returns the exit status."""
     if screenshot and screenshot.suffix.lower() != ".png":
         raise KinetreeError(f'{screenshot}: a screenshot\'s name must end in ".png"')
-    session, file = Session(), FIRST_GRAPH if file is None else file
+    script = read_draft(Path(file)) if file and is_script(file) else None
+    session, file = Session(), FIRST_GRAPH if file is None or script else file
     # A file that fails at once is the command line's to report. A slow one is finished in the window, with progress.
     reading = Job(partial(read_graph, file))
     if reading.wait(None if screenshot else _PATIENCE):
         reading.result()
-    if screenshot:
-        session.open(file)
 
     application = QtWidgets.QApplication.instance()
     if not isinstance(application, QtWidgets.QApplication):
@@ -46,7 +46,10 @@ def run_editor(file: str | None, screenshot: Path | None) -> int:
     # A window as large as the screen would have its title bar push its foot off the edge.
     fills_screen = window.height() == window.screen().availableSize().height()
     window.showMaximized() if fills_screen or window.isMaximized() else window.show()
+    if script:
+        window.files.scripts.sheet.take_up(script)
     if screenshot:
+        session.open(file)
         _photograph(window, screenshot)
         return 0
 
@@ -76,6 +79,7 @@ def _photograph(window: EditorWindow, path: Path) -> None:
         while playback.preview and playback.time < _SETTLING:
             playback.advance(0.05)
             playback.advance(0)
+        window.script.directing.check()
         _wait(50)
         picture = QtCore.QBuffer()
         window.grab().save(picture, "PNG")

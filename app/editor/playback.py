@@ -20,6 +20,7 @@ from graph_core.motion.clip import Clip
 from graph_core.motion.ground import Ground
 from graph_core.replay.worlds import HeardWorld
 from graph_core.world.scene.setup import Setup
+from graph_core.world.world import WorldSnapshot
 
 FRAME = 1 / 60
 _LONGEST_STEP = 0.1  # seconds; after a stall the motion resumes, and doesn't leap
@@ -117,6 +118,13 @@ class Playback(QtCore.QObject):
             self.time = 0.0
             self.restarted.emit()
             self.advance(0)
+
+    def restore(self, snapshot: WorldSnapshot) -> None:
+        """Go on from an earlier state of the world, with the scene as it has been edited since."""
+        if self.world:
+            self.world.restore(snapshot)
+            self._take_up()
+            self.restarted.emit()
 
     def set_ground(self, ground: Ground | None) -> None:
         self.ground = ground

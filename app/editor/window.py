@@ -21,6 +21,7 @@ from app.editor.panels.problems import ProblemsPanel
 from app.editor.panels.stage import Stage
 from app.editor.panels.traces import TracesPanel
 from app.editor.panels.variables import VariablesPanel
+from app.editor.performing.panel import ScriptPanel
 from app.editor.play.mapping import MappingEditor
 from app.editor.play.mode import PlayMode
 from app.editor.playback import Playback
@@ -69,6 +70,8 @@ class EditorWindow(QtWidgets.QMainWindow):
         self.commands.file_menu.insertActions(self.commands.after_exports, self.recorder.exports)
         self.why = WhyPanels(self.stage, self.traces, self.scene.mind, self.commands.playback_menu)
         self.menuBar().insertMenu(self.commands.examples.menuAction(), self.scene.commands.menu)
+        self.script = ScriptPanel(self, self.scene.staging, self.files.scripts)
+        self.menuBar().insertMenu(self.commands.examples.menuAction(), self.script.commands.menu)
         self.from_takes = NewFromTakes(self.workspace, self.files, self.playback)
         self.commands.file_menu.insertAction(self.commands.new_scene, self.from_takes.action)
         self.commands.assets.triggered.connect(self.sidebar.toggle)
@@ -92,6 +95,7 @@ class EditorWindow(QtWidgets.QMainWindow):
             graph=Dock(self, "Graph", self._canvas_panel()),
             start=Dock(self, "Start", self.start),
             controls=Dock(self, "Controls", self.mapping),
+            script=Dock(self, "Script", self.script),
             sidebar=Dock(self, "Inspector", self.sidebar),
             problems=Dock(self, "Problems", self.problems),
             variables=Dock(self, "Variables"),
@@ -116,6 +120,9 @@ class EditorWindow(QtWidgets.QMainWindow):
 
         session.replaced.connect(self._arrange)
         session.replaced.connect(self._leave_start)
+        session.replaced.connect(self.script.directing.accompany)
+        docks.script.visibilityChanged.connect(self.script.watch)
+        self.script.wanted.connect(partial(self.docking.show, docks.script))
         docks.start.visibilityChanged.connect(lambda seen: self.start.refresh() if seen else None)
         for dock, switch in switches.items():
             switch.toggled.connect(lambda on, dock=dock: (dock if on else docks.graph).raise_())
@@ -156,6 +163,7 @@ class EditorWindow(QtWidgets.QMainWindow):
         box.setModal(False)
         box.show()
         self.files.autosave.keep_now()
+        self.files.scripts.autosave.keep_now()
         self.playback.switched.emit()
 
     def event(self, event: QtCore.QEvent) -> bool:
@@ -171,12 +179,13 @@ class EditorWindow(QtWidgets.QMainWindow):
 
     def closeEvent(self, event: QtGui.QCloseEvent) -> None:
         event.ignore()  # so that a fault while asking can't close the window on unsaved work
-        if self.recorder.may_discard() and self.files.may_discard():
+        if self.recorder.may_discard() and self.files.scripts.may_discard() and self.files.may_discard():
             self.docking.remember()
             self.profile.write("window", bytes(self.saveGeometry().data()))
             self.play.stop()
             self.files.stop()
             self.audit.runner.stop()
+            self.script.stop()
             self.playback.stop()
             self.loudspeaker.stop()
             event.accept()

@@ -56,6 +56,13 @@ class Work:
         work.replay = replay
         return work
 
+    def adopt(self, lone: "Work") -> None:
+        """Carry on with a graph that was open by itself, and that a character of this scene now plays."""
+        self.journal, self._on_disk[lone.holder] = lone.journal, lone.as_saved(lone.holder)
+        if lone.path:
+            self.borrowed.clear()
+            self.stamps |= {lone.path.resolve(): stamp for path, stamp in lone.stamps.items() if path == lone.path}
+
     @property
     def holder(self) -> History:
         return self.root.history if isinstance(self.root, Scene) else self.root._history

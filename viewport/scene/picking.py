@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from graph_core.motion.arrays import Floats, unit
 from graph_core.world.scene.entries import FARTHEST
 from graph_core.world.sight import things as t
-from graph_core.world.sight.camera import Camera
+from graph_core.world.sight.camera import NO_MATRICES, Camera, Picture
 from graph_core.world.stage import Stage
 from graph_core.world.world import World
 from viewport.lens import Lens
@@ -19,10 +19,7 @@ _STEPS = 2048
 
 def thing_at(world: World, lens: Lens, pixel: ArrayLike) -> str | None:
     """The object or character there, or else the smallest region."""
-    stage, ray, side = world._stage, lens.ray(pixel), 2 * _AROUND + 1
-    right = unit(np.cross(ray, lens.axes[1]))
-    fov = math.degrees(side * lens.pixel_size(lens.eye - lens.axes[2] * 2 * lens.near) / (2 * lens.near))
-    picture = stage.backdrop(Camera(lens.eye, np.array([right, np.cross(right, ray), ray]), fov, side, side, FARTHEST))
+    stage, picture = world._stage, _backdrop(world._stage, lens, pixel)
     matrices = world._describe_characters()
     picture.draw(stage.rows, stage.catalogue.bank, matrices)
     names = [stage.catalogue.names[number] for number in (picture.image[_AROUND, _AROUND], *np.unique(picture.image))]
@@ -37,6 +34,22 @@ def thing_at(world: World, lens: Lens, pixel: ArrayLike) -> str | None:
     if not len(inside):
         return None
     return stage.catalogue.names[int(inside[(inside[:, t.SIZE_X] * inside[:, t.SIZE_Z]).argmin(), t.ID])]
+
+
+def object_at(world: World, lens: Lens, pixel: ArrayLike) -> str | None:
+    """Through any character that stands in the way."""
+    stage, picture = world._stage, _backdrop(world._stage, lens, pixel)
+    picture.draw(stage.rows[stage.rows[:, t.ROLE] == t.Role.OBJECT], stage.catalogue.bank, NO_MATRICES)
+    name = stage.catalogue.names[picture.image[_AROUND, _AROUND]]
+    return name if name in stage.setup.objects else None
+
+
+def _backdrop(stage: Stage, lens: Lens, pixel: ArrayLike) -> Picture:
+    """Of the few pixels around one."""
+    ray, side = lens.ray(pixel), 2 * _AROUND + 1
+    right = unit(np.cross(ray, lens.axes[1]))
+    fov = math.degrees(side * lens.pixel_size(lens.eye - lens.axes[2] * 2 * lens.near) / (2 * lens.near))
+    return stage.backdrop(Camera(lens.eye, np.array([right, np.cross(right, ray), ray]), fov, side, side, FARTHEST))
 
 
 def ground_at(stage: Stage, lens: Lens, pixel: ArrayLike) -> Floats | None:

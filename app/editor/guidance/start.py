@@ -54,7 +54,7 @@ class StartPage(QtWidgets.QWidget):
         self.filter = QtWidgets.QLineEdit(placeholderText="Find an example…", clearButtonEnabled=True)
         self.filter.setMinimumWidth(60)
         self.recover = push("Recover work…", "An editor ended without saving", self._recover)
-        opener = push("Open…", "A graph, a scene or a motion file (Ctrl+O)", files.choose_and_open)
+        opener = push("Open…", "A graph, a scene, a script or a motion file (Ctrl+O)", files.choose_and_open)
         title = label("Kinetree")
         title.setFont(theme.font(20, bold=True))
         grid = QtWidgets.QGridLayout()
@@ -79,7 +79,7 @@ class StartPage(QtWidgets.QWidget):
 
     def refresh(self) -> None:
         files = self._files
-        self.recover.setVisible(files.autosave.has_orphans())
+        self.recover.setVisible(files.can_recover)
         self.templates.empty()
         self.templates.put(theme.icon("file-outline"), "Empty graph", "Drop motion files on it (Ctrl+N)", files.new)
         self.templates.put(theme.icon("cube-outline"), "Empty scene", "Ctrl+Shift+N", files.new_scene)

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Generic, Protocol, TypeVar
 
 import msgspec
 from PySide6 import QtCore, QtWidgets
@@ -23,20 +24,29 @@ from graph_core.storage import file_version, replacing
 _DELAY = 1000  # ms from an edit to its autosave
 
 
-class Autosave(QtCore.QObject):
-    _failed = QtCore.Signal(str)
+class _Named(Protocol):
+    name: str
+    path: str | None
 
-    def __init__(self, window: QtWidgets.QWidget, session: Session, folder: Path) -> None:
+
+_Kept = TypeVar("_Kept", bound=_Named)
+
+
+class Keeper(QtCore.QObject, Generic[_Kept]):
+    """Of one `kind` of work, a msgspec Struct, in a folder of its own."""
+
+    failed = QtCore.Signal(str)
+    kind: type[_Kept]
+
+    def __init__(self, window: QtWidgets.QWidget, folder: Path) -> None:
         super().__init__(window)
-        self._window, self._session, self._folder = window, session, folder
+        self._window, self._folder = window, folder
         self.file = folder / f"{secrets.token_hex(8)}.json"
         self._lock = _lock_of(self.file)
         self._failing = False
         self._writer = ThreadPoolExecutor(1)  # a slow disk mustn't stall a drag
         self._timer = QtCore.QTimer(self, singleShot=True, interval=_DELAY)
         self._timer.timeout.connect(self._keep_later)
-        self._failed.connect(session.refused)
-        session.changed.connect(self._note_change)
 
     def keep_now(self) -> bool:
         """Whether it was written."""
@@ -54,7 +64,7 @@ class Autosave(QtCore.QObject):
         """Ask about each editor that ended with unsaved work, the latest first, until one's is taken up."""
         for file in self._orphans():
             try:
-                rescue = msgspec.convert(json.loads(file.read_bytes()), Rescue)
+                rescue = msgspec.convert(json.loads(file.read_bytes()), self.kind)
                 when = datetime.fromtimestamp(file.stat().st_mtime)
             except (OSError, ValueError, RecursionError) as error:
                 answer = ask(self._window, "An autosave can't be read.", f"{file}: {error}", ["Discard", "Later"])
@@ -64,7 +74,7 @@ class Autosave(QtCore.QObject):
                 answer = ask(self._window, question, detail.strip(), ["Recover", "Discard", "Later"])
             if answer == "Recover":
                 if may_discard():
-                    self._session.take_up(rescue.work())
+                    self._take_up(rescue)
                     if self.keep_now():
                         file.unlink(missing_ok=True)
                 return
@@ -89,10 +99,14 @@ class Autosave(QtCore.QObject):
     def _keep_later(self) -> None:
         self._writer.submit(self._write, self._rescue())
 
-    def _rescue(self) -> Rescue | None:
-        return Rescue.of(self._session.work) if self._session.modified else None
+    def _rescue(self) -> _Kept | None:
+        """None if all is saved. It is written on another thread."""
+        raise NotImplementedError
 
-    def _write(self, rescue: Rescue | None) -> bool:
+    def _take_up(self, rescue: _Kept) -> None:
+        raise NotImplementedError
+
+    def _write(self, rescue: _Kept | None) -> bool:
         if rescue is None:
             with suppress(OSError):
                 self.file.unlink()
@@ -106,11 +120,29 @@ class Autosave(QtCore.QObject):
                 scratch.write_text(json.dumps(rescue, default=msgspec.structs.asdict))
         except (OSError, KinetreeError) as error:
             if not self._failing:
-                self._failed.emit(f"Autosave isn't working, so save often. {error}")
+                self.failed.emit(f"Autosave isn't working, so save often. {error}")
             self._failing = True
         else:
             self._failing = False
         return not self._failing
+
+
+class Autosave(Keeper[Rescue]):
+    """Of the open graph or scene."""
+
+    kind = Rescue
+
+    def __init__(self, window: QtWidgets.QWidget, session: Session, folder: Path) -> None:
+        super().__init__(window, folder)
+        self._session = session
+        self.failed.connect(session.refused)
+        session.changed.connect(self._note_change)
+
+    def _rescue(self) -> Rescue | None:
+        return Rescue.of(self._session.work) if self._session.modified else None
+
+    def _take_up(self, rescue: Rescue) -> None:
+        self._session.take_up(rescue.work())
 
 
 def _lock_of(file: Path) -> QtCore.QLockFile:

@@ -53,6 +53,7 @@ class Handling(QtCore.QObject):
         super().__init__(viewport)
         self.playback, self.session, self.viewport = playback, playback.session, viewport
         self.mode = Mode.MOVE
+        self._suspended = False
         self.gizmos, self._bodies = _Gizmos(self), _Gizmos(self)
         self._move: Move | None = None
         self._steadied: list[str] = []  # characters that stand still for the length of a drag
@@ -66,8 +67,13 @@ class Handling(QtCore.QObject):
         self.mode = mode
         self.refresh()
 
+    def suspend(self, suspended: bool) -> None:
+        """Leave the pointer to another tool, and the scene as it is."""
+        self._suspended = suspended
+        self.refresh()
+
     def refresh(self) -> None:
-        items = self.session.items
+        items = () if self._suspended else self.session.items
         self.gizmos.shown = self._gizmo(items[-1], self._grips(items[-1])) if items else []
         self.viewport.update()
 
@@ -118,7 +124,7 @@ class Handling(QtCore.QObject):
         self.playback.advance(0)
 
     def eventFilter(self, watched: QtCore.QObject, event: QtCore.QEvent) -> bool:
-        if self.playback.world is None or not isinstance(event, QtGui.QMouseEvent):
+        if self.playback.world is None or self._suspended or not isinstance(event, QtGui.QMouseEvent):
             return False
         kinds, pixel = QtCore.QEvent.Type, np.array(event.position().toTuple())
         if event.type() in (kinds.MouseButtonPress, kinds.MouseButtonDblClick):

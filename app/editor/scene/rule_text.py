@@ -6,6 +6,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor import theme
+from app.editor.widgets.code import TAKING, CodeText, Offer, code_offset, qt_offset
 from graph_core.world import vague
 from graph_core.world.scene.conduct import missing
 from graph_core.world.vague.grammar import Start
@@ -22,13 +23,6 @@ _COLORS = {
     "comment": "#7c8594",
     "error": theme.ERROR,
 }
-_TAKING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
-_MOST_OFFERED = 200
-
-
-def qt_offset(text: str, offset: int) -> int:
-    """Qt counts UTF-16 units, and the rule language code points."""
-    return len(text[:offset].encode("utf-16-le", "surrogatepass")) // 2
 
 
 def rule_errors(text: str, names: frozenset[str] | None) -> list[vague.RuleError]:
@@ -54,7 +48,7 @@ class _Highlighter(QtGui.QSyntaxHighlighter):
             self.setFormat(start, end - start, QtGui.QColor(_COLORS[span.role]))
 
 
-class RuleText(QtWidgets.QPlainTextEdit):
+class RuleText(CodeText):
     """It holds rules, or one place. Words are offered as letters are typed, and on Ctrl+Space."""
 
     edited = QtCore.Signal(str)  # by the user
@@ -65,18 +59,8 @@ class RuleText(QtWidgets.QPlainTextEdit):
         self.names: frozenset[str] = frozenset()  # the scene's names and tags
         self.errors: Sequence[vague.RuleError] = ()
         self._text = ""
-        font = QtGui.QFontDatabase.systemFont(QtGui.QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(12)
-        self.setFont(font)
         self.setTabChangesFocus(True)
-        self.setAcceptDrops(False)
-        self.setFrameShape(QtWidgets.QFrame.Shape.NoFrame)
         self.highlighter = _Highlighter(self.document())
-        self._offered = QtCore.QStringListModel(self)
-        self.completer = QtWidgets.QCompleter(self._offered, self)
-        self.completer.setWidget(self)
-        self.completer.setCompletionMode(QtWidgets.QCompleter.CompletionMode.UnfilteredPopupCompletion)
-        self.completer.activated.connect(self._complete)
         self.textChanged.connect(self._tell)
 
     def show_framed(self, lines: int) -> None:
@@ -88,12 +72,6 @@ class RuleText(QtWidgets.QPlainTextEdit):
             self.setLineWrapMode(self.LineWrapMode.NoWrap)
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-
-    @property
-    def popup(self) -> QtWidgets.QAbstractItemView:
-        popup = self.completer.popup()
-        assert popup
-        return popup
 
     def show_text(self, text: str) -> None:
         """The cursor keeps its place as far as it can."""
@@ -124,53 +102,26 @@ class RuleText(QtWidgets.QPlainTextEdit):
         self.setTextCursor(self._cursor_at(qt_offset(self.toPlainText(), offset)))
         self.setFocus()
 
-    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
-        if self.popup.isVisible() and event.key() in (*_TAKING, Qt.Key.Key_Escape):
-            event.ignore()  # the completer acts on it
-        elif event.key() == Qt.Key.Key_Space and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self._offer(asked=True)
-        elif self.start == "rules" or event.key() not in _TAKING:
-            super().keyPressEvent(event)
-            if (event.text().strip().isprintable() and event.text().strip()) or self.popup.isVisible():
-                self._offer(asked=False)
-
-    def focusNextPrevChild(self, next: bool) -> bool:
-        """Tab takes the word on offer, if there is one."""
-        return not self.popup.isVisible() and super().focusNextPrevChild(next)
+    def _type(self, event: QtGui.QKeyEvent) -> None:
+        if self.start == "rules" or event.key() not in TAKING:
+            super()._type(event)
 
     def _completions(self) -> tuple[vague.Completions, str]:
         """With what has been typed of the word."""
         text = self.toPlainText()
-        before = text.encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
-        cursor = len(before.decode("utf-16-le", "surrogatepass"))
+        cursor = code_offset(text, self.textCursor().position())
         found = vague.completions(text, cursor, self.names, self.start)
         return found, text[found.start : cursor]
 
-    def _offer(self, asked: bool) -> None:
+    def _on_offer(self) -> Offer:
         found, typed = self._completions()
-        # After a whole word, Enter must start a new line rather than take a longer word.
-        if not found.words or not (asked or (typed and typed not in found.words)):
-            self.popup.hide()
-            return
-        self._offered.setStringList(found.words[:_MOST_OFFERED])
-        self.popup.setFont(self.font())
-        place = self.cursorRect().translated(self.viewport().pos())
-        place.translate(-self.fontMetrics().horizontalAdvance(typed), 2)
-        place.setWidth(min(self.popup.sizeHintForColumn(0) + 28, 400))
-        self.completer.complete(place)
-        self.popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
+        return Offer(found.words, typed, bool(typed))
 
     def _complete(self, word: str) -> None:
         found, text = self._completions()[0], self.toPlainText()
         cursor = self._cursor_at(qt_offset(text, found.start), qt_offset(text, found.end))
         cursor.insertText(word if text[found.end : found.end + 1] == " " else f"{word} ")
         self.setTextCursor(cursor)
-
-    def _cursor_at(self, start: int, end: int | None = None) -> QtGui.QTextCursor:
-        cursor = QtGui.QTextCursor(self.document())
-        cursor.setPosition(start)
-        cursor.setPosition(start if end is None else end, QtGui.QTextCursor.MoveMode.KeepAnchor)
-        return cursor
 
     def _tell(self) -> None:
         # Highlighting counts as a change too.

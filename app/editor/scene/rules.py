@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from app.editor import theme
 from app.editor.playback import Playback
 from app.editor.scene.items import Item, raw_of
-from app.editor.scene.rule_text import DocumentText, qt_offset, rule_errors
+from app.editor.scene.rule_text import DocumentText, rule_errors
 from app.editor.scene.slot import SceneSlot
+from app.editor.widgets.code import qt_offset
 from app.editor.widgets.plain import column, label, tip
 from graph_core.world import insight, vague
 from graph_core.world.agent import Agent

@@ -23,8 +23,13 @@ class Derived(NamedTuple):
     warnings: list[str]  # they are comments in the text too
 
 
-def derive(recording: Recording, things: Mapping[str, Placed] | None = None, trajectories: bool = True) -> Derived:
-    """With the scene's `things`, an object that is set on another is placed relative to that."""
+def derive(
+    recording: Recording, things: Mapping[str, Placed] | None = None, trajectories: bool = True, links: bool = True
+) -> Derived:
+    """With the scene's `things`, an object that is set on another is placed relative to that.
+
+    With `links`, each action names its events.
+    """
     warnings: list[str] = []
     holds = holds_of(recording.events, warnings)
     moved = {hold.object for hold in holds if hold.moves}
@@ -33,7 +38,7 @@ def derive(recording: Recording, things: Mapping[str, Placed] | None = None, tra
     parts = arranged([deed for hold in holds for deed in classifier.deeds(hold)], warnings)
     if not parts:
         warnings.append("nothing was grasped or touched, so the script is empty")
-    writer, actions, time = _Writer(), [], 0
+    writer, actions, time = _Writer(links), [], 0
     for part in parts:
         lines = [line for unit in part for line in writer.unit(unit, time)]
         actions += writing.element("Parallel", {}, lines)
@@ -49,7 +54,8 @@ def _for_comment(text: str) -> str:
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, links: bool) -> None:
+        self._unwritten = {} if links else {"events": None}
         self._objects: dict[str, dict[str, Any]] = {}  # attributes, by name in the scene
         self._counts: dict[str, int] = {}
         self._ids: set[str] = set()
@@ -80,7 +86,7 @@ class _Writer:
                 given["relativeTo"] = self._object(given["relativeTo"], None)
             path = {"trajectory": given.pop("trajectory", None)}
             lines += writing.element(component.name, given | {"duration": component.duration / 1000} | path)
-        return writing.element(deed.name, attributes | own | deed.attributes, lines)
+        return writing.element(deed.name, attributes | own | deed.attributes | self._unwritten, lines)
 
     def _object(self, name: str, kind: str | None) -> str:
         """Its id, once it is declared."""

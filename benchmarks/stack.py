@@ -133,7 +133,12 @@ def edits() -> tuple[float, float]:
     """Seconds for a character to take up an edit, and a clip that is new to its slot."""
     graph, clips = kt.load(HUMANOID), kt.read_asset("builtin:mannequin").clips
     actor = kt.Character(graph)
-    edited = [seconds(lambda n=n: (graph.set_variable("speed", rate=n), actor.use(graph))) for n in range(3, 10)]
+
+    def edit(rate: int) -> None:
+        graph.set_variable("speed", rate=rate)
+        actor.use(graph)
+
+    edited = [seconds(partial(edit, rate)) for rate in range(3, 10)]
     played = [seconds(partial(actor.play_clip, clips[name])) for name in ("wave", "point", "attack", "dodge", "grab")]
     return float(np.median(edited)), float(np.median(played))
 

@@ -16,6 +16,7 @@ from graph_core.runtime.props import Prop, props
 from graph_core.runtime.simulation import Event
 
 _FLOAT, _VECTOR = records.VariableKind.FLOAT, records.VariableKind.VECTOR
+_NUMBERS = float, int
 
 
 def _plain_vector(value: Any) -> list[float] | None:
@@ -23,7 +24,7 @@ def _plain_vector(value: Any) -> list[float] | None:
     axes = value.tolist() if type(value) is np.ndarray else value
     if type(axes) not in (list, tuple) or len(axes) != 3:
         return None
-    return axes if all(isinstance(each, float | int) and -LARGEST < each < LARGEST for each in axes) else None
+    return axes if all(isinstance(each, _NUMBERS) and -LARGEST < each < LARGEST for each in axes) else None
 
 
 class Character(Cast):
@@ -54,7 +55,7 @@ class Character(Cast):
         # A game sets plain floats on every frame, and arrays would cost it several times what the step does.
         if variable is None or self._controls.bindings:
             return self._set(name, value, simulation.everyone)
-        if variable.kind is _FLOAT and isinstance(value, float) and -LARGEST < value < LARGEST:
+        if variable.kind is _FLOAT and isinstance(value, _NUMBERS) and -LARGEST < value < LARGEST:
             simulation.rows[0, variable.state] = min(max(value, variable.low[0]), variable.high[0])
         elif variable.kind is _VECTOR and (axes := _plain_vector(value)):
             held = map(min, map(max, axes, variable.low), variable.high)

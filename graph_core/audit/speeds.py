@@ -93,10 +93,8 @@ def find_demands(
         if heeds.any():
             reads = [space for space, _ in reading]
             heard = dict(zip(clip_ops(compilation), figures.weights.sum(axis=0), strict=True))
-            node = (
-                reads
-                or [max(reversed(others), key=lambda op: any(heard[clip] > 0 for clip in op.clips() if clip.can_sync))]
-            )[0].node
+            playing = [op for op in others if any(heard[clip] > 0 for clip in op.clips() if clip.can_sync)]
+            node = reads[0].node if reads else (playing or others)[-1].node
             demands.append(Demand(variable, component, reads, node, asked, delivered, error, inside, promised))
     return demands
 

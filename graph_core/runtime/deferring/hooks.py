@@ -53,7 +53,7 @@ class Hooks:
 
         self._fetch = _FETCH(fetch)
         for stage in program.stages.values():
-            addresses[:, stage.record.hooks - 1] = ctypes.cast(self._fetch, ctypes.c_void_p).value
+            addresses[:, stage.record.hooks - 1] = ctypes.cast(self._fetch, ctypes.c_void_p).value or 0
             for place, hook in enumerate(stage.hooks, stage.record.hooks):
                 if isinstance(hook, InPython):
                     addresses[:, place] = IN_PYTHON

@@ -226,10 +226,11 @@ def test_a_stage_is_compiled_in_a_process_while_the_window_says_so_and_plays_on(
     open_node(designer, {"type": "look_at", "target": TARGET})
     playback, banner = designer.playback, designer.window.stage.banner
     hooks = [hook for stage in playback.preview._simulation.program.stages.values() for hook in stage.hooks if hook]
-    assert all(map(compiling._is_cached, hooks))
+    assert all(map(compiling.is_cached, hooks))
     designer.window.session.select(["base"])
     designer.window.commands.to_output.trigger()
-    monkeypatch.setattr(compiling, "_is_cached", lambda hook: False)
+    monkeypatch.setattr(compiling, "is_cached", lambda hook: False)
+    monkeypatch.setattr("graph_core.runtime.deferring.hooks._loaded", {})
     playback._timer.start()
     try:
         designer.session.undo()

@@ -236,7 +236,7 @@ def test_moving_a_node_changes_one_line_of_the_file(designer):
     designer.session.open("builtin:humanoid")
     designer.will_answer(path := designer.folder / "mine.json")
     designer.press("Ctrl+S")
-    before, start = path.read_text().splitlines(), designer.header("gait")
+    before, start = path.read_text().splitlines(), designer.header("gaze")
     designer.drag(start, start + type(start)(0, 30))
     designer.press("Ctrl+S")
     assert sum(a != b for a, b in zip(before, path.read_text().splitlines(), strict=True)) == 1

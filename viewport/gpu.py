@@ -85,9 +85,10 @@ class Geometry:
         _upload(GL.GL_ARRAY_BUFFER, self._vertices, np.ascontiguousarray(vertices, dtype=np.float32))
         _upload(GL.GL_ELEMENT_ARRAY_BUFFER, self._indices, np.ascontiguousarray(indices, dtype=np.uint32))
 
-    def draw(self, as_lines: bool = False) -> None:
+    def draw(self, as_lines: bool = False, copies: int = 1) -> None:
         GL.glBindVertexArray(self._array)
-        GL.glDrawElements(GL.GL_LINES if as_lines else GL.GL_TRIANGLES, self._count, GL.GL_UNSIGNED_INT, None)
+        kind = GL.GL_LINES if as_lines else GL.GL_TRIANGLES
+        GL.glDrawElementsInstanced(kind, self._count, GL.GL_UNSIGNED_INT, None, copies)
 
     def release(self) -> None:
         GL.glDeleteVertexArrays(1, [self._array])

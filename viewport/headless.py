@@ -1,7 +1,9 @@
-"""Pictures of a View with no window and no display, through EGL."""
+"""Pictures of a View with no window: through EGL on Linux, which needs no display, and elsewhere a hidden window."""
 
 import ctypes
 import os
+import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -46,6 +48,42 @@ def photographer(width: int, height: int) -> Iterator[Callable[[View], Picture]]
 @contextmanager
 def context() -> Iterator[None]:
     """Make an OpenGL context of its own current."""
+    with _surfaceless() if sys.platform == "linux" else hidden_window():
+        yield
+
+
+@contextmanager
+def hidden_window() -> Iterator[None]:
+    """The way of Windows and macOS, which have no EGL. On macOS it must be the main thread's."""
+    import glfw
+
+    glfw.init_hint(glfw.COCOA_MENUBAR, glfw.FALSE)
+    glfw.init_hint(glfw.COCOA_CHDIR_RESOURCES, glfw.FALSE)
+    hints = {
+        glfw.VISIBLE: glfw.FALSE,
+        glfw.CONTEXT_VERSION_MAJOR: 3,
+        glfw.CONTEXT_VERSION_MINOR: 3,
+        glfw.OPENGL_PROFILE: glfw.OPENGL_CORE_PROFILE,
+        glfw.OPENGL_FORWARD_COMPAT: glfw.TRUE,
+    }
+    with ExitStack() as stack:
+        try:
+            with warnings.catch_warnings(action="error", category=glfw.GLFWError):
+                glfw.init()
+                for hint in hints.items():
+                    glfw.window_hint(*hint)
+                window = glfw.create_window(64, 64, "Kinetree", None, None)
+                stack.callback(glfw.destroy_window, window)
+                glfw.make_context_current(window)
+        except glfw.GLFWError as error:
+            raise KinetreeError(
+                f"drawing needs OpenGL 3.3 and a desktop, and this machine gave none: {error}"
+            ) from None
+        yield
+
+
+@contextmanager
+def _surfaceless() -> Iterator[None]:
     # EGL and PyOpenGL read these as they load, which is why OpenGL is imported no sooner.
     os.environ["EGL_PLATFORM"] = "surfaceless"
     os.environ["PYOPENGL_PLATFORM"] = "egl"

@@ -28,6 +28,8 @@ from viewport.skin import FIRST_FREE_UNIT, Shading, Skin
 from viewport.view import Subject, View
 
 if TYPE_CHECKING:
+    from viewport.crowd.renderer import CrowdRenderer
+    from viewport.crowd.view import CrowdView
     from viewport.scene.renderer import SceneRenderer
 
 _SUPERSAMPLING = 2  # a side, so that one bilinear fetch averages a pixel's samples
@@ -53,6 +55,7 @@ class Renderer:
         self._floor, self._inker = Floor(self._screen), Inker(self._screen, lettering)
         self._lettering = lettering
         self._scenery: SceneRenderer | None = None  # made when it is first needed
+        self._crowds: CrowdRenderer | None = None  # and so is this
         self._footprint = Geometry((3,))
         self._trail = Geometry((3, 2))
         self._meshes, self._bones = Skin(), Skin()
@@ -62,8 +65,8 @@ class Renderer:
         self._layer = Target(1, 1, color=True, depth=True)
 
     def release(self) -> None:
-        if self._scenery:
-            self._scenery.release()
+        for part in filter(None, (self._scenery, self._crowds)):
+            part.release()
         for owned in (*vars(self).values(), *(skin for _, skin in self._props)):
             if isinstance(owned, Program | Shading | Geometry | Skin | Target | Floor | Inker):
                 owned.release()
@@ -84,7 +87,9 @@ class Renderer:
             self._floor.draw(view, width / height, pixel_ratio)
         GL.glEnable(GL.GL_BLEND)
         self._inker.draw((each for each in view.overlays.values() if each.under), lens, pixel_ratio)
-        if view.subject and not view.scene:
+        if view.crowd and not view.scene:
+            self._draw_crowd(view.crowd, view.camera, width, height)
+        elif view.subject and not view.scene:
             self._draw_subject(view, view.subject, width, height)
         handles = Overlay()
         for tool in reversed(view.tools):
@@ -105,6 +110,27 @@ class Renderer:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, output)
         return self._scenery
 
+    def _draw_crowd(self, crowd: "CrowdView", camera: Camera, width: int, height: int) -> None:
+        from viewport.crowd.renderer import CrowdRenderer
+
+        output, area = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING), np.array([0, 0, width, height])
+        self._crowds = self._crowds or CrowdRenderer()
+        GL.glDisable(GL.GL_BLEND)
+        GL.glEnable(GL.GL_DEPTH_TEST)
+        self._clear_layer((width, height), area)
+        self._floor.hide_what_is_behind()
+        self._crowds.draw(crowd, camera, (width, height))
+        self._return_to(output, width, height)
+        self._draw_layer(area)
+
+    def _return_to(self, output: int, width: int, height: int) -> None:
+        """From a layer or a shadow map to the picture, to blend into it."""
+        for switch in (GL.GL_CULL_FACE, GL.GL_DEPTH_TEST, GL.GL_SCISSOR_TEST):
+            GL.glDisable(switch)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, output)
+        GL.glViewport(0, 0, width, height)
+        GL.glEnable(GL.GL_BLEND)
+
     def _draw_subject(self, view: View, subject: Subject, width: int, height: int) -> None:
         """Leaves blending on."""
         output, camera = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING), view.camera
@@ -123,13 +149,8 @@ class Renderer:
         self._light_surfaces(camera, matrix, light)
         self._draw_props(near, [skin for skin, _ in apart])
         self._draw_figure(skins, subject, matrix)
-        GL.glDisable(GL.GL_CULL_FACE)
-        GL.glDisable(GL.GL_DEPTH_TEST)
-        GL.glDisable(GL.GL_SCISSOR_TEST)
 
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, output)
-        GL.glViewport(0, 0, width, height)
-        GL.glEnable(GL.GL_BLEND)
+        self._return_to(output, width, height)
         if view.show_trail:
             self._draw_trail(view, matrix)
         if view.ground is not None or (camera.target + camera.eye)[1] > 0:
@@ -138,10 +159,7 @@ class Renderer:
                 light = Light(camera, bounds)
                 GL.glEnable(GL.GL_DEPTH_TEST)
                 self._cast_shadow([skin], light)
-                GL.glDisable(GL.GL_DEPTH_TEST)
-                GL.glDisable(GL.GL_CULL_FACE)
-                GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, output)
-                GL.glViewport(0, 0, width, height)
+                self._return_to(output, width, height)
                 self._draw_shadow(bounds, camera, light, matrix)
         self._draw_layer(area)
 

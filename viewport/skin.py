@@ -63,17 +63,20 @@ class _Batch:
                     own[:, _COLOR] = (own[:, _COLOR] + weight * morph.colors).clip(0, 1)
         self._geometry.fill(rows, self._triangles)
 
-    def draw(self, shading: Shading, alphas: tuple[float, float], clear: bool) -> None:
-        """Draw where alpha is within `alphas`. If `clear`, alpha is how much it covers."""
-        look = self.look
+    def draw(self, shading: Shading, alphas: tuple[float, float], clear: bool, copies: tuple[int, int]) -> None:
+        """Draw where alpha is within `alphas`. If `clear`, alpha is how much it covers.
+
+        `copies` is how many there are, and how many joints each has.
+        """
+        look, layout = self.look, {"further_sets": self._further_sets, "rows_each": 4 * copies[1]}
         if look.texture is None and look.alpha_mode == "opaque":
-            shading.plain.use(further_sets=self._further_sets)
+            shading.plain.use(**layout)
         else:
             self._image.bind(_PAINT_UNIT)
-            shading.painted.use(further_sets=self._further_sets, alphas=(*alphas, clear))
+            shading.painted.use(**layout, alphas=(*alphas, clear))
         self._influences.bind(_INFLUENCES_UNIT)
         (GL.glDisable if look.double_sided else GL.glEnable)(GL.GL_CULL_FACE)
-        self._geometry.draw()
+        self._geometry.draw(copies=copies[0])
 
     def release(self) -> None:
         self._geometry.release()
@@ -82,7 +85,7 @@ class _Batch:
 
 class Skin:
     def __init__(self) -> None:
-        self._joints = Table()
+        self._joints, self._copies = Table(), (1, 0)
         self._batches: list[_Batch] = []
         self._images: dict[Texture | None, Image] = {}
 
@@ -99,10 +102,19 @@ class Skin:
 
     def pose(self, matrices: Floats, origin: Floats, weights: Floats | None, curves: Mapping[str, float]) -> None:
         """`matrices` are (K, 4, 4) in world space. Their idle last row carries the joint's weight."""
-        rows = np.array(matrices, dtype=float)
-        rows[:, :3, 3] -= origin
-        rows[:, 3, 0] = 0 if weights is None else weights
+        rows = _relative(matrices[None], origin)
+        rows[0, :, 3, 0] = 0 if weights is None else weights
+        self._fill(rows, curves)
+
+    def pose_copies(self, matrices: Floats, origin: Floats, notes: Floats) -> None:
+        """(n, K, 4, 4) for n copies, each with four numbers for its shader. They share the morphs' default weights."""
+        rows = _relative(matrices, origin)
+        rows[:, 0, 3] = notes
+        self._fill(rows, {})
+
+    def _fill(self, rows: Floats, curves: Mapping[str, float]) -> None:
         self._joints.fill(rows)
+        self._copies = len(rows), rows.shape[1]
         for batch in self._batches:
             batch.morph(curves)
 
@@ -111,7 +123,7 @@ class Skin:
         self._joints.bind(_JOINTS_UNIT)
         for batch in self._batches:
             least = {"opaque": 0, "mask": batch.look.alpha_cutoff, "blend": solid}[batch.look.alpha_mode]
-            batch.draw(shading, (least, _ANY), clear=False)
+            batch.draw(shading, (least, _ANY), False, self._copies)
 
     def draw_see_through(self, shading: Shading) -> None:
         """The rest, over what has been drawn."""
@@ -120,7 +132,7 @@ class Skin:
         GL.glDepthMask(False)
         for batch in self._batches:
             if batch.look.alpha_mode == "blend":
-                batch.draw(shading, (0, _SOLID), clear=True)
+                batch.draw(shading, (0, _SOLID), True, self._copies)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
 
@@ -134,6 +146,13 @@ class Skin:
         for image in self._images.values():
             image.release()
         self._batches, self._images = [], {}
+
+
+def _relative(matrices: Floats, origin: Floats) -> Floats:
+    """In float32, which is enough only once `origin` has been taken away."""
+    rows = matrices.astype(np.float32)
+    rows[..., :3, 3] = matrices[..., :3, 3] - origin
+    return rows
 
 
 def _rows(mesh: Mesh) -> Floats:

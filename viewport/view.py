@@ -16,6 +16,8 @@ from viewport.tools import Tool
 from viewport.trail import Trail
 
 if TYPE_CHECKING:
+    from graph_core.api.crowd import Crowd
+    from viewport.crowd.view import CrowdView
     from viewport.scene.view import SceneView
 
 # A move is a teleport when it is longer than a stride plus what the top speed covers, both per metre of body.
@@ -41,6 +43,7 @@ class View:
         self.trail = Trail()
         self.subject: Subject | None = None
         self.scene: SceneView | None = None  # a world, which is shown in place of the subject
+        self.crowd: CrowdView | None = None  # and so is a crowd
         self.ground: Ground | None = None  # that of the last figure shown
         self.overlays: dict[str, Overlay] = {}  # each under a name of its owner's choosing
         self.gizmos = Gizmos()
@@ -68,10 +71,21 @@ class View:
             self._move(last, now, max(dt, 0))
         self.trail.extend(figure.position, _TRAIL_SPACING * body.size)
 
+    def show_crowd(self, crowd: "Crowd") -> None:
+        """It is drawn as it stands at each painting. The camera takes it all in, and doesn't follow."""
+        from viewport.crowd.view import CrowdView
+
+        self.crowd = CrowdView(crowd)
+        self.ground = self.crowd.ground
+        self.crowd.aim(self.camera)
+        self.frame()
+
     def frame(self, size: tuple[float, float] = (960, 540)) -> None:
         """A scene is fitted to a picture of that `size`."""
         if self.scene:
             self.scene.frame(self.camera, size)
+        elif self.crowd:
+            self.crowd.frame(self.camera)
         elif self.subject:
             self.camera.frame(self.subject.body, self.subject.bounds)
 

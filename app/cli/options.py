@@ -52,6 +52,11 @@ class GroundName(enum.StrEnum):
     STAIRS = "stairs"
     HILLS = "hills"
 
+    def made(self) -> Any:
+        from graph_core.motion.terrains import PREVIEW_GROUNDS
+
+        return None if self is GroundName.FLAT else PREVIEW_GROUNDS[self]()
+
 
 GroundOption = Annotated[GroundName, typer.Option(case_sensitive=False, help="What the character walks on.")]
 
@@ -68,9 +73,7 @@ def parse_settings(settings: Sequence[str] | None) -> dict[str, Any]:
 def apply_settings(character: Any, settings: Sequence[str] | None, ground: GroundName = GroundName.FLAT) -> None:
     """Give a Character its --set and its --ground, and pose it so that its first frame shows them."""
     if ground is not GroundName.FLAT:
-        from graph_core.motion.terrains import PREVIEW_GROUNDS
-
-        character.ground = PREVIEW_GROUNDS[ground]()
+        character.ground = ground.made()
     for name, value in map(_parse, settings or ()):
         character.set(name, value)
     character.step(0)

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import graph_core as kt
-from app.cli.options import GroundName, GroundOption, SetOption, apply_settings
+from app.cli.options import GroundName, GroundOption, SetOption, apply_settings, parse_settings
 from app.cli.replays import GraphOption, Replaying
 from app.cli.staging import CharacterOption, FocusOption, FrameOption, HeatmapOption, PerformOption, ShowOption, Staging
 from graph_core.storage import replacing
 
 if TYPE_CHECKING:
+    from app.roaming import Roaming
     from graph_core.behaviour.speech.utterance import Samples
     from viewport.headless import Picture
     from viewport.view import View
@@ -26,6 +27,7 @@ _AFTERMATH = 0.5  # seconds that a film goes on after a performance
 _DEFAULT_FPS = {".png": 60, ".gif": 25, ".mp4": 30}
 _FASTEST_GIF = 50  # players slow down any frame shorter than 0.02 s
 _PALETTE_SAMPLES = 6
+_LARGEST_CROWD = 20_000
 
 
 def render(
@@ -50,6 +52,10 @@ def render(
         str | None, typer.Option(metavar="YAW,PITCH", help="Degrees round from +Z toward +X, and above the horizon.")
     ] = None,
     zoom: Annotated[float, typer.Option(metavar="F", min=0.05, max=30, help="How many times closer to come.")] = 1,
+    crowd: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=_LARGEST_CROWD, help="Show N of a graph, each going its own way."),
+    ] = None,
     character: CharacterOption = None,
     show: ShowOption = None,
     heatmap: HeatmapOption = None,
@@ -85,6 +91,8 @@ def render(
     from viewport.view import View
 
     graph = replaying.graph if replaying else None if is_scene(file) else kt.load(file)
+    if crowd and (replaying or graph is None):
+        raise typer.BadParameter(f'it is for graphs, and "{file}" is not one', param_hint="--crowd")
     if graph is not None:
         staging.refuse(file)
     elif ground is not GroundName.FLAT:
@@ -103,6 +111,11 @@ def render(
             view.scene.world.step(start)
             view.scene.aim(view.camera, *direction or ())
             return staging.views(view, (width / ratio, height / ratio), zoom, steps, dt)
+        if crowd:
+            from app.roaming import Roaming
+
+            roaming = Roaming(graph, crowd, seed, parse_settings(settings), ground.made())
+            return _crowd_views(view, roaming, start, direction, zoom, steps, dt)
         player = replaying.again() if replaying else kt.Character(graph, seed)
         apply_settings(player, settings, ground)
         if start:
@@ -177,4 +190,24 @@ def _views(view: "View", character: Any, zoom: float, steps: int, dt: float) -> 
     for _ in range(steps):
         character.step(dt)
         view.show(Figure.of(character), dt)
+        yield view
+
+
+def _crowd_views(
+    view: "View",
+    roaming: "Roaming",
+    start: float,
+    direction: tuple[float, float] | None,
+    zoom: float,
+    steps: int,
+    dt: float,
+) -> Iterator["View"]:
+    view.show_crowd(roaming.crowd)
+    view.camera.zoom(zoom)
+    if direction:
+        view.camera.yaw, view.camera.pitch = direction
+    roaming.step(start)
+    yield view
+    for _ in range(steps):
+        roaming.step(dt)
         yield view

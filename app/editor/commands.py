@@ -78,6 +78,7 @@ class Commands(QtCore.QObject):
         self.assets.setShortcut("Ctrl+Shift+A")
         menu.addActions(stage.view_actions)
         menu.addMenu(stage.meshes)
+        menu.addAction(stage.as_crowd)
         self.playback_menu = menus.addMenu("&Playback")
         self.playback_menu.addActions(stage.transport_actions)
         self.examples = menus.addMenu("E&xamples")

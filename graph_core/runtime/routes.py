@@ -87,15 +87,15 @@ def _plan(simulation: Simulation, machine: MachineInfo, goal: int, rows: Indices
         within = [np.isin(now, list(holders)) for now, (_, holders) in zip(outer_states, outers, strict=True)]
         which = np.argmax(within, axis=0)
         for number, (outer, holders) in enumerate(outers):
-            distances = {holder: _distances(outer, holder) for holder in sorted(holders)}
+            away = {holder: distances(outer, holder) for holder in sorted(holders)}
             for now in np.unique(outer_states[number][which == number]).tolist():
-                holder = min(distances, key=lambda holder: distances[holder].get(now, np.inf))
+                holder = min(away, key=lambda holder: away[holder].get(now, np.inf))
                 these = (which == number) & (outer_states[number] == now)
                 orders += _plan(simulation, outer, holder, rows[these])
                 if holder != now and not outer.resumes[holder]:
                     starts[these] = 0
 
-    distance = _distances(machine, goal)
+    distance = distances(machine, goal)
     for start in np.unique(starts).tolist():
         if start not in distance:
             names = machine.states
@@ -103,7 +103,7 @@ def _plan(simulation: Simulation, machine: MachineInfo, goal: int, rows: Indices
     return [*orders, _Order(machine, rows, goal, _route(machine, goal, distance))]
 
 
-def _distances(machine: MachineInfo, goal: int) -> dict[int, int]:
+def distances(machine: MachineInfo, goal: int) -> dict[int, int]:
     """How many transitions each state is from `goal`, for those that can reach it."""
     sources: dict[int, set[int]] = {}
     for rule in machine.rules:

@@ -10,9 +10,9 @@ from graph_core.motion.arrays import Floats
 from graph_core.motion.asset import Mesh
 from graph_core.world.agent import Agent
 from graph_core.world.sight.forms import Form
+from viewport.coarse import coarse_mesh
 from viewport.props import prop_box
 from viewport.scene import extent
-from viewport.scene.facets import faceted
 from viewport.scene.shot import Shot
 from viewport.skin import Shading, Skin
 
@@ -88,23 +88,5 @@ class Actors:
         look: _Look = (form, level) if form else actor.meshes
         if look not in self._skins:
             self._skins[look] = Skin()
-            self._skins[look].load([_simplified(form, level, actor.meshes)] if form else actor.meshes)
+            self._skins[look].load([coarse_mesh(form, level, actor.meshes)] if form else actor.meshes)
         return self._skins[look]
-
-
-def _simplified(form: Form, number: int, meshes: Sequence[Mesh]) -> Mesh:
-    """One of a body's levels, in the colours of the nearest vertices of its `meshes`."""
-    level = form.levels[number]
-    assert level.joints is not None
-    assert level.weights is not None
-    chosen, normals, triangles = faceted(form, level)
-    vertices, paint, undyed = level.vertices[chosen], np.full(normals.shape, 0.62), None
-    if meshes:
-        from scipy.spatial import KDTree
-
-        nearest = KDTree(form.levels[0].vertices).query(vertices)[1]
-        paint = np.concatenate([mesh.colors for mesh in meshes])[nearest]
-        spared = [np.zeros(len(mesh.vertices), bool) if mesh.undyed is None else mesh.undyed for mesh in meshes]
-        undyed = np.concatenate(spared)[nearest]
-    skin = level.joints[chosen], level.weights[chosen]
-    return Mesh("body", vertices, normals, triangles, *skin, paint, double_sided=not form.closed, undyed=undyed)

@@ -28,7 +28,7 @@ class Instances(Geometry):
         GL.glBindVertexArray(self._array)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._rows)
         GL.glBufferData(GL.GL_ARRAY_BUFFER, np.ascontiguousarray(rows, np.float32), GL.GL_STREAM_DRAW)
-        GL.glDrawElementsInstanced(GL.GL_TRIANGLES, self._count, GL.GL_UNSIGNED_INT, None, len(rows))
+        self.draw(copies=len(rows))
 
     def release(self) -> None:
         super().release()

@@ -1,6 +1,7 @@
 """The viewport, with its switches above and the transport below."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6 import QtGui, QtWidgets
 from PySide6.QtCore import Qt
@@ -20,6 +21,9 @@ from graph_core.motion.masks import joint_weights
 from graph_core.motion.terrains import PREVIEW_GROUNDS
 from viewport.figure import Figure
 from viewport.widget import ViewportWidget
+
+if TYPE_CHECKING:
+    from app.editor.crowd import CrowdWindow
 
 _SPEEDS = (1.0, 0.5, 0.25, 0.1)
 _PICKING = "Click a joint. Esc cancels."
@@ -66,6 +70,9 @@ class Stage(QtWidgets.QWidget):
         self.ground.chosen.connect(self._choose_ground)
         self.reframe = self._action("Frame the character", "image-filter-center-focus")
         self.reframe.triggered.connect(self.viewport.frame)
+        self.as_crowd = self._action("As a crowd…", "account-group-outline")
+        self.as_crowd.triggered.connect(self._show_crowd)
+        self.crowd: CrowdWindow | None = None  # made when it is first asked for
         self.speed = Choice()
         self.speed.offer([(f"{speed:g}\u00d7", speed) for speed in _SPEEDS], playback.speed)
         self.speed.setFixedWidth(68)
@@ -119,7 +126,13 @@ class Stage(QtWidgets.QWidget):
     @property
     def lone_actions(self) -> list[QtGui.QAction]:
         """Those that mean nothing in a scene."""
-        return [self.switches["follow"], self.switches["show_trail"], self.reframe, self.meshes.menuAction()]
+        return [
+            self.switches["follow"],
+            self.switches["show_trail"],
+            self.reframe,
+            self.as_crowd,
+            self.meshes.menuAction(),
+        ]
 
     def _action(self, text: str, icon: str, keys: str = "") -> QtGui.QAction:
         action = QtGui.QAction(theme.icon(icon), text, self)
@@ -132,6 +145,13 @@ class Stage(QtWidgets.QWidget):
         action.setChecked(getattr(self.viewport, name))
         action.toggled.connect(lambda on: setattr(self.viewport, name, on))
         return action
+
+    def _show_crowd(self) -> None:
+        from app.editor.crowd import CrowdWindow
+
+        self.crowd = self.crowd or CrowdWindow(self.playback, self)
+        self.crowd.show()
+        self.crowd.activateWindow()
 
     def _show_face(self) -> None:
         view, preview = self.viewport.view, self.playback.preview

@@ -177,16 +177,26 @@ def body_form(asset: Asset) -> Form:
     """A character's skin, or a rod for each bone where it has none."""
     if not any(len(mesh.triangles) for mesh in asset.meshes):
         return Form((_rods(asset),))
+    return _skin_form(asset.meshes)
+
+
+@functools.lru_cache(maxsize=64)
+def rigid_form(meshes: tuple[Mesh, ...]) -> Form:
+    """A prop's meshes in their own frame, as a skin of one joint."""
+    return _skin_form(meshes)
+
+
+def _skin_form(meshes: Sequence[Mesh]) -> Form:
     joints, weights = [], []
-    for mesh in asset.meshes:
+    for mesh in meshes:
         heaviest = np.argsort(-mesh.weights, axis=1, kind="stable")[:, :INFLUENCES]
         joints.append(np.take_along_axis(mesh.joints, heaviest, axis=1))
         weights.append(np.take_along_axis(mesh.weights, heaviest, axis=1))
     shares = np.concatenate(weights)
-    vertices = np.concatenate([mesh.vertices for mesh in asset.meshes])
+    vertices = np.concatenate([mesh.vertices for mesh in meshes])
     shares = shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-9)
-    finest = Level(vertices, _all_triangles(asset.meshes), 0.0, np.concatenate(joints), shares)
-    return Form(_with_coarser(finest), closed=not any(mesh.double_sided for mesh in asset.meshes))
+    finest = Level(vertices, _all_triangles(meshes), 0.0, np.concatenate(joints), shares)
+    return Form(_with_coarser(finest), closed=not any(mesh.double_sided for mesh in meshes))
 
 
 def _rods(asset: Asset) -> Level:

@@ -1,0 +1,1 @@
+"""Many characters of one graph, drawn by instancing."""

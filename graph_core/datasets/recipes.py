@@ -10,7 +10,7 @@ from typing import Any
 from graph_core.compiler.compilation import Compilation
 from graph_core.datasets import distributions
 from graph_core.datasets.distributions import Draw, expected, fields_of, plain_number
-from graph_core.document.document import Json
+from graph_core.document.document import SCHEMA, Json
 from graph_core.document.files import read_json
 from graph_core.document.problems import FieldError, FieldPath, field_label
 from graph_core.errors import KinetreeError, unknown
@@ -24,7 +24,7 @@ LONGEST = 600.0  # seconds
 RATES = (1.0, 1000.0)  # frames a second
 _MOST_ORDERS = 1000
 _SHORTEST_INTERVAL = 1 / 60
-_KEYS = ("format", "version", "seconds", "fps", "heading", "variables", "orders")
+_KEYS = (SCHEMA, "format", "version", "seconds", "fps", "heading", "variables", "orders")
 _ORDER_KEYS = ("at", "every", "chance", "set", "go_to", "rate", "play")
 
 

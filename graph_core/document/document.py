@@ -20,6 +20,7 @@ BODY_KEYS = ("variables", "nodes", "output", "layout", "comments")
 CONTROLS = "controls"
 PREVIEW = "preview"
 TOP_KEYS = ("format", "version", "assets", "character", *BODY_KEYS, PREVIEW, CONTROLS)
+SCHEMA = "$schema"  # by which a text editor finds what to check a file against
 ANY_STATE = "*"
 EMBEDDED = "motion"  # the field in which an asset holds a clip itself, in place of a file
 INNER_GRAPH = "graph"  # the field in which a node holds an inline graph
@@ -118,7 +119,7 @@ def header_faults(
         yield FieldError("version", f"it should be the number of the format, such as {VERSION}")
     elif version > VERSION:
         yield FieldError("version", f"the file is of version {version}, newer than this Kinetree's {VERSION}; upgrade")
-    yield from (FieldError(key, unknown("field", key, keys)) for key in document.data if key not in keys)
+    yield from (FieldError(key, unknown("field", key, keys)) for key in document.data if key not in (*keys, SCHEMA))
     for section in sections:
         if not isinstance(document.data.get(section) or {}, dict):
             yield FieldError(section, "expected an object, in curly brackets")

@@ -43,6 +43,5 @@ def _edit_on_virtual_display(file: str | None, screenshot: Path | None) -> int:
         raise KinetreeError(
             "there is no display, and no xvfb-run to make a virtual one. On Debian or Ubuntu: apt install xvfb xauth"
         )
-    # -P keeps a folder called "app" in the user's working directory from hiding ours.
-    editor = [sys.executable, "-P", "-m", "app", f"--screenshot={screenshot}", *(["--", file] if file else [])]
+    editor = [sys.executable, "-P", "-m", "kinetree", f"--screenshot={screenshot}", *(["--", file] if file else [])]
     return subprocess.call([xvfb_run, "--auto-servernum", "--server-args=-screen 0 1920x1200x24", *editor])

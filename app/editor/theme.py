@@ -71,7 +71,7 @@ def apply_theme(application: QApplication) -> None:
     colors = {"panel": PANEL, "canvas": CANVAS, "raised": RAISED, "border": BORDER, "seam": SEAM}
     colors |= {"text": TEXT, "muted": MUTED, "accent": ACCENT, **SEVERITY_COLORS}
     here = Path(__file__).parent
-    sheet = Template((here / "theme.qss").read_text()).substitute(colors, tick=(here / "tick.svg").as_posix())
+    sheet = Template((here / "theme.qss").read_text("utf-8")).substitute(colors, tick=(here / "tick.svg").as_posix())
     if application.styleSheet() == sheet:
         return
     role = QPalette.ColorRole

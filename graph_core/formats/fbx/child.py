@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ _SECONDS, _SECONDS_PER_MEGABYTE = 30, 5
 
 def extract(data: bytes, progress: Progress) -> dict[str, Any]:
     """What ufbx finds in an FBX file's bytes, as `extraction.py` lays it out."""
+    if find_spec("ufbx") is None:
+        raise FaultError("reading FBX needs the ufbx package, which exists for Python 3.14 and earlier")
     limit = _SECONDS + _SECONDS_PER_MEGABYTE * len(data) / MEGABYTE
     try:
         child = subprocess.Popen(

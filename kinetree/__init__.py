@@ -1,0 +1,1 @@
+"""Starts the `kinetree` command. The API is `graph_core`."""

@@ -1,0 +1,28 @@
+"""The `kinetree` command, and `python -m kinetree`.
+
+Our top-level packages have common names. A user's own `app.py` or `viewport/`, in the working folder, on PYTHONPATH or
+installed, would hide them, so in this process they are looked for only beside this package.
+"""
+
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+
+_OURS = ("app", "viewport")  # the library of nodes is loaded by its path
+
+
+class _Beside:
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, [str(Path(__file__).parents[1])]) if name in _OURS else None
+
+
+def main() -> None:
+    sys.meta_path.insert(0, _Beside)
+    from app.cli import main as run
+
+    run()
+
+
+if __name__ == "__main__":
+    main()

@@ -339,9 +339,11 @@ def test_a_clip_previewed_alone_leaves_the_scene_waiting_and_a_graph_gets_its_la
     assert designer.window.size().toTuple() == (1366, 768) and director.viewport.width() > 640
     director.play(1)
     world = director.world
-    designer.playback.set_solo("walk", pinned=True)
+    designer.session.enter("locomotion")
+    designer.session.enter("locomotion/examples")
+    designer.playback.set_solo(walk := "locomotion/examples/walk", pinned=True)
     director.play(1)
-    assert director.viewport.view.scene is None and designer.playback.preview.weights == {"walk": 1}
+    assert director.viewport.view.scene is None and designer.playback.preview.weights == {walk: 1}
     designer.playback.set_solo(None)
     assert director.world is world and designer.playback.time == world.time == pytest.approx(1)
     designer.press("Ctrl+N")

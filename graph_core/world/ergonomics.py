@@ -75,7 +75,7 @@ def _play(world: World, agent: Agent, score: Score, walk: bool) -> Iterator[Fail
         if world.time > deadline:
             raise KinetreeError(f"{score.name}: it has not ended after {world.time:.0f} s")
         for event in world.step(_TICK):
-            if event.kind == "warning" and event.name == Trouble.ARM_COLLISION and event.character == agent.name:  # type: ignore[comparison-overlap]
+            if event.kind == "warning" and event.name == Trouble.ARM_COLLISION and event.character == agent.name:
                 yield Failure(Trouble.ARM_COLLISION, event.message)
     if failure := hands.last_failure:
         yield failure
@@ -83,7 +83,7 @@ def _play(world: World, agent: Agent, score: Score, walk: bool) -> Iterator[Fail
 
 def _past(world: World, agent: Agent, plan: Plan, index: int) -> Plan:
     """Finish, by moving their objects, the actions that had begun when a step failed. Returns the rest of the plan."""
-    time, begun, rest, is_under_way = plan.steps[index].start, [], [], {}
+    time, begun, rest, is_under_way = plan.steps[index].start, [], [], dict[str, bool]()
     for number, step in enumerate(plan.steps):
         if step.behaviour in (*outlook.GETTING, Behaviour.FOLLOW):
             is_under_way |= dict.fromkeys(step.hand.sides, step.start < time or number == index)

@@ -201,6 +201,9 @@ def _settle(s: Call, ankles: tuple[v.Vector, v.Vector], spans: tuple[float, floa
 @part
 def _finish(s: Call, side: int) -> None:
     arm, weight, goal = limb_at(s, s.stage.table, side), _input(s, side, WEIGHT), three(s.work, _room(s, side) + GOAL)
+    # An arm at rest goes where the other one takes the trunk, so one that has hardly set out must too.
+    borne, others = model_position(s, arm.tip), _input(s, 1 - side, WEIGHT)
+    goal = v.plus(goal, v.times(v.minus(borne, goal), others * (1 - eased(weight / 0.9))))
     limbs.bend_to(s, arm, goal)
     limbs.clear_trunk(s, arm, model_position(s, _joint(s, _HIPS)), _chest(s), weight)
     miss = v.length(v.minus(model_position(s, arm.tip), goal))

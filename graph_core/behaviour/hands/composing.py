@@ -99,7 +99,8 @@ def tucking(actor: Actor, arm: Arm, item: Item, partner: Arm | None) -> Move:
     else:
         turn = -outward * _TOED_IN - bearing(fingers) if abs(fingers[1]) < 0.9 else 0.0
     here = here.turned(UP * np.radians(wrapped(turn)), wrist.position)
-    points = here.points(balls[:, :3])
+    # The forearm's balls lie behind the wrist, and are no part of the load.
+    points = here.points(balls[tool.inverse().points(balls[:, :3])[:, 2] * (balls[:, 3] > 0) >= -1e-6, :3])
     low, high, waist = points.min(axis=0), points.max(axis=0), 0.76 * build.shoulder_height
     middle, shoulder = (low + high) / 2, build.shoulder(arm.side)
     if partner is not None:

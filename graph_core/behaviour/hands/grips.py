@@ -29,7 +29,7 @@ _BULGE = 0.15  # of the chord
 _TOO_DEEP = 0.008  # metres
 _FALLBACKS = ("schlesinger:palmar", "schlesinger:spherical", "schlesinger:cylindrical")
 _STOOPED = 0.7  # arm lengths, at most, from a wrist up to its shoulder
-_FOREARM = np.array([[0, 0, -0.25], [0, 0, -0.55]])  # hand lengths, in the hand frame
+_FOREARM = np.array([[0, 0, -0.25], [0, 0, -0.5], [0, 0, -0.75]])  # hand lengths, in the hand frame
 _FOREARM_RADIUS = 0.16
 
 
@@ -42,7 +42,7 @@ class Grip(Shared):
     wrist: Frame  # the hand frame, in the object's
     lead_in: Floats  # (3,) the open hand's last stretch, in the hand frame
     open: Floats  # (n, 4) balls that stand for the hand, as x, y, z and radius in the hand frame
-    closed: Floats
+    closed: Floats  # with the start of the forearm
     variables: dict[str, Any]
 
 
@@ -127,6 +127,7 @@ class _Judge:
             if totals.min() < least:
                 best, least, depth = int(rows[totals.argmin()]), totals.min(), depths[totals.argmin()]
         opened, closed = (np.column_stack([each[best], found.radii]) for each in (found.open, found.closed))
+        closed = np.vstack([closed, np.column_stack([_FOREARM * size, radii[-len(_FOREARM) :]])])
         wrist, variables = Frame(found.wrists[best], found.rotations[best]), found.fit(best).variables
         return _Verdict(Grip(self._task.site, found.grasp, wrist, leads[best], opened, closed, variables), least, depth)
 

@@ -74,7 +74,8 @@ def standpoint_for(
             chosen = index
             break
         costs[np.hypot(*(points - points[index]).T) < _ELSEWHERE] = np.inf
-    return Standpoint(*points[chosen].tolist(), float(wrapped(headings[chosen])))
+    x, z = points[chosen].tolist()
+    return Standpoint(x, z, float(wrapped(headings[chosen])))
 
 
 def viewpoint_for(actor: Actor, name: str, middle: Floats, shunned: Sequence[Standpoint]) -> Standpoint | None:

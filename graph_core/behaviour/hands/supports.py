@@ -4,7 +4,7 @@ import numpy as np
 
 from graph_core.behaviour.hands.items import Item
 from graph_core.behaviour.hands.obstacles import Obstacles
-from graph_core.motion.arrays import Floats
+from graph_core.motion.arrays import Floats, Indices
 
 TOUCHING = 0.005  # metres between a thing and what it rests on
 
@@ -14,7 +14,7 @@ def underside(item: Item) -> Floats:
     return item.middle - np.array([0.0, item.outline.extents[0, 1], 0.0])
 
 
-def tops_under(points: Floats, obstacles: Obstacles, ground: Floats) -> tuple[Floats, Floats]:
+def tops_under(points: Floats, obstacles: Obstacles, ground: Floats) -> tuple[Floats, Indices]:
     """For each of (n, 3) points, the height of the highest top that is under it, and whose that is; -1 the ground's."""
     tops = np.append(obstacles.tops, 0.0) * np.ones((len(points), 1))
     under = (obstacles.level_distances(points) <= 0) & (tops[:, :-1] <= points[:, 1:2] + TOUCHING)

@@ -51,7 +51,7 @@ class Way:
             )
             position = position + self.into * eased(shares, _CLOSE_FROM, 1)[..., None]
         else:
-            points = [point_on(self.recorded, share) for share in np.ravel(shares)]
+            points = [point_on(self.recorded, share) for share in np.ravel(shares).tolist()]
             position = np.reshape(points, (*np.shape(shares), 3))
         rotation = quaternions.slerp(self.start.rotation, self.end.rotation, crossed)
         return Frame(position + self.pulls(shares) @ self.bends, rotation)

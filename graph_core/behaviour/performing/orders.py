@@ -81,7 +81,7 @@ class PutDown:
     def job(self, actor: Actor, arms: Arms, walk: bool) -> Job:
         sides = [arms.leader] if arms.leader else Hand(self.hand or "both").sides[::-1]
         arm = next((arms[side] for side in sides if arms[side].hold), None)
-        item = arm and actor.handling.item(arm.contact or "")
+        item = actor.handling.item(arm.contact or "") if arm else None
         if arm is None or item is None:
             which = f"the {self.hand} hand holds" if self.hand in SIDES else "the hands hold"
             raise SetbackError(Trouble.NOT_HELD, f"{which} nothing to put down")

@@ -1,6 +1,7 @@
 """Playing a plan. Its clock stands still while the character looks for something or walks to it."""
 
 from collections.abc import Set
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,13 @@ from graph_core.behaviour.hands.arm import INSTANT, Arm
 from graph_core.behaviour.hands.arms import SIDES, Arms
 from graph_core.behaviour.hands.items import Item
 from graph_core.behaviour.performing import outlook
+from graph_core.behaviour.performing.glances import Sight, focus_of
 from graph_core.behaviour.performing.jobs import TOLERANCE, TOLERANCE_DEGREES, SetbackError, Trouble, missing, short_of
 from graph_core.behaviour.performing.preparing import Preparation, Start
 from graph_core.behaviour.performing.score import Score, leader_of
 from graph_core.motion.arrays import Floats
 
-_LEAD, _LEAVE = 0.45, 0.2  # seconds before a step starts that the eyes go to it, and before it ends that they may leave
+_AHEAD = 2  # steps of each hand that the eyes consider
 _NEAR = 1.5  # metres
 _WATCH = 0.1  # seconds between checks of the arms for collisions
 _MOST_RETRIES = 5  # of reaches for things that move away
@@ -27,7 +29,7 @@ _LONGEST_HALT = 5.0  # seconds that it waits for its feet to stop
 class _Doing(NamedTuple):
     """A step that a hand has begun."""
 
-    index: int
+    number: int  # in the plan
     place: int  # in the hand's line
     item: Item  # as the step should leave it
     focus: Floats
@@ -47,7 +49,6 @@ class Performance:
         self._retries = 0
         self._struck: set[tuple[str, str]] = set()
         self._watched = 0.0
-        self._glance: tuple[int, Floats | None] = -1, None  # a step that has yet to start, and what it is about
 
     @property
     def sides(self) -> Set[str]:
@@ -63,7 +64,7 @@ class Performance:
     def settle(self, actor: Actor, arms: Arms) -> None:
         for side in SIDES:
             if side in self._doing:
-                with self.score.blaming(self._doing[side].index):
+                with self.score.blaming(self._doing[side].number):
                     self._follow_up(actor, arms, arms[side])
         self._release_due(actor, arms)
         self.over = not self.sides and self.clock >= self.score.duration - INSTANT
@@ -72,7 +73,7 @@ class Performance:
             self._watched = actor.time
             for side, what in sorted({*arms.collisions(actor)} - self._struck):
                 self._struck.add((side, what))
-                where = self.score.where(self._step(self._doing[side].index)) if side in self._doing else ""
+                where = self.score.where(self._step(self._doing[side].number)) if side in self._doing else ""
                 actor.send("warning", Trouble.ARM_COLLISION.value, f"{where}the {side} arm goes through {what}")
 
     def halt(self, actor: Actor) -> None:
@@ -210,7 +211,7 @@ class Performance:
 
     def _follow_up(self, actor: Actor, arms: Arms, arm: Arm) -> None:
         doing, move, handling = self._doing[arm.side], arm.move, actor.handling
-        step, name = self._step(doing.index), doing.item.name
+        step, name = self._step(doing.number), doing.item.name
         assert move
         item = outlook.subject_of(step, handling.item)
         if step.behaviour in outlook.GETTING:
@@ -244,7 +245,7 @@ class Performance:
 
     def _close_on(self, actor: Actor, arms: Arms, arm: Arm, item: Item) -> None:
         doing = self._doing[arm.side]
-        step, other = self._step(doing.index), arms.other(arm)
+        step, other = self._step(doing.number), arms.other(arm)
         if (metres := arm.miss(actor)[0]) > TOLERANCE:
             raise short_of(arm.side, item.name, metres)
         if actor.handling.carrier(item.name) not in (None, actor.name):
@@ -267,10 +268,10 @@ class Performance:
         self._retries += 1
         if self._retries > _MOST_RETRIES:
             raise SetbackError(Trouble.NOT_FOUND, f'"{doing.item.name}" won\'t keep still', doing.item.name)
-        for side in [side for side, each in self._doing.items() if each.index == doing.index]:
+        for side in [side for side, each in self._doing.items() if each.number == doing.number]:
             self._places[side] = self._doing.pop(side).place
             arms.release(actor, arms[side])
-        self.clock = min(self.clock, self._step(doing.index).start)
+        self.clock = min(self.clock, self._step(doing.number).start)
 
     def _release_due(self, actor: Actor, arms: Arms) -> None:
         """Letting go takes no time, so it is done in the very tick in which a placing ends."""
@@ -293,42 +294,13 @@ class Performance:
             self._marked += 1
 
     def _look(self, actor: Actor) -> None:
-        """The eyes are on what a hand will get to soonest, and leave it just before the hand is there."""
         preparing = self._preparing
         self.searching = bool(preparing and preparing.search)
         if preparing and preparing.focus is not None:
             # On a long way, the eyes are needed for the path.
-            is_far = actor.feet is Feet.WALKING and np.linalg.norm((preparing.focus - actor.body.position)[::2]) > _NEAR
-            self.focus = None if is_far and not self.searching else preparing.focus
-            return
-        sights = [(self._step(doing.index).end, doing.focus) for doing in self._doing.values()]
-        coming = [(self._step(index).end, index) for side in SIDES if (index := self._coming(side)) is not None]
-        if coming and not any(self.clock < end - _LEAVE <= min(coming)[0] for end, _ in sights):
-            if self._glance[0] != (index := min(coming)[1]):
-                self._glance = index, _point_of(actor, self._step(index))
-            self.focus = self._glance[1]
-        elif sights:
-            self.focus = min(sights, key=lambda sight: (sight[0] - _LEAVE <= self.clock, sight[0]))[1]
-        elif not any(arm_step.start < self.clock + 1 for side in SIDES for arm_step in self._getting(side)):
-            self.focus = None
-
-    def _coming(self, side: str) -> int | None:
-        """A hand's next reach or placing, if that is about to start."""
-        line = self.score.lines[side]
-        for index in line[self._places[side] : self._places[side] + 2]:
-            step = self._step(index)
-            if (step.behaviour in outlook.GETTING or outlook.is_carrying(step)) and step.start < self.clock + _LEAD:
-                return index
-        return None
-
-    def _getting(self, side: str) -> list[Step]:
-        line = self.score.lines[side][self._places[side] : self._places[side] + 3]
-        return [self._step(index) for index in line if self._step(index).behaviour in outlook.GETTING]
-
-
-def _point_of(actor: Actor, step: Step) -> Floats | None:
-    item = outlook.subject_of(step, actor.handling.recall)
-    if item is None or step.behaviour in outlook.GETTING:
-        return item and item.middle
-    end = outlook.destination(step, item, actor.handling.recall)
-    return end and end.position
+            is_far = np.linalg.norm((preparing.focus - actor.body.position)[::2]) > _NEAR
+            self.focus = None if is_far and actor.feet is Feet.WALKING and not self.searching else preparing.focus
+        else:
+            sights = [Sight(self._step(doing.number).end, doing.focus) for doing in self._doing.values()]
+            coming = [step for side in SIDES for step in islice(self.score.onward(side, self._places[side]), _AHEAD)]
+            self.focus = focus_of(actor, self.clock, sights, coming, self.focus)

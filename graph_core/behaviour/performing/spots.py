@@ -14,7 +14,7 @@ from graph_core.behaviour.hands.standpoints import ROOM
 from graph_core.behaviour.hands.supports import tops_under, underside
 from graph_core.behaviour.performing.jobs import SetbackError, Trouble, missing
 from graph_core.errors import KinetreeError, unknown
-from graph_core.motion.arrays import Floats
+from graph_core.motion.arrays import Flags, Floats, Indices
 
 _ON = re.compile(r'\s*on\s+(?:"([^"]*)"|“([^”]*)”|(\S+))(?:\s+and\s+(.*))?\s*', re.DOTALL | re.IGNORECASE)
 _CELL, _MOST_CELLS = 0.04, 45  # metres, and how many either side of the middle
@@ -36,7 +36,8 @@ class Where(NamedTuple):
         """A name, a vague location, or "on NAME and" a vague location."""
         if actor.handling.item(text):
             return cls(text)
-        on, place = None, text
+        on: str | None = None
+        place: str | None = text
         if match := _ON.fullmatch(text):
             on, place = next(name for name in match.groups()[:3] if name is not None), match[4]
         elif len(text.split()) < 2:
@@ -127,7 +128,7 @@ def _cells(actor: Actor, easy: Floats, support: Item | None, place: str | None) 
     return np.column_stack([points[:, 0], np.zeros(len(points)), points[:, 1]])
 
 
-def _is_clear(item: Item, points: Floats, owners: Floats, near: Obstacles) -> np.ndarray:
+def _is_clear(item: Item, points: Floats, owners: Indices, near: Obstacles) -> Flags:
     """Whether it would stand well in from the edge of something flat, with room round it for the hand."""
     if not len(near.names):
         return np.ones(len(points), bool)

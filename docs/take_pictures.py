@@ -10,14 +10,17 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtTest import QTest
 
+from app.editor.performing.sheet import Draft
 from app.editor.session import Session
 from app.editor.theme import apply_theme
 from app.editor.window import EditorWindow
 from graph_core.runtime.warming import warm
+from tests.app.editor.performing.author import Author
 from tests.app.editor.tutorial import SECTIONS, Reader
 from viewport.widget import surface_format
 
@@ -47,6 +50,9 @@ class Photographer(Reader):
             "tutorial-layer": (window.stage, window.inspector),
             "tutorial-look": (window.stage,),
             "tutorial-rewind": (window.workspace, window.stage),
+            "script": (window.docks.script, window.stage),
+            "script-block": (window.docks.script,),
+            "script-record": (window.docks.script, window.stage),
             "tutorial-blend": (window.workspace, window.stage, window.variables),
         }
         area = QtCore.QRect()
@@ -88,6 +94,30 @@ def the_ninjas_states(reader):
     reader.window.stage.gizmos.setChecked(True)
 
 
+def the_scripts(reader):
+    author, window = Author(reader), reader.window
+    window.resize(1600, 900)
+    QTest.qWait(300)
+    author.open("builtin:museum")
+    author.checked()
+    author.perform(6)
+    reader.picture("script-block")
+    author.open("builtin:espresso")
+    author.checked()
+    author.perform(9.25)
+    author.text.go_to_line(max(author.text.playing))
+    reader.picture("script")
+    reader.click(author.button(author.panel.commands.reset))
+    author.panel.directing.demonstration.clock = lambda: 0.0
+    reader.click(author.panel.record)
+    reader.click(author.pixel(author.middle("machine.button")))
+    author.drag(author.middle("cup"), author.middle("saucer") + np.array([0, 0.05, 0]))
+    QTest.mouseMove(window.windowHandle(), author.pixel(author.middle("portafilter")))
+    reader.picture("script-record")
+    reader.click(author.panel.record)
+    author.sheet.take_up(Draft())
+
+
 def main():
     QtGui.QSurfaceFormat.setDefaultFormat(surface_format())
     application = QtWidgets.QApplication(["kinetree"])
@@ -103,7 +133,7 @@ def main():
         reader = Photographer(Waiter(), window, Path(folder))
         reader.settle()
         window.setUpdatesEnabled(False)
-        for follow in (*SECTIONS, the_ninjas_states, the_humanoid):
+        for follow in (*SECTIONS, the_ninjas_states, the_humanoid, the_scripts):
             follow(reader)
         window.close()
     # It draws through EGL, which can't share a process with the window's OpenGL.

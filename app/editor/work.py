@@ -56,9 +56,10 @@ class Work:
         work.replay = replay
         return work
 
-    def adopt(self, lone: "Work") -> None:
+    def adopt(self, lone: "Work", has_file: bool) -> None:
         """Carry on with a graph that was open by itself, and that a character of this scene now plays."""
-        self.journal, self._on_disk[lone.holder] = lone.journal, lone.as_saved(lone.holder)
+        self.journal = lone.journal
+        self._on_disk[lone.holder] = lone.as_saved(lone.holder) if has_file else Graph()._document
         if lone.path:
             self.borrowed.clear()
             self.stamps |= {lone.path.resolve(): stamp for path, stamp in lone.stamps.items() if path == lone.path}

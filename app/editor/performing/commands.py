@@ -110,7 +110,12 @@ class ScriptCommands(QtCore.QObject):
 
     def _record(self) -> None:
         directing = self._directing
-        directing.demonstration.end() if directing.demonstration.recording else directing.record()
+        if directing.demonstration.recording:
+            directing.demonstration.end()
+            self._text.setFocus()
+        else:
+            directing.record()
+            directing.staging.viewport.setFocus()
 
     def _derive(self) -> None:
         self._directing.files.choose_and_derive(self._directing.setting.objects)

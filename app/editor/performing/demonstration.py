@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from PySide6 import QtCore, QtWidgets
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt
 
 from app.editor.performing.pacing import Shown, paced
@@ -24,7 +24,7 @@ from viewport.scene.insights import Insight
 from viewport.tools import Tool
 
 _SLOP = 4  # pixels that a click may wander
-_IN_THE_WAY = (Insight.VISION, Insight.EXPECTED, Insight.GHOSTS, Insight.NAMES)
+_IN_THE_WAY = (Insight.VISION, Insight.EXPECTED, Insight.GHOSTS, Insight.PATH, Insight.NAMES)
 _HAND_COLORS = {Hand.LEFT: colors.LEFT_BONE, Hand.RIGHT: colors.RIGHT_BONE, Hand.BOTH: colors.ACCENT}
 _JOINT_VERBS = {"button": "Press", "hinged": "Turn", "sliding": "Slide"}
 _KEYED = {Qt.KeyboardModifier.ShiftModifier: Way.LIFT, Qt.KeyboardModifier.ControlModifier: Way.TURN}
@@ -74,6 +74,15 @@ class Demonstration(QtCore.QObject, Tool):
             if last.object in self._begun[0].objects:
                 put(self._begun[0], last.object, last.samples[0])
             self._tell()
+
+    def eventFilter(self, watched: QtCore.QObject, event: QtCore.QEvent) -> bool:
+        """Undo takes back a stroke, and not an edit of the scene."""
+        if not (isinstance(event, QtGui.QKeyEvent) and event.matches(QtGui.QKeySequence.StandardKey.Undo)):
+            return False
+        if event.type() == QtCore.QEvent.Type.KeyPress:
+            self.take_back()
+        event.accept()
+        return True
 
     def hover(self, lens: Lens, pointer: Floats | None) -> bool:
         self._hovered = None
@@ -151,6 +160,7 @@ class Demonstration(QtCore.QObject, Tool):
     def _take_pointer(self, taken: bool) -> None:
         tools = self._viewport.view.tools
         tools.insert(0, self) if taken else tools.remove(self)
+        self._viewport.installEventFilter(self) if taken else self._viewport.removeEventFilter(self)
         self._staging.handling.suspend(taken)
         for insight in self._hidden:
             self._staging.switches[insight].setChecked(not taken)

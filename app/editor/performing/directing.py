@@ -22,7 +22,7 @@ from graph_core.world.agent import Agent
 
 _DELAY = 300  # milliseconds from the last key to a check
 _PATIENCE = 3  # times as long as checks take, if that is longer
-_DEMONSTRATED = "Demonstration.xml"
+_DEMONSTRATED = "Recorded.xml"
 
 
 class Directing(QtCore.QObject):
@@ -40,7 +40,9 @@ class Directing(QtCore.QObject):
         self.watched = False  # whether anyone sees the reading; or else it is not kept up
         self._waiting: Callable[[], object] | None = None  # for the scene to run
         self._framing: Callable[[], object] | None = None  # likewise
-        self._is_sample = self._is_shown = self._is_new = False
+        self._is_new = False  # whether the script has yet to be read in a scene
+        self._is_shown = False  # whether it is that of the demonstration that is being recorded
+        self._is_writing = False  # whether that is what is replacing the last one
         self.timer = QtCore.QTimer(self, singleShot=True, interval=_DELAY)
         self.timer.timeout.connect(self.check)
         for signal in (self.sheet.changed, self.session.changed, self.playback.restarted):
@@ -119,15 +121,14 @@ class Directing(QtCore.QObject):
             self._frame_soon(frame_figure)
 
     def accompany(self) -> None:
-        """Other work has been opened. Its sample comes in place of nothing, or of a sample that nobody has touched."""
-        self._waiting, self._framing, sample = None, None, script_for(self.session.name)
-        is_free = not (self.sheet.modified or self.sheet.path) and (self._is_sample or not self.sheet.text.strip())
-        if sample and is_free:
+        """Other work has been opened. Its sample takes the place of any script but the user's own."""
+        self._waiting, self._framing, sample = None, None, script_for(self.session.name.lower())
+        is_own = self.sheet.modified or self.sheet.path
+        if sample and not is_own:
             self.files.open(sample, as_copy=True)
-            self._is_sample = True
             if root_of(self.sheet.text) in ROOTS:
                 self._frame_soon(frame_work)
-        elif self.session.scene and self.sheet.text.strip() and not self._is_sample:
+        elif self.session.scene and is_own:
             self.wanted.emit()
 
     def _frame_soon(self, frame: Callable[[Staging, Agent], None]) -> None:
@@ -157,14 +158,15 @@ class Directing(QtCore.QObject):
                 each()
 
     def _note_script(self) -> None:
-        self._is_sample, self._is_new = False, True
-        if not self._is_shown or self.sheet.draft.name != _DEMONSTRATED:
+        self._is_new = True
+        if not self._is_writing:
             self.demonstration.end()
 
     def _write_down(self, text: str) -> None:
         if self._is_shown:
             self.sheet.rewrite(text)
         else:
-            self._is_shown = True
+            self._is_writing = True
             self.sheet.take_up(Draft(text, _DEMONSTRATED), unsaved=True)
+            self._is_writing, self._is_shown = False, True
         self.check()

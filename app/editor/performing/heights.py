@@ -11,10 +11,11 @@ from app.editor.session import draft_of
 from app.editor.widgets.plain import ShortLabel, column, label, push, row, tip
 from graph_core.behaviour.scripts import Script
 from graph_core.errors import KinetreeError
-from graph_core.world import ergonomics
-from graph_core.world.ergonomics import Trial, trial
+from graph_core.world.ergonomics import Trial, heights_in, trial
 from graph_core.world.scene.scene import Scene
 from graph_core.world.scene.setup import Sources
+
+_OUTDATED = "Edited since this check"
 
 
 class Heights(QtWidgets.QWidget):
@@ -24,7 +25,7 @@ class Heights(QtWidgets.QWidget):
         super().__init__()
         self.trials: list[Trial] = []
         self._job: Job | None = None
-        self._file = ""
+        self._file, self._outdated = "", False
         self.range = QtWidgets.QLineEdit("1.45:2.05:0.15")
         self.range.setFixedWidth(110)
         self.range.setToolTip(tip("Heights in metres: a list such as 1.55, 1.75, or FROM:TO:STEP"))
@@ -46,21 +47,20 @@ class Heights(QtWidgets.QWidget):
         return self._timer.isActive()
 
     def start(self, scene: Scene, character: str, script: Script, walk: bool) -> None:
-        heights = ergonomics.heights_in(self.range.text())
+        heights = heights_in(self.range.text())
         self.cancel()
         graphs = {key: draft_of(graph._document) for key, graph in scene.sources.graphs.items()}
         copy = Scene(scene.document, scene.name, Sources(graphs))
-        self.trials, self._file = [], script.name
+        self.trials, self._file, self._outdated = [], script.name, False
         self._job = Job(partial(_try, copy, character, heights, script, walk, self.trials, self._job))
         self.button.setText("Cancel")
         self._timer.start()
         self._poll()
 
-    def cancel(self, wait: bool = False) -> None:
-        """The height that is being tried is finished first."""
+    def cancel(self) -> None:
+        """The height that is being tried runs to its end, unheeded."""
         if self._job:
             self._job.cancelled = True
-            self._job.wait(None if wait else 0)
         if self.busy:
             self._end("Cancelled")
 
@@ -71,8 +71,9 @@ class Heights(QtWidgets.QWidget):
         self.notes.show_notes([])
 
     def outdate(self) -> None:
+        self._outdated = True
         if self.trials and not self.busy:
-            self.status.setText("Edited since this check")
+            self.status.setText(_OUTDATED)
 
     def _press(self) -> None:
         self.cancel() if self.busy else self.asked.emit()
@@ -85,7 +86,7 @@ class Heights(QtWidgets.QWidget):
         self.status.setText(self._job.text)
         if is_over:
             able = sum(each.seconds is not None for each in self.trials)
-            self._end(f"{able} of {len(self.trials)} can do all of it")
+            self._end(_OUTDATED if self._outdated else f"{able} of {len(self.trials)} can do all of it")
             try:
                 self._job.result()
             except KinetreeError as error:

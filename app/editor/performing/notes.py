@@ -52,6 +52,7 @@ class Notes(QtWidgets.QListWidget):
         self.hint = hint
         self._icons = {severity: theme.icon(name, _COLORS[severity]) for severity, name in _ICONS.items()}
         self.setWordWrap(True)
+        self.setStyleSheet("::item { padding: 1px 6px }")
         self.setIconSize(QtCore.QSize(15, 15))
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setResizeMode(self.ResizeMode.Adjust)

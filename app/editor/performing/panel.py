@@ -89,7 +89,7 @@ class ScriptPanel(QtWidgets.QWidget):
 
     def stop(self) -> None:
         self.directing.timer.stop()
-        self.heights.cancel(wait=True)
+        self.heights.cancel()
 
     def hideEvent(self, event: QtGui.QHideEvent) -> None:
         if (dock := self.parentWidget()) and dock.isHidden() and not event.spontaneous():

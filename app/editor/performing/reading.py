@@ -135,7 +135,7 @@ def block_lanes(performance: Performance, subjects: Mapping[str, str]) -> list[L
 
 def plan_lanes(plan: Plan) -> list[Lane]:
     hands = {"left": colors.LEFT_BONE, "right": colors.RIGHT_BONE}
-    return [Lane(f"{side} hand", color, list(_bars(plan, side))) for side, color in hands.items()]
+    return [Lane(side, color, list(_bars(plan, side))) for side, color in hands.items()]
 
 
 def _bars(plan: Plan, side: str) -> Iterator[Bar]:

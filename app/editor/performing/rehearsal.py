@@ -1,10 +1,12 @@
 """A scene around a lone graph, since only a scene's characters perform."""
 
+import os
 from pathlib import Path
 
 from app.editor.work import Work
 from graph_core.api.graph import Graph
 from graph_core.document.document import BUILTIN
+from graph_core.replay.reading import is_replay
 from graph_core.world.scene.scene import Scene
 
 _WOOD, _IRON = "#b98552", "#1f2023"
@@ -29,13 +31,14 @@ def around(work: Work, blank: bool) -> Work:
     assert isinstance(graph, Graph)
     for name, fields in _PROPS.items():
         scene.add("objects", name, **fields)
-    file = work.path or (
-        work.name if work.name.startswith(BUILTIN) else Path(f"{Path(work.name).stem}.json").absolute()
-    )
+    file = str(work.path or graph._name)
+    # With no file to be read from again, it is written beside the scene when that is saved.
+    has_file = file.startswith(BUILTIN) or (os.path.isfile(file) and not is_replay(file))
+    file = file if has_file or work.path else f"{Path(work.name).stem}.json"
     if not blank:
         scene.link_graph(file, graph)
     scene.add("characters", "performer", graph=None if blank else file, knows=list(_PROPS))
     staged = Work(scene)
     if not blank:
-        staged.adopt(work)
+        staged.adopt(work, has_file)
     return staged

@@ -138,6 +138,7 @@ class Sheet(QtCore.QObject):
 
     def _settle(self, draft: Draft) -> None:
         self.draft, self._saved = draft, draft.text
+        self.document.setModified(False)  # so that an undo stops here
         self.changed.emit()
 
     def _note_edit(self) -> None:

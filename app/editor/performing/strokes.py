@@ -20,6 +20,7 @@ _FARTHEST = 30.0  # metres in one drag
 _DEGREES_A_PIXEL = 0.75
 _LEAST_LEVER = 24  # pixels from a hinge; what is held nearer is turned by dragging sideways
 _BEARING = 0.6  # of an object's width, that a top needs in order to bear it
+_COASTER = 1.6  # likewise, under which it is set in the middle of that top
 _SEARCH = np.linspace(-1, 1, 241)
 _SWING = 45.0  # degrees that a hinge may go in one move of the pointer
 _SNAP = 0.04  # of a joint's travel, within which it comes to rest on a named state
@@ -94,7 +95,8 @@ class _Carry(_Slide):
 
     def drag(self, pointer: Floats) -> None:
         others, foot = self._others, underside(self.item)
-        wide = others.extents[:, ::2].min(axis=1) >= _BEARING * self.item.outline.extents[0, ::2].min()
+        breadth = self.item.outline.extents[0, ::2].min()
+        wide = others.extents[:, ::2].min(axis=1) >= _BEARING * breadth
         bearers = others.only(wide & (others.shapes != "sphere"))
         for top in [*np.unique(bearers.tops.round(6))[::-1], None]:
             level = self._ground(self.world.objects[self.name].position) if top is None else top
@@ -102,8 +104,12 @@ class _Carry(_Slide):
                 continue
             if top is None:
                 shift[1] = self._ground(foot + shift) - foot[1]
-            elif not (bearers.only(np.isclose(bearers.tops, top)).level_distances((foot + shift)[None]) <= 0).any():
-                continue
+            else:
+                under = bearers.only(np.isclose(bearers.tops, top))
+                if not len((under := under.only(under.level_distances((foot + shift)[None])[0] <= 0)).names):
+                    continue
+                if under.extents[0, ::2].max() < _COASTER * breadth:
+                    shift[::2] = (under.centres[0] - foot)[::2]
             if (others.distances(np.array([foot + UP * 0.002, self.item.middle]) + shift) < 0).any():
                 continue
             self._landing = self.item.frame.position + shift

@@ -206,7 +206,7 @@ class Timeline(QtWidgets.QAbstractScrollArea):
         painter.setPen(QtGui.QPen(QtGui.QColor("white"), 1.5) if chosen else QtGui.QPen(color.darker(150), 1))
         painter.setBrush(color.darker(290) if bar.end > bar.start else color)
         painter.drawRoundedRect(box.adjusted(0.5, 0, -0.5, 0) if box.width() > 3 else box.adjusted(-1, 0, 1, 0), 2, 2)
-        metrics, inner = self.fontMetrics(), box.adjusted(3, 0, -2, 0)
+        metrics, inner = self.fontMetrics(), box.adjusted(3, 0, 0, 0)
         inner.setLeft(max(inner.left(), self._names + 2))
         slots = [box.adjusted(self.x_of(word.start) - box.left(), 0, 0, 0) for word in bar.words]
         for slot, after in pairwise(slots):
@@ -231,6 +231,8 @@ class Timeline(QtWidgets.QAbstractScrollArea):
                 top = box.center().y() + (row - 1) * metrics.height()
                 painter.setPen(color if row else theme.TEXT)
                 self._write(painter, QRectF(inner.left(), top, inner.width(), metrics.height()), part)
+        elif bar.syncs and not bar.words and metrics.horizontalAdvance(bar.text) > inner.width():
+            self._write(painter, inner, bar.text.split(" ", 1)[-1])  # its colour tells its element
         else:
             self._write(painter, inner, bar.text)
 

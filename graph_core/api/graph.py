@@ -1,7 +1,6 @@
 """A graph that can be loaded, edited, checked and saved."""
 
 import copy
-import dataclasses
 import json
 import os
 from collections.abc import Sequence
@@ -12,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from graph_core.assets import MOTION_SUFFIXES, cached_asset
-from graph_core.compiler.compilation import Compilation, compile_document
+from graph_core.compiler.compilation import Compilation
+from graph_core.compiler.recompiling import recompile
 from graph_core.document import edits, states
 from graph_core.document.document import BUILTIN, EMBEDDED, MANNEQUIN, Document, join_address, split_address
 from graph_core.document.files import check_nesting, graph_path, read_document, write_document
 from graph_core.document.history import History
-from graph_core.document.layout import differ_only_in_places
 from graph_core.document.library import node_types, unknown_type
 from graph_core.document.problems import FieldPath, Problem
 from graph_core.errors import KinetreeError
@@ -197,11 +196,7 @@ class Graph:
         document = self._document
         if self._compiled is None or self._compiled[0] is not document or self._compiled[1] != self._name:
             earlier = self._compiled[2] if self._compiled else None
-            if earlier and earlier.name == self._name and differ_only_in_places(earlier.document, document):
-                compilation = dataclasses.replace(earlier, document=document)
-            else:
-                compilation = compile_document(document, self._name, earlier=earlier)
-            self._compiled = document, self._name, compilation
+            self._compiled = document, self._name, recompile(document, self._name, earlier)
         return self._compiled[2]
 
     def _runnable(self) -> Compilation:

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from graph_core.api.character import Character
 from graph_core.behaviour.activity import Shared
+from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.machines import MachineOp
 from graph_core.compiler.ops import ClipOp
 
@@ -30,16 +32,25 @@ class Gesture(Shared):
         own[0], own[-1] = own[1] * (1 - _APPROACH), own[-2] + _APPROACH * (length - own[-2])
         up = min(_share(now - wanted[0], wanted[1] - wanted[0]), _share(wanted[-1] - now, wanted[-1] - wanted[-2]))
         return {
-            f"{side}_gesture": self.index,
+            f"{side}_gesture": float(self.index),
             f"{side}_gesture_phase": float(np.interp(now, wanted, own)) / length if length else 0.0,
             f"{side}_gesture_weight": _eased(up),
             f"{side}_arm_freed": _eased(up / _FREEING),
         }
 
 
-def repertoire(character: Character) -> dict[str, Gesture]:
+_repertoires: WeakKeyDictionary[Compilation, Mapping[str, Gesture]] = WeakKeyDictionary()
+
+
+def repertoire(character: Character) -> Mapping[str, Gesture]:
     """By lexeme, in capitals: the options of the animation stage, with the markers of their clips."""
-    for address, op in character._compilation.outputs.items():
+    if (compilation := character._compilation) not in _repertoires:
+        _repertoires[compilation] = _gestures_in(compilation)
+    return _repertoires[compilation]
+
+
+def _gestures_in(compilation: Compilation) -> dict[str, Gesture]:
+    for address, op in compilation.outputs.items():
         if f"/{address}".endswith(f"/{_CHOOSER}") and isinstance(op, MachineOp):
             return {
                 state.name.upper(): Gesture(index, _sync_times(clips[0]))

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from graph_core.behaviour.bml.timing import Shape
 
 if TYPE_CHECKING:
@@ -13,8 +15,7 @@ _FADE = 0.4  # seconds, of one that is cut short
 
 
 def smooth(share: float) -> float:
-    share = min(max(share, 0.0), 1.0)
-    return share * share * (3 - 2 * share)
+    return 0.0 if share <= 0 else 1.0 if share >= 1 else share * share * (3 - 2 * share)
 
 
 class Act:
@@ -69,7 +70,9 @@ class Act:
     def share(self, first: str, last: str) -> float:
         """How far it has come from one sync to the next, from 0 to 1."""
         low, high = self.shape.syncs.index(first), self.shape.syncs.index(last)
-        return min(max((self._progress - low) / (high - low), 0.0), 1.0)
+        return (
+            0.0 if self._progress <= low else 1.0 if self._progress >= high else (self._progress - low) / (high - low)
+        )
 
     def overlaps(self, other: "Act", first: str, last: str) -> bool:
         return max(self.time_of(first), other.time_of(first)) < min(self.time_of(last), other.time_of(last)) - INSTANT
@@ -88,8 +91,10 @@ class Act:
         self._left = _FADE
 
     def fade(self, dt: float) -> bool:
-        """Whether anything is left of one that was cut."""
+        """Whether anything is left of one that was cut. It coasts to a stop, as a limb can't halt at once."""
         self._left = (self._left or 0.0) - dt
+        clock = self.clock + dt * max(self._left / _FADE, 0.0) ** 3
+        self._progress = max(float(np.interp(clock, self.times, range(len(self.times)))), self._progress)
         return self._left > 0
 
     def _within(self, times: tuple[float, ...] | list[float]) -> float:

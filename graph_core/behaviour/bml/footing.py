@@ -33,6 +33,9 @@ class Footing:
         self.asked += 1
         self._heading = heading
 
+    def face_if_free(self, heading: float) -> None:
+        self.face(heading if self._heading is None else self._heading)
+
     def apply(self, actor: Actor, keep: bool, lent: bool) -> None:
         """`keep`: whether a block that took them still plays. `lent`: whether the hands may be walking."""
         lead, heading, self._walk, self._heading = self._walk, self._heading, None, None

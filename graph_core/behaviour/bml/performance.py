@@ -26,13 +26,20 @@ class Performance:
         self.ended: float | None = None
         self.has_feet = False
         self.cued = False  # by a trigger
+        self.replanned = False  # since its times were last compared with those that it `told`
+        self.told: list[float] = []  # in its last prediction
         self._shapes: dict[str, Shape] = {}
 
     @property
     def end(self) -> float:
         if self.ended is not None:
             return self.ended
-        return max((act.times[-1] for act in self.played()), default=self.start)
+        return max([act.times[-1] for act in self.acts.values() if act.behaviour], default=self.start)
+
+    @property
+    def unsure(self) -> bool:
+        """Whether its times still hang on a forecast."""
+        return any(act.expected and not act.over for act in self.played())
 
     @property
     def looks_elsewhere(self) -> bool:
@@ -92,6 +99,7 @@ class Performance:
                 taken.setdefault(claim.part, []).append((first, last, act))
 
     def replan(self, lookup: Lookup, now: float) -> None:
+        self.replanned = True
         known = {
             name: {
                 index: time - self.start for index, time in [*act.expected.items(), *enumerate(act.times[: act.passed])]
@@ -109,10 +117,10 @@ class Performance:
     def watch(self, actor: Actor, now: float) -> list[tuple[Act, RefusalError]] | None:
         """Ask how those are getting on whose timing is the world's. None if nothing has changed; else who failed."""
         changed, failed = False, []
-        for act in [act for act in self.played() if act.playing]:
+        for act in self.acts.values():
             try:
-                assert act.behaviour
-                told = act.behaviour.forecast(actor, act, now)
+                if not (act.behaviour and act.playing and (told := act.behaviour.forecast(actor, act, now))):
+                    continue
             except RefusalError as refusal:
                 failed.append((act, refusal))
                 continue
@@ -131,7 +139,7 @@ class Performance:
         for act in self.acts.values():
             behaviour = act.behaviour
             try:
-                while not act.over and act.times[act.passed] <= until + INSTANT:
+                while act.passed < len(act.times) and act.times[act.passed] <= until + INSTANT:
                     if behaviour and not act.passed:
                         behaviour.begin(actor, act, [each for each in others() if each is not act])
                     if behaviour:

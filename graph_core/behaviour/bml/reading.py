@@ -123,6 +123,7 @@ class _Reader:
             _id_of(given)
             behaviour = kind(given)
             request.pins = {sync: self._ref(text) for sync in kind.syncs if (text := given.optional(sync)) is not None}
+            request.pins |= {sync: self._ref(text) for sync, text in behaviour.marker_refs.items()}
             request.behaviour = behaviour
         except RefusalError:
             request.pins = self._sound_pins(element)

@@ -15,6 +15,7 @@ from graph_core.behaviour.speech import Speaking
 
 MOST_BLOCKS = 1000  # playing and waiting
 
+_NEWS = 0.01  # seconds by which a time has to move for a new prediction
 _REMEMBERED = 32  # blocks that have ended, for later ones to refer to
 
 
@@ -116,6 +117,8 @@ class Realizer(Activity):
             performance.has_feet |= self._wishes.feet.asked > asked
         if performance.ended is None and all(act.over for act in performance.played()):
             self._end(actor, performance, max(performance.end, performance.start, now))
+        if performance.replanned and performance.ended is None and not performance.unsure:
+            self._predict(actor, performance)
         return moved
 
     def _carry_on(
@@ -133,7 +136,7 @@ class Realizer(Activity):
         performance.replan(partial(self._time_of, performance), now)
 
     def _postpone(self, performance: Performance, start: float, now: float) -> None:
-        change, performance.start = start - performance.start, start
+        change, performance.start, performance.replanned = start - performance.start, start, True
         for act in performance.acts.values():
             act.times = [time + change for time in act.times]
         if performance.looks_elsewhere:
@@ -172,5 +175,11 @@ class Realizer(Activity):
         return lookups[-1](behaviour, sync) if lookups else None
 
     def _predict(self, actor: Actor, performance: Performance) -> None:
+        """Unless it would only say again what it has told."""
+        times = [performance.start, *(time for act in performance.played() for time in act.times)]
+        told, performance.replanned = performance.told, False
+        if len(told) == len(times) and all(abs(was - time) < _NEWS for was, time in zip(told, times, strict=True)):
+            return
+        performance.told = times
         acts = [(performance.block.requests[act.name].element, act) for act in performance.played()]
         feedback.predict(actor, performance.block.id, performance.start, performance.end, acts)

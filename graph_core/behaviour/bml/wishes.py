@@ -12,7 +12,7 @@ from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.bml.acts import Act
 from graph_core.behaviour.bml.faults import RefusalError
 from graph_core.behaviour.bml.footing import Footing
-from graph_core.motion.arrays import Floats
+from graph_core.behaviour.bml.limbs import Arm
 
 Values = dict[str, Any]  # by variable
 
@@ -33,15 +33,15 @@ class Wishes:
     def __init__(self) -> None:
         self.rest, self.feet = Rest(), Footing()
         self._under: Values = {}  # of each borrowed variable
-        self._written: Values = {}
+        self._asked: Values = {}  # what each was last set to
+        self._written: Values = {}  # and what its limits made of that
         self._clear()
 
     def _clear(self) -> None:
         self._added: dict[str, float] = {}
         self._chosen: dict[str, tuple[tuple[bool, float], Values]] = {}
         self._settled: Values = {}
-        self._gestures: dict[str, dict[Act, Values]] = {}
-        self._reaches: dict[str, list[tuple[float, Floats, float]]] = {}
+        self._arms: dict[str, Arm] = {}
 
     @property
     def idle(self) -> bool:
@@ -60,11 +60,8 @@ class Wishes:
         """Change what variables come back to."""
         self._settled |= values
 
-    def gesture(self, side: str, act: Act, values: Values) -> None:
-        self._gestures.setdefault(side, {})[act] = values
-
-    def reach(self, side: str, weight: float, target: Floats, points: float) -> None:
-        self._reaches.setdefault(side, []).append((weight, target, points))
+    def arm(self, side: str) -> Arm:
+        return self._arms.get(side) or self._arms.setdefault(side, Arm(side))
 
     def underneath(self, actor: Actor, variable: str) -> Any:
         return self._under[variable] if variable in self._under else actor.get(variable)
@@ -72,9 +69,10 @@ class Wishes:
     def apply(self, actor: Actor, hands_busy: bool) -> None:
         """Busy hands lead the gaze themselves, and leave it as they found it."""
         lent = _AIM_OF["gaze"] if hands_busy else ()
-        changed = [name for name, value in self._written.items() if not _same(actor.get(name, value), value)]
-        changed = [name for name in changed if name not in lent]
-        self._under |= {name: actor.get(name) for name in changed}
+        get = actor.get
+        changed = [name for name, was in self._written.items() if _plain(get(name, was)) != was and name not in lent]
+        for name in changed:
+            self._under[name], self._asked[name] = get(name), None
         for name, value in self._settled.items():
             if name in self._under:
                 self._under[name] = value
@@ -86,10 +84,8 @@ class Wishes:
         for name, amount in self.rest.face.items():
             self.add(name, amount)
         wanted |= {name: self.underneath(actor, name) + amount for name, amount in self._added.items()}
-        for side, playing in self._gestures.items():
-            wanted |= _linked(side, playing)
-        for side, reaches in self._reaches.items():
-            wanted |= _blended(side, reaches)
+        for arm in self._arms.values():
+            wanted |= arm.values(actor)
         self._write(actor, wanted, lent)
         self._clear()
 
@@ -108,45 +104,19 @@ class Wishes:
         return wanted
 
     def _write(self, actor: Actor, wanted: Values, lent: tuple[str, ...]) -> None:
-        under = dict(self._under)
+        under, asked = dict(self._under), self._asked
         for name in self._written.keys() - wanted.keys() - set(lent):
-            del self._under[name], self._written[name]
+            del self._under[name], self._written[name], asked[name]
             if name not in _GATED or under.get(_GATED[name]):
                 actor.set(name, under[name])
         for name, value in wanted.items():
-            if actor.has(name) and name not in lent:
-                if name not in self._under:
+            if (plain := _plain(value)) != asked.get(name) and actor.has(name) and name not in lent:
+                if name not in under:
                     self._under[name] = actor.get(name)
                 actor.set(name, value)
-                self._written[name] = actor.get(name)
+                asked[name], self._written[name] = plain, _plain(actor.get(name))
 
 
-def _linked(side: str, playing: dict[Act, Values]) -> Values:
-    """An arm goes from one gesture to the next where the first has sunk as far as the second has risen.
-
-    It doesn't drop in between, and the animation stage smooths the change.
-    """
-
-    def prominence(act: Act) -> tuple[float, bool]:
-        height = min(act.share("start", "ready"), 1 - act.share("relax", "end")) * act.gain
-        striking = act.has_passed("strokeStart") and not (act.has_passed("strokeEnd") or act.cancelled)
-        return height + striking, not act.has_passed("strokeEnd")
-
-    name = f"{side}_gesture_weight"
-    weight = sum(values[name] * act.gain for act, values in playing.items())
-    return playing[max(playing, key=prominence)] | {name: min(weight, 1.0)}
-
-
-def _blended(side: str, reaches: list[tuple[float, Floats, float]]) -> Values:
-    """From one target to the next without coming back to rest."""
-    weights = np.array([each[0] for each in reaches]) + 1e-9
-    shares = weights / weights.sum()
-    return {
-        f"{side}_reach": float(min(weights.sum() - 1e-9 * len(weights), 1.0)),
-        f"{side}_reach_target": shares @ np.array([each[1] for each in reaches]),
-        f"{side}_point": float(shares @ np.array([each[2] for each in reaches])),
-    }
-
-
-def _same(first: Any, second: Any) -> bool:
-    return bool((first == second).all()) if isinstance(first, np.ndarray) else bool(first == second)
+def _plain(value: Any) -> Any:
+    """What `==` can compare."""
+    return value.tolist() if type(value) is np.ndarray else value

@@ -1,7 +1,6 @@
 """The weights of the visemes over time. Each shape runs into its neighbours, but the lips always finish closing."""
 
 import math
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 from graph_core.behaviour.speech.phonemes import Span, shapes_of, spread
@@ -12,6 +11,7 @@ _SMOOTHING = 0.18  # seconds
 _CLOSURE_SMOOTHING = 0.1
 _HELD = 0.044  # seconds that a closure stays complete, so that a frame falls on it even at 24 a second
 _EDGE = 0.04  # seconds in which the mouth leaves its rest, and comes back to it
+_BEAT = 0.05  # seconds
 _CLOSURES = ("viseme_PBM", "viseme_FV")
 _PARTED = ("viseme_ShCh", "viseme_wide", "viseme_open", "viseme_tTeeth")  # rounding alone goes on through a closure
 
@@ -19,28 +19,30 @@ _PARTED = ("viseme_ShCh", "viseme_wide", "viseme_open", "viseme_tTeeth")  # roun
 class Lips:
     def __init__(self, phonemes: Iterable[Span], duration: float) -> None:
         self._duration = duration
-        # A viseme's spans are in order, so those that bear on a moment are found by bisection.
-        self._spans: dict[str, list[Span]] = {name: [] for name in VISEMES}
+        self._near: dict[int, list[tuple[str, Span]]] = {}  # the spans that bear on each beat
         for phoneme in phonemes:
             for shape in spread(shapes_of(phoneme.text), phoneme.start, phoneme.end):
                 name = f"viseme_{shape.text}"
-                self._spans[name].append(self._long_enough(shape) if name in _CLOSURES else shape)
+                span = self._long_enough(shape) if name in _CLOSURES else shape
+                first, last = max(span.start - _SMOOTHING / 2, 0), min(span.end + _SMOOTHING / 2, duration)
+                for beat in range(int(first / _BEAT), int(last / _BEAT) + 1):
+                    self._near.setdefault(beat, []).append((name, span))
 
     def at(self, time: float) -> dict[str, float]:
+        weights, found = dict.fromkeys(VISEMES, 0.0), dict[str, float]()
         if not 0 < time < self._duration:
-            return dict.fromkeys(VISEMES, 0.0)
-        weights = {name: self._weight(name, time) for name in VISEMES}
-        apart = 1 - max(weights[name] for name in _CLOSURES)
-        edge = _risen(min(time, self._duration - time) - _EDGE / 2, _EDGE)
-        return {name: edge * weight * (apart if name in _PARTED else 1) for name, weight in weights.items()}
-
-    def _weight(self, name: str, time: float) -> float:
-        spans = self._spans[name]
-        first = bisect_left(spans, time - _SMOOTHING, key=lambda span: span.end)
-        near = spans[first : bisect_right(spans, time + _SMOOTHING, key=lambda span: span.start)]
-        if name not in _CLOSURES:
-            return min(sum(_smoothed(span, time, _SMOOTHING) for span in near), 1.0)
-        return min(max((_closed(span, time) for span in near), default=0.0), 1.0)
+            return weights
+        closed = 0.0
+        for name, span in self._near.get(int(time / _BEAT), ()):
+            if name in _CLOSURES:
+                found[name] = max(found.get(name, 0.0), _closed(span, time))
+                closed = max(closed, found[name])
+            else:
+                found[name] = found.get(name, 0.0) + _smoothed(span, time, _SMOOTHING)
+        apart, edge = 1 - min(closed, 1.0), _risen(min(time, self._duration - time) - _EDGE / 2, _EDGE)
+        for name, weight in found.items():
+            weights[name] = edge * min(weight, 1.0) * (apart if name in _PARTED else 1)
+        return weights
 
     def _long_enough(self, closure: Span) -> Span:
         """Moved clear of the two ends, too, where everything fades."""

@@ -1,6 +1,7 @@
 """What every behaviour is: something that reads its element, tells its timing, and says what it wants of the body."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ class Behaviour:
     syncs: tuple[str, ...] = SHIFT_SYNCS  # those that may be attributes
     claims: tuple[Claim, ...] = ()
     moves_arms = False
+    marker_refs: Mapping[str, str] = {}  # what the syncs inside it are tied to, as written
 
     def __init__(self, given: Attributes) -> None:
         given.children()
@@ -113,5 +115,5 @@ class Target:
 
 def bearing(actor: Actor, point: Floats) -> float:
     """Degrees from the way that it faces, in [-180, 180), positive to its left."""
-    x, _, z = point - actor.body.position
-    return float((np.degrees(np.arctan2(x, z)) - actor.body.heading + 180) % 360 - 180)
+    x, _, z = (point - actor.body.position).tolist()
+    return (math.degrees(math.atan2(x, z)) - actor.body.heading + 180) % 360 - 180

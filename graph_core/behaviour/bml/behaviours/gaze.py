@@ -1,5 +1,6 @@
 """Where the eyes and the head turn. The gaze stage does the easing, so a target is simply switched on and off."""
 
+import re
 from collections.abc import Sequence
 
 from graph_core.behaviour.actor import Actor
@@ -28,8 +29,19 @@ INFLUENCES = {
     "WHOLE": (3, 1.6),
 }
 DIRECTIONS = ("RIGHT", "UPRIGHT", "UP", "UPLEFT", "LEFT", "DOWNLEFT", "DOWN", "DOWNRIGHT")  # 45 degrees apart
+_POLAR = re.compile(r"(?ai:POLAR)(?:\s+([-+]?\d{1,3}(?:\.\d*)?))?")
 _AWAY = 0.5  # seconds
 _SLOWEST, _FASTEST = 0.25, 3.0
+
+
+def _offset(given: Attributes) -> tuple[float, float]:
+    """Its size, and its direction in degrees from the right through up."""
+    angle = given.number("offsetAngle", 0.0, -180, 180)
+    # The standard gives POLAR no second angle. SmartBody's requests write one after it.
+    if polar := _POLAR.fullmatch(given.optional("offsetDirection") or ""):
+        return angle, 90 - float(polar[1] or 0)
+    direction = given.choice("offsetDirection", (*DIRECTIONS, "POLAR", "NONE"), "RIGHT")
+    return (0.0, 0.0) if direction == "NONE" else (angle, 45.0 * DIRECTIONS.index(direction))
 
 
 class Gaze(Behaviour):
@@ -40,10 +52,7 @@ class Gaze(Behaviour):
         super().__init__(given)
         self._target = self._read_target(given)
         self._influence = given.choice("influence", INFLUENCES, "HEAD")
-        self._angle = given.number("offsetAngle", 0.0, -180, 180)
-        # The standard gives POLAR no second angle, so it goes the way that it does by default.
-        direction = given.choice("offsetDirection", (*DIRECTIONS, "POLAR"), "RIGHT")
-        self._direction = 45.0 * DIRECTIONS.index(direction) if direction in DIRECTIONS else 0.0
+        self._angle, self._direction = _offset(given)
         self._turns = False
 
     def _read_target(self, given: Attributes) -> Target | None:

@@ -33,6 +33,8 @@ class Posture(Behaviour):
         if not self._values:
             raise malformed(f"<{given.element.name}> needs a <stance> or a <pose>")
         self._from = 0
+        if self._values.get("stance"):
+            self.claims = (*self.claims, Claim("feet", "start", "relax" if "relax" in self.syncs else "end"))
 
     def _change(self, back: bool = False) -> float:
         stances = self._from, round(self._values.get("stance", self._from))

@@ -26,6 +26,7 @@ class Speech(Behaviour):
         if len(texts) > 1 or given.element.text.strip() or not (texts or self.audio):
             raise malformed("<speech> needs one <text>, which holds all of its words")
         self._text, self._marks = "", dict[str, int]()
+        self.marker_refs: dict[str, str] = {}
         for text in texts:
             self._gather(text.element)
         if self.timings and not self.audio:
@@ -42,6 +43,8 @@ class Speech(Behaviour):
                 raise malformed(f'the <sync> of line {each.line} needs an id of its own, other than "start" and "end"')
             else:
                 self._marks[name] = len(self._text)
+                if ref := each.attributes.get("ref", "").strip():
+                    self.marker_refs[name] = ref
                 self._gather(each)
 
     def prepare(self, actor: Actor | None, walk: bool) -> Shape:

@@ -1,5 +1,6 @@
 """The popup that adds a node by name."""
 
+import math
 from collections.abc import Callable
 
 from PySide6 import QtCore, QtGui, QtWidgets
@@ -13,12 +14,12 @@ _MOST_LISTED = 300
 
 
 def matching(every: list[Offer], query: str) -> list[Offer]:
-    """Those that hold each word of `query`: an exact name first, then those that start with it."""
+    """Those that hold each word of `query`: an exact name first, then those that start with it, the shortest first."""
     query = query.casefold().strip()
 
-    def distance(offer: Offer) -> int:
+    def distance(offer: Offer) -> float:
         names = offer.title.casefold(), offer.name.casefold(), offer.name.rpartition("/")[2].casefold()
-        return 0 if query in names else 1 if any(name.startswith(query) for name in names) else 2
+        return min((len(name) for name in names if name.startswith(query)), default=math.inf) if query else 0
 
     def holds(offer: Offer) -> bool:
         return all(

@@ -38,8 +38,8 @@ class Chart(QtCore.QObject):
         self.state_menu, self.arrow_menu = QtWidgets.QMenu(view), QtWidgets.QMenu(view)
         self.state_menu.addAction(theme.icon("flag-outline"), "Make it the start", self._make_start)
         self.state_menu.addAction(theme.icon("refresh"), "Add a transition to itself", self._add_loop)
-        self.duplicate = self.state_menu.addAction(theme.icon("content-duplicate"), "Duplicate", self._duplicate)
-        self.duplicate.setShortcut("Ctrl+D")
+        keys = QtGui.QKeySequence("Ctrl+D")
+        self.duplicate = self.state_menu.addAction(theme.icon("content-duplicate"), "Duplicate", keys, self._duplicate)
         self.duplicate.setShortcutContext(QtCore.Qt.ShortcutContext.WidgetShortcut)
         view.addAction(self.duplicate)
         self._shown: str | None = None

@@ -62,7 +62,7 @@ class RecipeEditor(Editor):
         self.add = self.unfold = tool("tune-variant", "Show what it is made of", self.refresh, "Edit")
         self.unfold.setCheckable(True)
         self.adder = Choice()
-        self.adder.chosen.connect(lambda name: name and self.change(name, 1))
+        self.adder.chosen.connect(lambda name: self.change(name, 1) if name else None)
         self._layout = column(self, spacing=2)
         self._layout.addWidget(self.adder)
 

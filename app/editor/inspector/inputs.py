@@ -90,7 +90,7 @@ class _Shaped(Editor):
         self.choice.chosen.connect(self._choose)
         self._made: list[Editor] = []
         self._beside, self._under = row(), column(self, spacing=2)
-        self._beside.addWidget(self.choice, 2)
+        self._beside.addWidget(self.choice, 1)
         self._under.addLayout(self._beside)
 
     # Each is made when it is first needed. Most never are, and they would be half the cost of a page.

@@ -50,6 +50,7 @@ class JointLine(QtWidgets.QWidget):
         self.line.setCompleter(self.completer)
         # Queued, as the line takes the completion only after this signal.
         self.completer.activated.connect(self._complete, Qt.ConnectionType.QueuedConnection)
+        self.completer.highlighted.connect(self._try, Qt.ConnectionType.QueuedConnection)
         self.line.entered.connect(self._enter)
         self.pick.picked.connect(self.chosen)
         row(self.line, self.pick, on=self).setSpacing(2)
@@ -59,6 +60,10 @@ class JointLine(QtWidgets.QWidget):
         if names != self._names.stringList():
             self._names.setStringList(names)
         self.line.show_text(name if isinstance(name, str) else "")
+
+    def _try(self) -> None:
+        """A name that the list has put into the line counts as typed, so that Tab takes it."""
+        self.line.setModified(True)
 
     def _complete(self) -> None:
         self.line.setModified(True)

@@ -168,7 +168,7 @@ def test_a_node_and_a_state_are_named_as_they_are_searched_for(designer):
     designer.press("Return")
     assert designer.nodes["m"]["states"][3] == {"name": "stroll", "pose": {"node": "walk"}}
     designer.press("Esc")
-    for query in ("eased = spring", "eased=remap", "spring"):
+    for query in ("eased = spring", "eased=remap", "spr"):
         designer.add_node(query)
     assert [designer.nodes[name]["type"] for name in ("eased", "eased_2", "spring")] == ["spring", "remap", "spring"]
 
@@ -192,3 +192,14 @@ def test_an_unfolded_variable_scrolls_into_view(designer):
     row = designer.window.variables.rows["f"]
     designer.click(row.unfold)
     assert not any(each.visibleRegion().isEmpty() for each in (row.title, row.form.rows["max"]))
+
+
+def test_tab_takes_the_joint_that_the_arrow_keys_came_to(designer):
+    designer.add_node("socket")
+    joint = designer.editor("joint").joint
+    designer.click(joint.line)
+    designer.type("left_han")
+    QTest.keyClick(joint.completer.popup(), Qt.Key.Key_Down)
+    designer.settle()
+    QTest.keyClick(joint.completer.popup(), Qt.Key.Key_Tab)
+    assert designer.nodes["socket"]["joint"] == "left_hand"

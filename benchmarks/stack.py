@@ -158,7 +158,7 @@ def main() -> None:
         compiled = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
         print(f"a start: {min(start(**compiled) for _ in range(4)):.2f} s (target 2)")
         if "--first-run" in sys.argv:
-            print(f"the first ever: {start(**compiled, XDG_CACHE_HOME=folder):.1f} s (target 30)")
+            print(f"the first ever: {start(**compiled, KINETREE_CACHE=folder):.1f} s (target 30)")
 
 
 if __name__ == "__main__":

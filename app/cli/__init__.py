@@ -22,6 +22,7 @@ from app.cli.pack import pack
 from app.cli.perform import perform
 from app.cli.render import render
 from app.cli.run import run
+from app.cli.warm import warm
 from graph_core.errors import KinetreeError
 
 
@@ -75,7 +76,7 @@ def _kinetree(
 
 
 app.command(hidden=True)(edit)
-for command in (check, audit, info, new, bake, export, pack, render, run, perform, plan, derive, ergonomics):
+for command in (check, audit, info, new, bake, export, pack, render, run, perform, plan, derive, ergonomics, warm):
     app.command()(command)
 
 

@@ -109,7 +109,7 @@ class Crowd(Cast):
 
     @property
     def positions(self) -> Floats:
-        return self._simulation.read("place_joints", 3)
+        return self._simulation.positions()
 
     @property
     def rotations(self) -> Floats:

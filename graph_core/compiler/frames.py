@@ -6,8 +6,8 @@ import numpy as np
 
 from graph_core.motion.arrays import Floats
 from graph_core.motion.caching import Same
+from graph_core.runtime.program import aligned_floats
 
-_CACHE_LINE = 16  # floats
 _MOST_WASTE = 1 << 22  # floats that are always allowed to lie unused
 
 
@@ -34,8 +34,7 @@ class FrameStore:
         """All that has been placed, starting on a cache line."""
         with self._lock:
             if self._size > len(self._array):
-                room = np.empty(self._size * 3 // 2 + _CACHE_LINE, np.float32)
-                room = room[-room.ctypes.data // room.itemsize % _CACHE_LINE :]
+                room = aligned_floats(self._size * 3 // 2)
                 room[: self._written] = self._array[: self._written]
                 self._array = room
             if self._waiting:

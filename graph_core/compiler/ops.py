@@ -118,7 +118,7 @@ class ClipOp(Op):
 
     def emit(self, out: Assembler) -> int:
         clock = out.state(("clock", self.key), records.Clock())
-        out.kept.append(packed := pack_clip(self.clip, out.curves, out.resting))
+        out.kept.append(packed := pack_clip(self.clip, out.skeleton, out.curves, out.resting))
         out.clocks[self.key] = ClockInfo(self.node, clock, self.duration)
         frames, count = out.frames(packed.frames), len(self.clip.path)
         cues = [self._cue(out, cue, clock) for cue in self.cues]
@@ -140,6 +140,7 @@ class ClipOp(Op):
                 frames=frames,
                 frame_count=count,
                 smooth=frames + count * out.pose_size if packed.stepped else NONE,
+                displaced=packed.displaced,
                 path=out.raw(packed.path) if packed.path and self.duration else NONE,
                 members=out.add(*members),
                 member_count=len(members),

@@ -15,6 +15,7 @@ from graph_core.motion.skeleton import Skeleton, Transforms
 from graph_core.runtime.records import BLOCK, COMPONENTS, LANES
 
 _STILL_JOINT = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1], np.float32)
+_ROUNDING = 1e-6  # of a translation or a scale; files hold them as float32, or in six digits
 
 
 def blocks_for(count: int) -> int:
@@ -30,10 +31,13 @@ class PackedClip:
     frames: Floats  # then, if it is `stepped`, a pose that has 0 for the tracks that are and 1 for the rest
     stepped: bool
     path: bytes  # a Place for each frame; empty if it stays put
+    displaced: int  # as `records.Clip` has it
 
 
 @kept_while_used(recent=8)
-def pack_clip(clip: PreparedClip, curves: tuple[str, ...], resting: tuple[float, ...]) -> PackedClip:
+def pack_clip(
+    clip: PreparedClip, skeleton: Skeleton, curves: tuple[str, ...], resting: tuple[float, ...]
+) -> PackedClip:
     """A curve that the clip lacks has its `resting` value."""
     translations, rotations, scales = clip.frames
     flips = np.sum(rotations[1:] * rotations[:-1], axis=-1) < 0
@@ -47,15 +51,13 @@ def pack_clip(clip: PreparedClip, curves: tuple[str, ...], resting: tuple[float,
     if has_steps:
         joints = np.concatenate([joints, np.repeat(~stepped, [3, 4, 3], axis=1)[None]])
         values = np.concatenate([values, [[name not in clip.stepped_curves for name in curves]]])
-    return PackedClip(_pack(joints, values), has_steps, clip.path.astype(float).tobytes() if clip.path.any() else b"")
+    path = clip.path.astype(float).tobytes() if clip.path.any() else b""
+    return PackedClip(_pack(joints, values), has_steps, path, _displaced_blocks(clip.frames, _grounded_rest(skeleton)))
 
 
 @kept_while_used(recent=8)
 def pack_rest_and_stance(character: Asset, resting: tuple[float, ...]) -> Floats:
-    """Two poses. Like a clip's, the rest pose stands over the origin, wherever its file puts it."""
-    rest, roots = character.skeleton.rest, character.skeleton.parents < 0
-    grounded = rest.translations - roots[:, None] * rest.translations[0] * [1, 0, 1]
-    poses = Transforms(grounded, rest.rotations, rest.scales), standing_pose(character)
+    poses = _grounded_rest(character.skeleton), standing_pose(character)
     return _pack(np.stack([np.concatenate(pose, axis=-1) for pose in poses]), np.array([resting, resting]))
 
 
@@ -81,6 +83,20 @@ def lineage_words(skeleton: Skeleton) -> bytes:
         lines.append([*(lines[parent] if parent >= 0 else ()), joint])
     bounds = np.cumsum([len(lines) + 1, *map(len, lines)])
     return np.concatenate([bounds, *lines]).astype(np.int64).tobytes()
+
+
+def _displaced_blocks(frames: Transforms, rest: Transforms) -> int:
+    displaced = np.zeros(len(rest.scales), bool)
+    for values, resting in ((frames.translations, rest.translations), (frames.scales, rest.scales)):
+        gaps = np.maximum(values.max(axis=0) - resting, resting - values.min(axis=0))
+        displaced |= gaps.max(axis=1) > _ROUNDING * np.abs(resting).max(axis=1)
+    return int(np.bitwise_or.reduce(np.int64(1) << np.flatnonzero(displaced) // LANES % 64))
+
+
+def _grounded_rest(skeleton: Skeleton) -> Transforms:
+    """Like a clip's poses, it stands over the origin, wherever its file puts it."""
+    rest, roots = skeleton.rest, skeleton.parents < 0
+    return rest._replace(translations=rest.translations - roots[:, None] * rest.translations[0] * [1, 0, 1])
 
 
 def _pack(joints: Floats, curves: Floats) -> Floats:

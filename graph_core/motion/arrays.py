@@ -14,7 +14,7 @@ _Array = TypeVar("_Array", bound=np.ndarray)
 
 def frozen(array: _Array) -> _Array:
     """Make `array` read-only, since caches and callers will hold it together."""
-    array.flags.writeable = False
+    array.setflags(False)  # type: ignore[call-arg]  # by keyword it takes three times as long
     return array
 
 

@@ -20,7 +20,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import platformdirs
+
+from graph_core.caches import cache
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -67,12 +68,10 @@ def shelved(function: _Function) -> _Function:
 @functools.cache
 def folder() -> Path:
     """That of this version of this installation. Those of its other versions are cleared away."""
-    home = platformdirs.user_cache_path("kinetree") / f"clips-{_digest(os.fsencode(_CORE))}"
     versions = [sys.version, np.__version__, *(_version(_CORE / name) for name in ("motion", "mannequin"))]
-    mine = home / _digest(str(versions).encode())
+    mine = cache(f"clips-{_digest(os.fsencode(_CORE))}/{_digest(str(versions).encode())}")
     with suppress(OSError):
-        mine.mkdir(parents=True, exist_ok=True)
-        for other in set(home.iterdir()) - {mine}:
+        for other in set(mine.parent.iterdir()) - {mine}:
             shutil.rmtree(other, ignore_errors=True)
     return mine
 

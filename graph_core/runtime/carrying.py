@@ -6,7 +6,7 @@ import numpy as np
 
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.runtime import records
-from graph_core.runtime.program import MachineInfo, Program, column
+from graph_core.runtime.program import MachineInfo, Program, aligned_floats, column
 from graph_core.runtime.records import NONE
 
 
@@ -38,7 +38,7 @@ def carry(old: Program, rows: Floats, new: Program) -> tuple[Floats, Floats]:
             np.clip(values, variable.low, variable.high, out=values)
     for node in old.machines.keys() & new.machines.keys():
         _carry_machine(old.machines[node], rows, new.machines[node], new_rows)
-    return new_rows, np.zeros((len(rows), new.plan.pose_size), np.float32)
+    return new_rows, aligned_floats(len(rows), new.plan.pose_size)
 
 
 def _carry_machine(old: MachineInfo, rows: Floats, new: MachineInfo, new_rows: Floats) -> None:

@@ -1,6 +1,7 @@
 """A compiled graph: flat tables for the kernels, and the names by which Python finds its way in them."""
 
 import functools
+import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ import numpy as np
 from graph_core.motion.arrays import Floats
 from graph_core.motion.asset import Asset, Skin
 from graph_core.runtime import records
+
+CACHE_LINE = 64  # bytes
 
 
 class Label(NamedTuple):
@@ -110,3 +113,10 @@ class Program:
 def column(rows: Floats, offset: int, record: type[records.Record]) -> np.ndarray:
     """One record of every row, as an (N,) structured view."""
     return np.ndarray(len(rows), record.dtype(), rows, offset * rows.itemsize, rows.strides[:1])
+
+
+def aligned_floats(*shape: int) -> Floats:
+    """Zeros of float32 that start on a cache line. A vector that lies across two takes twice as long to move."""
+    size = math.prod(shape)
+    room = np.zeros(size + CACHE_LINE // 4, np.float32)
+    return room[-room.ctypes.data % CACHE_LINE // 4 :][:size].reshape(shape)

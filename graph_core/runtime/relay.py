@@ -15,8 +15,7 @@ from graph_core.runtime import records
 from graph_core.runtime.batch import Batch
 from graph_core.runtime.program import InPython
 from graph_core.runtime.records import Hook, Stretch
-from graph_core.runtime.scratch import Scratch
-from graph_core.runtime.warming import warm
+from graph_core.runtime.scratch import NO_PLACES, Scratch
 
 if TYPE_CHECKING:
     from graph_core.runtime.simulation import Simulation
@@ -26,8 +25,7 @@ _ONE_AT_A_TIME = threading.RLock()  # users' code need not be safe on threads
 
 def relay(simulation: "Simulation", scratch: Scratch, chosen: Indices, dt: float, ticks: int) -> list[np.ndarray]:
     """Returns tables of `records.Event`."""
-    program, step, sent = simulation.program, warm().step, []
-    buffers = program.words, program.frames, simulation.rows, simulation.poses, scratch.works, scratch.poses
+    program, sent = simulation.program, []
     # A node that no longer runs has no fault. A step of no time tries all but the MOVE hooks again.
     faults = simulation.surroundings.faults
     for stale in [key for key in faults if dt > 0 or key[1] != Hook.MOVE]:
@@ -37,7 +35,7 @@ def relay(simulation: "Simulation", scratch: Scratch, chosen: Indices, dt: float
         runs = scratch.runs[: len(chunk)]
         for tick in range(ticks):
             runs["stretch"], runs["stop"], runs["events"] = Stretch.START, 0, 0
-            while stop := step(*buffers, chunk, dt, ticks, tick):
+            while stop := scratch.step(NO_PLACES, chunk, dt, ticks, tick):
                 lanes = (runs["stop"] == stop).nonzero()[0]
                 with _ONE_AT_A_TIME:
                     _serve(simulation, scratch, lanes, *records.stop_place(stop))

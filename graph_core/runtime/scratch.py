@@ -1,12 +1,18 @@
 """One thread's buffers."""
 
+from functools import partial
+
 import numpy as np
 
+from graph_core.motion.arrays import Floats
 from graph_core.motion.ground import Ground, HeightField
 from graph_core.runtime import records
 from graph_core.runtime.deferring.hooks import Hooks
-from graph_core.runtime.program import Program, column
+from graph_core.runtime.program import Program, aligned_floats, column
 from graph_core.runtime.records import GroundKind
+from graph_core.runtime.warming import warm
+
+NO_PLACES = np.empty((0, 0, 3))  # for a step that is not to place the joints
 
 _MOST_LANES = 1024
 _MOST_BYTES = 32 << 20
@@ -15,13 +21,14 @@ _MOST_BYTES = 32 << 20
 class Scratch:
     """A work buffer and scratch poses. Rows that may have to wait for Python each need their own, in a *lane*."""
 
-    def __init__(self, program: Program, ground: Ground | None, rows: int) -> None:
+    def __init__(self, program: Program, ground: Ground | None, rows: Floats, poses: Floats) -> None:
         field = ground if type(ground) is HeightField else None
         self.apart = program.calls_python or ground is not field
         # A lane's events are taken after every tick, so it needs no room for them to gather in.
         words = program.work_words - self.apart * program.plan.event_limit * records.Event.words()
-        lanes = min(rows, _MOST_LANES, _MOST_BYTES // (8 * words + 4 * program.scratch_floats) + 1) if self.apart else 1
-        self.works, self.poses = np.zeros((lanes, words)), np.zeros((lanes, program.scratch_floats), np.float32)
+        affordable = _MOST_BYTES // (8 * words + 4 * program.scratch_floats) + 1
+        lanes = min(len(rows), _MOST_LANES, affordable) if self.apart else 1
+        self.works, self.poses = np.zeros((lanes, words)), aligned_floats(lanes, program.scratch_floats)
         self.works[:, : len(program.first_work)] = program.first_work
         self.runs = column(self.works, 0, records.Run)
         self.runs["apart"] = self.apart
@@ -32,6 +39,8 @@ class Scratch:
             self.runs["rows"], self.runs["columns"] = field.heights.shape
             self.runs["origin_x"], self.runs["origin_z"] = field.origin
         self.hooks = Hooks(program, self.works)
+        # The core kernel, which then takes `places`, `chosen`, `dt`, `ticks` and `done`.
+        self.step = partial(warm().stepper(), program.words, program.frames, rows, poses, self.works, self.poses)
 
     def table(self, record: type[records.Record], offset: int, count: int) -> np.ndarray:
         """(lanes, count) records."""

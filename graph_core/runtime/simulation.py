@@ -10,9 +10,9 @@ import numpy as np
 
 from graph_core.motion.arrays import Floats, Indices, frozen
 from graph_core.runtime import records
-from graph_core.runtime.program import Program, column
+from graph_core.runtime.program import Program, aligned_floats, column
 from graph_core.runtime.relay import relay
-from graph_core.runtime.scratch import Scratch
+from graph_core.runtime.scratch import NO_PLACES, Scratch
 from graph_core.runtime.surroundings import Surroundings
 from graph_core.runtime.warming import warm
 
@@ -42,13 +42,15 @@ class Simulation:
     """`rows` and `poses` are all that changes: a copy of them is a snapshot."""
 
     def __init__(self, program: Program, rows: Floats, poses: Floats, threads: int, surroundings: Surroundings) -> None:
-        self.program, self.rows, self.poses, self.threads = program, rows, poses, threads
-        self.surroundings = surroundings
+        self.program, self.threads, self.surroundings = program, threads, surroundings
+        # The kernels take these on trust, and unpickling may give read-only arrays.
+        self.rows, self.poses = np.require(rows, float, ["C", "W"]), np.require(poses, np.float32, ["C", "W"])
         self.everyone = np.arange(len(rows), dtype=np.int64)
-        self.bodies = column(rows, 0, records.Body)
+        self.bodies = column(self.rows, 0, records.Body)
         self.scratches = [self._new_scratch()]
         self.readings: dict[str, Floats] = {}  # what has been worked out from the present poses
-        self._kernels = warm()
+        self._places = len(rows), program.plan.joints, 3
+        self._watched = False  # whether positions were read after the last step, and so will be after the next
         self._pool: tuple[int, ThreadPoolExecutor] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -56,21 +58,34 @@ class Simulation:
 
     @classmethod
     def unposed(cls, program: Program, count: int, threads: int, surroundings: Surroundings) -> "Simulation":
-        poses = np.zeros((count, program.plan.pose_size), np.float32)
+        poses = aligned_floats(count, program.plan.pose_size)
         return cls(program, np.tile(program.first_row, (count, 1)), poses, threads, surroundings)
 
     def step(self, dt: float, chosen: Indices) -> list[Event]:
         ticks = 1 if dt <= LONGEST_TICK else -int(-dt // LONGEST_TICK)
-        self.readings = {}
-        if self.scratches[0].apart:
+        self.readings, places, scratch = {}, NO_PLACES, self.scratches[0]
+        if chosen is not self.everyone:
+            chosen = np.ascontiguousarray(chosen, np.int64)
+        elif self._watched and not scratch.apart:
+            places = np.empty(self._places)
+        self._watched = False
+        if scratch.apart:
             events = self._step_apart(chosen, dt / ticks, ticks)
         elif self.threads == 1:
-            events = self._step(self.scratches[0], chosen, dt / ticks, ticks)
+            events = self._step(scratch, chosen, dt / ticks, ticks, places)
         else:
-            events = [event for part in self._share(self._step, chosen, dt / ticks, ticks) for event in part]
+            events = [event for part in self._share(self._step, chosen, dt / ticks, ticks, places) for event in part]
+        if places is not NO_PLACES:
+            self.readings["place_joints"] = frozen(places)
         if len(events) > 1:
             events.sort(key=lambda event: (round(event.time, 9), event.character))
         return events
+
+    def positions(self) -> Floats:
+        """(N, J, 3)"""
+        self._watched = True
+        places = self.readings.get("place_joints")
+        return self.read("place_joints", 3) if places is None else places
 
     def read(self, kernel: str, width: int) -> Floats:
         """(N, J, width) from one of the kernels that work in world space."""
@@ -98,28 +113,14 @@ class Simulation:
         """A number as the last step of a simulation of one left it."""
         return float(self.rows[0, operand] if operand >= 0 else self.scratches[0].works[0, -operand])
 
-    def _step(self, scratch: Scratch, chosen: Indices, dt: float, ticks: int) -> list[Event]:
-        program, events, done = self.program, [], 0
-        while True:
-            count = self._kernels.step(
-                program.words,
-                program.frames,
-                self.rows,
-                self.poses,
-                scratch.works,
-                scratch.poses,
-                chosen,
-                dt,
-                ticks,
-                done,
-            )
+    def _step(self, scratch: Scratch, chosen: Indices, dt: float, ticks: int, places: Floats) -> list[Event]:
+        count, events = scratch.step(places, chosen, dt, ticks, 0), []
+        while count or scratch.hooks.failures:
             if scratch.hooks.failures:
                 raise scratch.hooks.failures.pop()
-            if count:
-                events += self._events(scratch.table(records.Event, program.plan.events, abs(count))[0])
-            if count >= 0:
-                return events
-            done = int(scratch.runs["done"][0])
+            events += self._events(scratch.table(records.Event, self.program.plan.events, abs(count))[0])
+            count = scratch.step(places, chosen, dt, ticks, int(scratch.runs["done"][0])) if count < 0 else 0
+        return events
 
     def _step_apart(self, chosen: Indices, dt: float, ticks: int) -> list[Event]:
         """Users' code may raise half-way, and then nothing must have changed."""
@@ -139,17 +140,17 @@ class Simulation:
         ]
 
     def _read(self, scratch: Scratch, chosen: Indices, kernel: str, out: Floats) -> None:
-        getattr(self._kernels, kernel)(self.program.words, self.rows, self.poses, scratch.poses, chosen, out)
+        warm().reader(kernel)(self.program.words, self.rows, self.poses, scratch.poses, chosen, out)
 
     def _new_scratch(self) -> Scratch:
-        return Scratch(self.program, self.surroundings.ground, len(self.rows))
+        return Scratch(self.program, self.surroundings.ground, self.rows, self.poses)
 
     def _share(self, job: Callable[..., Any], chosen: Indices, *arguments: Any) -> list[Any]:
         """Run `job` on slices of the rows, one of them on this thread."""
         count = min(self.threads, len(chosen) // _FEWEST_ROWS_A_THREAD)
         if count < 2:
             return [job(self.scratches[0], chosen, *arguments)]
-        parts = np.array_split(chosen, count)
+        parts = [chosen[len(chosen) * part // count : len(chosen) * (part + 1) // count] for part in range(count)]
         self.scratches += [self._new_scratch() for _ in parts[len(self.scratches) :]]
         # A pool's threads don't survive a fork.
         if self._pool is None or self._pool[0] != os.getpid():

@@ -2,39 +2,37 @@
 
 import functools
 import hashlib
-import os
 import sys
-from contextlib import suppress
-from importlib import metadata
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
-import platformdirs
+from graph_core.caches import cache
 
-MESSAGE = "Kinetree is compiling its kernels. This takes up to a minute, and only the first time."
+MESSAGE = "Kinetree is compiling its kernels. This takes about half a minute, and only the first time."
+
+_HERE = Path(__file__).parent
 
 
 @functools.cache
 def cache_folder(outside: Path | None = None) -> Path:
     """Where the core's kernels are kept, or those of a folder `outside` it.
 
-    numba misses a change to a function that a kernel calls, so the folder is named after all their sources.
+    A kernel changes with any function that it calls, so the folder is named after all their sources.
     """
-    here = Path(__file__).parent
-    setting = f"{here} {sys.version} {metadata.version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')}"
-    digest = hashlib.sha256(setting.encode(errors="backslashreplace"))
-    for sources in (here / "kit", outside) if outside else (here / "records", here / "kernels"):
-        for source in sorted(sources.glob("*.py")):
-            digest.update(source.read_bytes())
-    parent = cache_folder() if outside else platformdirs.user_cache_path("kinetree")
-    folder = parent / f"kernels-{digest.hexdigest()[:16]}"
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    if outside is None:
+        return cache(f"kernels-{_digest(_setting(), _HERE / 'records', _HERE / 'kernels')}")
+    return cache(f"{cache_folder().name}/{outside.name}-{_digest('', _HERE / 'kit', outside)}")
+
+
+def kept_name(function: Callable[..., Any]) -> str:
+    """What the files of its compiled forms are called."""
+    return f"{Path(function.__code__.co_filename).stem}.{function.__name__}-{function.__code__.co_firstlineno}"
 
 
 def is_warm() -> bool:
-    return any(cache_folder().glob("*/step.*.nbi"))
+    return any(cache_folder().glob("step.step-*.nbc"))
 
 
 @functools.cache
@@ -46,3 +44,22 @@ def warm() -> ModuleType:
 
     entry.compile_all()
     return entry
+
+
+def _setting() -> str:
+    """All but the sources that machine code depends on."""
+    from llvmlite import binding
+    from numba import __version__, config
+    from numba.core.codegen import get_host_cpu_features
+
+    name = binding.get_host_cpu_name() if config.CPU_NAME is None else config.CPU_NAME
+    features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+    return f"{sys.version} {__version__} {config.BOUNDSCHECK} {binding.get_process_triple()} {name} {features}"
+
+
+def _digest(setting: str, *folders: Path) -> str:
+    digest = hashlib.sha256(setting.encode())
+    for folder in folders:
+        for source in sorted(folder.glob("*.py")):
+            digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]

@@ -26,6 +26,6 @@ def load_scene(file: File, seed: int = 0, strict: bool = True) -> "World":
         refuse(setup.problems)
     from graph_core.world.world import World
 
-    if not any(cache_folder(Path(__file__).parent / "sight").glob("*/raster.draw-*.nbi")):
+    if not any(cache_folder(Path(__file__).parent / "sight").glob("raster.draw-*.nbc")):
         print(_WAIT, file=sys.stderr)
     return World(setup, seed)

@@ -11,9 +11,9 @@ def world_is_warm() -> bool:
     kept = {
         "raster.draw": cache_folder(_HERE / "sight"),
         "steering.aim": cache_folder(_HERE / "navigation"),
-        "kernels.weigh": cache_folder(),
+        "kernels.weigh": cache_folder(_HERE / "vague"),
     }
-    return all(any(folder.glob(f"*/{kernel}-*.nbi")) for kernel, folder in kept.items())
+    return all(any(folder.glob(f"{kernel}-*.nbc")) for kernel, folder in kept.items())
 
 
 def warm_world() -> None:
@@ -23,3 +23,13 @@ def warm_world() -> None:
 
     for scene in builtin_scenes():
         load_scene(scene).step(6)
+
+
+def warm_hands() -> None:
+    """Making an espresso steers hands round obstacles."""
+    from graph_core.world.loading import load_scene
+    from graph_core.world.scene.files import SCENES_FOLDER
+
+    world = load_scene("builtin:espresso")
+    world.characters["barista"].perform(SCENES_FOLDER / "espresso.xml")
+    world.step(15)

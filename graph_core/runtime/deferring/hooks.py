@@ -10,7 +10,7 @@ import numpy as np
 from graph_core.motion.arrays import Floats
 from graph_core.runtime.program import InPython, Program
 from graph_core.runtime.records import IN_PYTHON, NO_HOOK
-from graph_core.runtime.warming import cache_folder, warm
+from graph_core.runtime.warming import cache_folder, kept_name, warm
 
 Kernel = Callable[..., None]
 
@@ -19,8 +19,7 @@ _loaded: dict[Kernel, int] = {}
 
 
 def is_cached(hook: Kernel) -> bool:
-    source = Path(hook.__code__.co_filename)
-    return any(cache_folder(source.parent).glob(f"*/{source.stem}.{hook.__qualname__}-*.nbi"))
+    return any(cache_folder(Path(hook.__code__.co_filename).parent).glob(f"{kept_name(hook)}.*.nbc"))
 
 
 def load(hook: Kernel) -> int:

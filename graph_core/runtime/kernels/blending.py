@@ -4,7 +4,15 @@ from graph_core.motion.arrays import Floats
 from graph_core.runtime.kernels.jit import inline, part
 from graph_core.runtime.kernels.lanes import Lanes, if_less, load, splat, sqrt, store
 from graph_core.runtime.kernels.memory import Tick, plan_of, term_of, visit_of
-from graph_core.runtime.kernels.rotations import dot, load_rotations, normalised, plus, scaled, store_rotations
+from graph_core.runtime.kernels.rotations import (
+    Quaternion,
+    dot,
+    load_rotations,
+    normalised,
+    plus,
+    scaled,
+    store_rotations,
+)
 from graph_core.runtime.records import BLOCK, LANES, NONE, ROTATION, SCALE, TRANSLATION, Flow
 
 Vector = tuple[Lanes, Lanes, Lanes]
@@ -52,37 +60,22 @@ def blend(t: Tick, flow: Flow, frames: Floats, scratch: Floats, target: Floats, 
         copy_pose(t, scratch, visit_of(t, term_of(t, first).op).pose, target, out)
         return
 
-    zero, curves = splat(0.0), plan.blocks * BLOCK
-    for block in range(0, curves, BLOCK):
-        translations, scales, rotations = (zero, zero, zero), (zero, zero, zero), (zero, zero, zero, zero)
-        for index in range(first, end):
-            term = term_of(t, index)
-            weight = splat(term.weight)
-            if term.finished:
-                at = visit_of(t, term.op).pose + block
-                translation, scale = load_vectors(scratch, at + TRANSLATIONS), load_vectors(scratch, at + SCALES)
-                rotation, pull = load_rotations(scratch, at), weight
-            else:
-                a, b = term.before + block, term.after + block
-                moving = turning = scaling = splat(term.fraction)
-                if term.smooth != NONE:
-                    moving = moving * load(frames, term.smooth + block + TRANSLATIONS)
-                    turning = turning * load(frames, term.smooth + block + ROTATIONS)
-                    scaling = scaling * load(frames, term.smooth + block + SCALES)
-                translation = mix_vectors(
-                    load_vectors(frames, a + TRANSLATIONS), load_vectors(frames, b + TRANSLATIONS), moving
-                )
-                scale = mix_vectors(load_vectors(frames, a + SCALES), load_vectors(frames, b + SCALES), scaling)
-                # Neighbouring frames were given the same sign when they were packed.
-                rotation = plus(
-                    scaled(load_rotations(frames, a), splat(1.0) - turning), load_rotations(frames, b), turning
-                )
-                pull = weight / sqrt(dot(rotation, rotation))
-            translations, scales = add_vectors(translations, translation, weight), add_vectors(scales, scale, weight)
-            rotations = plus(rotations, rotation, if_less(dot(rotations, rotation), zero, zero - pull, pull))
+    displaced = 0
+    for index in range(first, end):
+        displaced |= -1 if term_of(t, index).finished else term_of(t, index).displaced
+    zero, rest, curves = splat(0.0), plan.rest, plan.blocks * BLOCK
+    for number in range(plan.blocks):
+        block = number * BLOCK
+        store_rotations(target, out + block, _sum_rotations(t, first, end, frames, scratch, block))
+        # Most joints only turn, and their translations and scales are most of a frame.
+        if displaced >> (number & 63) & 1:
+            translations = _sum_vectors(t, first, end, frames, scratch, block + TRANSLATIONS)
+            scales = _sum_vectors(t, first, end, frames, scratch, block + SCALES)
+        else:
+            translations = load_vectors(frames, rest + block + TRANSLATIONS)
+            scales = load_vectors(frames, rest + block + SCALES)
         store_vectors(target, out + block + TRANSLATIONS, translations)
         store_vectors(target, out + block + SCALES, scales)
-        store_rotations(target, out + block, normalised(rotations))
 
     for at in range(curves, plan.pose_size, LANES):
         total = zero
@@ -97,3 +90,43 @@ def blend(t: Tick, flow: Flow, frames: Floats, scratch: Floats, target: Floats, 
                 value = value + (load(frames, term.after + at) - value) * fraction
             total = total + value * splat(term.weight)
         store(target, out + at, total)
+
+
+@inline
+def _sum_rotations(t: Tick, first: int, end: int, frames: Floats, scratch: Floats, block: int) -> Quaternion:
+    zero = splat(0.0)
+    total = zero, zero, zero, zero
+    for index in range(first, end):
+        term = term_of(t, index)
+        pull = splat(term.weight)
+        if term.finished:
+            rotation = load_rotations(scratch, visit_of(t, term.op).pose + block)
+        else:
+            fraction = splat(term.fraction)
+            if term.smooth != NONE:
+                fraction = fraction * load(frames, term.smooth + block + ROTATIONS)
+            # Neighbouring frames were given the same sign when they were packed.
+            before, after = load_rotations(frames, term.before + block), load_rotations(frames, term.after + block)
+            rotation = plus(scaled(before, splat(1.0) - fraction), after, fraction)
+            if end - first == 1:
+                return normalised(rotation)
+            pull = pull / sqrt(dot(rotation, rotation))
+        total = plus(total, rotation, if_less(dot(total, rotation), zero, zero - pull, pull))
+    return normalised(total)
+
+
+@inline
+def _sum_vectors(t: Tick, first: int, end: int, frames: Floats, scratch: Floats, at: int) -> Vector:
+    total = splat(0.0), splat(0.0), splat(0.0)
+    for index in range(first, end):
+        term = term_of(t, index)
+        if term.finished:
+            vectors = load_vectors(scratch, visit_of(t, term.op).pose + at)
+        else:
+            fraction = splat(term.fraction)
+            if term.smooth != NONE:
+                fraction = fraction * load(frames, term.smooth + at)
+            before, after = load_vectors(frames, term.before + at), load_vectors(frames, term.after + at)
+            vectors = mix_vectors(before, after, fraction)
+        total = add_vectors(total, vectors, splat(term.weight))
+    return total

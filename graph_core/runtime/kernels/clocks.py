@@ -2,6 +2,7 @@
 
 import math
 
+from graph_core.runtime.kernels.angles import sine_and_cosine
 from graph_core.runtime.kernels.events import fire_cues, send
 from graph_core.runtime.kernels.jit import inline, part
 from graph_core.runtime.kernels.memory import (
@@ -43,11 +44,11 @@ def move_clocks(t: Tick) -> None:
         _move_clock(t, index, clip_at(t, op_of(t, index).data), visit_of(t, index))
 
 
-@inline
+@part
 def turned(x: float, z: float, heading: float) -> tuple[float, float]:
     if heading == 0:
         return x, z
-    sine, cosine = math.sin(heading), math.cos(heading)
+    sine, cosine = sine_and_cosine(heading)
     return x * cosine + z * sine, z * cosine - x * sine
 
 

@@ -11,21 +11,32 @@ from graph_core.runtime.kernels.stages import CALL
 from graph_core.runtime.kernels.step import step
 from graph_core.runtime.kernels.world import frame_joints, place_joints, turn_joints
 
-__all__ = ["address_of", "compile_all", "frame_joints", "place_joints", "step", "turn_joints"]
+_WORDS, _FLOATS, _ROWS, _POSES, _CHOSEN = float64[::1], float32[::1], float64[:, ::1], float32[:, ::1], int64[::1]
+_JOINTS = float64[:, :, ::1]
+_READERS = {"place_joints": place_joints, "turn_joints": turn_joints, "frame_joints": frame_joints}
+
+
+@functools.cache
+def stepper() -> Callable[..., int]:
+    """`step`. It takes its arrays on trust, as checking their types costs a third of a character's tick."""
+    return _entry(step, _WORDS, _FLOATS, _ROWS, _POSES, _ROWS, _POSES, _JOINTS, _CHOSEN, float64, int64, int64)
+
+
+@functools.cache
+def reader(name: str) -> Callable[..., None]:
+    """One of the kernels that work in world space, likewise."""
+    return _entry(_READERS[name], _WORDS, _ROWS, _POSES, _POSES, _CHOSEN, _JOINTS)
 
 
 def compile_all() -> None:
-    words, floats, rows, poses, chosen = float64[::1], float32[::1], float64[:, ::1], float32[:, ::1], int64[::1]
-    reader = (words, rows, poses, poses, chosen, float64[:, :, ::1])
-    signatures: list[tuple[Any, tuple[Any, ...]]] = [
-        (place_joints, reader),
-        (turn_joints, reader),
-        (frame_joints, reader),
-        (step, (words, floats, rows, poses, rows, poses, chosen, float64, int64, int64)),
-    ]
-    for kernel, signature in signatures:
-        kernel.compile(signature)
-        kernel.disable_compile()
+    for name in _READERS:
+        reader(name)
+    stepper()
+
+
+def _entry(kernel: Any, *signature: Any) -> Any:
+    """The compiled function itself, without numba's dispatch."""
+    return kernel.compile(signature)
 
 
 def address_of(hook: Callable[..., None]) -> int:

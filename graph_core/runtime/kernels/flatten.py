@@ -89,4 +89,4 @@ def _find_frames(t: Tick, term: Term, clip: Clip, time: float) -> None:
     position = clamp(time / clip.duration, 0.0, 1.0) * last if clip.duration > 0 else 0.0
     frame = int(position + ON_FRAME)
     term.before, term.after = clip.frames + frame * size, clip.frames + min(frame + 1, last) * size
-    term.fraction, term.smooth = position - frame, clip.smooth
+    term.fraction, term.smooth, term.displaced = position - frame, clip.smooth, clip.displaced

@@ -1,39 +1,41 @@
 """How kernels are compiled and cached."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 
+from graph_core.runtime.kernels.building import CoreCompiler, PartCompiler, StandaloneCompiler
+from graph_core.runtime.kernels.keeping import KernelCache
 from graph_core.runtime.warming import cache_folder
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so numba's reference counting is turned off: it would cost more than their own work.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
+_PART = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": PartCompiler}
 _FUSED = {"contract", "arcp", "nsz"}
 
 
 def part(function: _Function) -> _Function:
     """A function that only kernels call."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    return numba.njit(**_PART)(function)
 
 
 def inline(function: _Function) -> _Function:
     """A part that is hot enough to be copied into its callers."""
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return numba.njit(forceinline=True, **_PART)(function)
 
 
 def spliced(function: _Function) -> _Function:
-    """A part with one caller and many callees. numba would otherwise optimise all those callees once more for it."""
-    return numba.njit(no_cpython_wrapper=True, inline="always", **_OPTIONS)(function)
+    """A part with one caller and many callees. numba would otherwise link all those callees once more for it."""
+    return numba.njit(inline="always", **_PART)(function)
 
 
 def kernel(function: _Function) -> _Function:
     """A function of the core that Python calls. It releases the GIL, and is kept on disk where that can be written."""
-    return _cached(numba.njit(nogil=True, **_OPTIONS)(function), cache_folder())
+    return _cached(numba.njit(nogil=True, pipeline_class=CoreCompiler, **_OPTIONS)(function), cache_folder())
 
 
 def standalone(function: _Function, fused: bool = False) -> _Function:
@@ -42,15 +44,12 @@ def standalone(function: _Function, fused: bool = False) -> _Function:
     If `fused`, it and its parts may round a product and a sum once, which shortens a long chain of them by a quarter.
     """
     folder = cache_folder(Path(function.__code__.co_filename).parent)
-    return _cached(numba.njit(nogil=True, fastmath=_FUSED if fused else False, **_OPTIONS)(function), folder)
+    fastmath = _FUSED if fused else False
+    return _cached(
+        numba.njit(nogil=True, fastmath=fastmath, pipeline_class=StandaloneCompiler, **_OPTIONS)(function), folder
+    )
 
 
 def _cached(compiled: Any, folder: Path) -> Any:
-    if os.access(folder, os.W_OK):
-        # numba reads this setting here and never again, so the user's own kernels keep theirs.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            compiled.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = theirs
+    compiled._cache = KernelCache(compiled.py_func, folder)
     return compiled

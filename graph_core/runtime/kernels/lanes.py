@@ -4,7 +4,7 @@ LLVM won't vectorise a loop over ten components by itself, as it can't prove tha
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from llvmlite import ir
@@ -85,7 +85,19 @@ def _llvm(builder: Any, name: str, lanes: LanesType, arguments: Any) -> Any:
 
 
 load, splat = _loader(LanesType(LANES)), _splatter(LanesType(LANES))
-load4, splat4 = _loader(LanesType(4)), _splatter(LanesType(4))
+load4 = _loader(LanesType(4))
+load16, splat16 = _loader(LanesType(16)), _splatter(LanesType(16))
+
+
+def shuffler(places: Sequence[int]) -> Any:
+    """Make `shuffle(a, b)`, which picks these lanes from `a` followed by `b`."""
+    lanes: Any = LanesType(len(places))
+    mask = ir.VectorType(ir.IntType(32), len(places))(list(places))
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.shuffle_vector(*arguments, mask)
+
+    return intrinsic(lambda context, a, b: (lanes(a, a), generate))
 
 
 @intrinsic
@@ -98,19 +110,26 @@ def store(typing_context: Any, array: Any, offset: Any, value: Any) -> Any:
 
 
 @intrinsic
-def item4(typing_context: Any, array: Any, offset: Any) -> Any:
-    """One item of a float32 array in all of four lanes."""
-    lanes: Any = LanesType(4)
+def store_moved(typing_context: Any, array: Any, offset: Any, value: Any, by: Any) -> Any:
+    """Store each lane plus its number in the tuple `by`, as float64."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _broadcast(builder, builder.load(pointer(context, builder, array, arguments[0], arguments[1], 1)), lanes)
+        wide = ir.VectorType(ir.DoubleType(), value.width)
+        shift = wide(ir.Undefined)
+        for place, number in enumerate(cgutils.unpack_tuple(builder, arguments[3])):
+            shift = builder.insert_element(shift, number, ir.IntType(32)(place))
+        first = pointer(context, builder, array, arguments[0], arguments[1], value.width)
+        moved = builder.fadd(builder.fpext(arguments[2], wide), shift)
+        builder.store(moved, builder.bitcast(first, wide.as_pointer()), align=8)
+        return context.get_dummy_value()
 
-    return lanes(array, types.intp), generate
+    return types.none(array, types.intp, value, by), generate
 
 
 @intrinsic
-def lane(typing_context: Any, value: Any, index: Any) -> Any:
-    return types.float32(value, types.intp), lambda context, builder, _, arguments: builder.extract_element(*arguments)
+def multiply_add(typing_context: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, rounded alike wherever it is compiled. In a sum of two products, LLVM may fuse either."""
+    return a(a, b, c), lambda context, builder, _, arguments: _llvm(builder, "fmuladd", a, arguments)
 
 
 @intrinsic

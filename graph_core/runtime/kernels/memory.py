@@ -49,7 +49,10 @@ def view(record: type[_Record], table: str | None = None) -> Callable[..., _Reco
         if table:
             program = builder.extract_value(arguments[0], int(records.Home.PROGRAM))
             field = pointer(context, builder, buffers[0], program, word(records.Plan.word(table)), 1)
-            numbers.insert(0, builder.bitcast(builder.load(field), word))
+            start = builder.load(builder.bitcast(field, word.as_pointer()))
+            # Or LLVM would read it again after every store, as it can't tell the three buffers apart.
+            start.set_metadata("invariant.load", builder.module.add_metadata([]))
+            numbers.insert(0, start)
         offset, index = [*numbers, word(0), word(0)][:2]
         offset = builder.add(offset, builder.mul(index, word(record.words())))
         buffer = builder.extract_value(arguments[0], int(record.home))

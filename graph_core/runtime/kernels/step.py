@@ -3,6 +3,7 @@
 import math
 
 from graph_core.motion.arrays import Floats, Indices
+from graph_core.runtime.kernels.angles import sine_and_cosine
 from graph_core.runtime.kernels.clocks import move_clocks, turned
 from graph_core.runtime.kernels.events import close_silent_windows
 from graph_core.runtime.kernels.flatten import flatten
@@ -25,9 +26,11 @@ from graph_core.runtime.kernels.posing import finish
 from graph_core.runtime.kernels.stages import stop_number
 from graph_core.runtime.kernels.variables import clear_triggers, move_variables
 from graph_core.runtime.kernels.weights import weigh
+from graph_core.runtime.kernels.world import place
 from graph_core.runtime.records import NONE, SPARE_POSES, GroundKind, Hook, Stretch
 
 _CACHE_LINE = 8  # words
+_FEW = 200  # rows, whose poses stay in the nearer caches from tick to tick
 
 
 @kernel
@@ -38,12 +41,15 @@ def step(
     poses: Floats,
     works: Floats,
     scratches: Floats,
+    places: Floats,
     chosen: Indices,
     dt: float,
     ticks: int,
     done: int,
 ) -> int:
     """Run `ticks` ticks of `dt` for each of the `chosen` rows, less the first `done` of them all.
+
+    Unless `places` is empty, it is filled as by `place_joints`, while each pose is still in the cache.
 
     Returns how many events wait in the work buffer. If they fill it, it stops early and returns that count negated,
     and `Run.done` says where to resume.
@@ -61,6 +67,10 @@ def step(
         run.row, run.dt = row, dt
         if number + 1 < len(chosen):
             _fetch_ahead(t, rows[chosen[number + 1]])
+        if len(chosen) > _FEW:
+            _fetch_all(poses[row])
+            if len(places):
+                _fetch_all(places[row])
         if not apart:
             run.events = result
         for tick in range(first_tick, first_tick + (run.stop == 0) if apart else ticks):
@@ -70,6 +80,8 @@ def step(
                     run.done = number * ticks + tick
                     return -run.events
             _tick(t, frames, scratches[lane], poses[row], tick == 0, tick == ticks - 1 or plan.remembers != 0)
+        if len(places):
+            place(t, poses[row], scratches[lane], places[row])
         if not apart:
             first_tick, result = 0, run.events
         elif run.stop and not 0 < result < run.stop:
@@ -86,6 +98,12 @@ def _fetch_ahead(t: Tick, row: Floats) -> None:
         clock = clip_at(t, op_of(t, playing_of(t, number).op).data).clock
         prefetch(row, clock)
         prefetch(row, clock + _CACHE_LINE)
+
+
+@inline
+def _fetch_all(array: Floats) -> None:
+    for item in range(0, array.size, 8 * _CACHE_LINE // array.itemsize):
+        prefetch(array, item)
 
 
 @spliced
@@ -120,7 +138,7 @@ def _tick(t: Tick, frames: Floats, scratch: Floats, poses: Floats, first: bool, 
         if run.ground != GroundKind.NONE:
             _land(t)
         if plan.staged:
-            run.sine, run.cosine = math.sin(body.heading), math.cos(body.heading)
+            run.sine, run.cosine = sine_and_cosine(body.heading)
         run.stretch, run.cursor, run.free = Stretch.POSE.value, run.active - 1, SPARE_POSES * plan.pose_size
 
     if run.stretch == Stretch.POSE and (not posing or finish(t, frames, scratch, poses)):

@@ -169,6 +169,7 @@ class Clip(InProgram):
     frames: int  # in the frames
     frame_count: int
     smooth: int  # in the frames: a pose of 1 for interpolated tracks and 0 for stepped ones, or NONE
+    displaced: int  # bit b % 64 is set if a translation or a scale of block b ever differs from the rest pose
     path: int  # a Place for each frame, or NONE if it stays put
     members: int
     member_count: int

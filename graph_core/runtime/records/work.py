@@ -126,6 +126,7 @@ class Term(InWork):
     after: int
     fraction: float
     smooth: int
+    displaced: int
 
 
 class Tally(InWork):

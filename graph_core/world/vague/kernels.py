@@ -7,7 +7,7 @@ A table is (things, COLUMNS). `shapes` is a table with a row for each slot. A zo
 import math
 from typing import Any
 
-from graph_core.runtime.kernels.jit import inline, kernel, part
+from graph_core.runtime.kernels.jit import inline, part, standalone
 from graph_core.world.vague.syntax import (
     AND,
     BEHIND,
@@ -142,7 +142,7 @@ def _within(zones: Floats, count: int, x: float, z: float) -> bool:
     return False
 
 
-@kernel
+@standalone
 def compose(
     code: Rows, shapes: Floats, bounds: Floats, truth: float, xs: Floats, zs: Floats, stack: Floats, values: Floats
 ) -> None:
@@ -156,7 +156,7 @@ def compose(
                 values[at] = value
 
 
-@kernel
+@standalone
 def best_match(
     code: Rows, table: Floats, matches: Rows, counts: Rows, shapes: Floats, subjects: Floats, stack: Floats
 ) -> float:
@@ -208,7 +208,7 @@ def _closest(table: Floats, row: int, x: float, z: float) -> tuple[float, float,
     return px, pz, math.sqrt((px - x) ** 2 + (pz - z) ** 2)
 
 
-@kernel
+@standalone
 def find_nearest(
     table: Floats, known: Any, skipped: Floats, dead_ahead: bool, shapes: Floats, subjects: Floats
 ) -> bool:
@@ -242,7 +242,7 @@ def find_nearest(
     return True
 
 
-@kernel
+@standalone
 def list_cells(zones: Floats, cell: float, xs: Floats, zs: Floats) -> int:
     """Write the centre of each world-aligned cell that is in any of the zones, once, and count them."""
     count = 0
@@ -262,7 +262,7 @@ def list_cells(zones: Floats, cell: float, xs: Floats, zs: Floats) -> int:
     return count
 
 
-@kernel
+@standalone
 def weigh(xs: Floats, zs: Floats, values: Floats) -> tuple[float, float, float]:
     """The centroid's x and z, and the highest value."""
     total = x = z = peak = 0.0
@@ -283,7 +283,7 @@ def _is_free(table: Floats, solids: Rows, x: float, z: float) -> bool:
     return True
 
 
-@kernel
+@standalone
 def best_free_cell(
     table: Floats, known: Any, me: Floats, xs: Floats, zs: Floats, values: Floats, least: float, solids: Rows
 ) -> int:

@@ -1,6 +1,6 @@
 """Build the whole ninja from an empty graph with mouse and keys, count the gestures, and play it beside the real one.
 
-    xvfb-run -s "-screen 0 1600x900x24" python -m benchmarks.ninja_by_hand
+Run `python -m benchmarks.ninja_by_hand` on a 1600x900 display that has a window manager, such as Xvfb with openbox.
 
 It works from the output backwards. It reads the window to find things, and changes nothing but through its events.
 """

@@ -1,5 +1,6 @@
 """One character."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +18,7 @@ from graph_core.runtime.simulation import Event
 
 _FLOAT, _VECTOR = records.VariableKind.FLOAT, records.VariableKind.VECTOR
 _NUMBERS = float, int
+_HEADING = records.Body.word("heading")
 
 
 def _plain_vector(value: Any) -> list[float] | None:
@@ -186,7 +188,8 @@ class Character(Cast):
     @property
     def heading(self) -> float:
         """Degrees from +Z toward +X, in (-180, 180]."""
-        return float(readings.headings(self._simulation)[0])
+        degrees = math.degrees(self._simulation.rows.item(0, _HEADING))
+        return degrees if -180 < degrees <= 180 else float(readings.headings(self._simulation)[0])
 
     @property
     def velocity(self) -> Floats:

@@ -89,6 +89,9 @@ class Actor(Protocol):
 
     def get(self, variable: str, otherwise: Any = 0.0) -> Any: ...
 
+    def numbers(self, variables: tuple[str, ...]) -> Floats:
+        """(N, 3) for telling quickly which have changed. Those of a variable that it lacks mean nothing."""
+
     def default(self, variable: str) -> Any:
         """The value that it rests at: the scene's for this character, or else the graph's."""
 

@@ -41,6 +41,7 @@ class Acting:
         self._program = program
         self._variables, self._machines = _by_last_name(program.variables), _by_last_name(program.machines)
         self._joints: dict[str, int] | None = None
+        self._words: tuple[tuple[str, ...], Any] = (), np.zeros((0, 3), int)  # of the variables last asked for
 
     @property
     def name(self) -> str:
@@ -100,6 +101,15 @@ class Acting:
 
     def get(self, variable: str, otherwise: Any = 0.0) -> Any:
         return self._agent.get(self._variables[variable]) if variable in self._variables else otherwise
+
+    def numbers(self, variables: tuple[str, ...]) -> Floats:
+        if self._agent._controls.bindings:
+            return np.array([np.resize(self.get(name), 3) for name in variables], float).reshape(-1, 3)
+        if variables != self._words[0]:
+            found = [self._program.variables.get(self._variables.get(name, "")) for name in variables]
+            words = [info.state + axis % len(info.low) if info else 0 for info in found for axis in range(3)]
+            self._words = variables, np.array(words, int).reshape(-1, 3)
+        return self._agent._simulation.rows.take(self._words[1])
 
     def default(self, variable: str) -> Any:
         if (address := self._variables.get(variable)) is None:
@@ -232,7 +242,8 @@ class Acting:
 
     def _thing(self, row: Floats) -> Thing:
         kind, position, size = self._agent._stage.catalogue.kinds[int(row[t.KIND])], row[t.POSITION], row[t.SIZE]
-        focus = position + size * (0, FACE_HEIGHT if row[t.ROLE] == t.Role.CHARACTER else 0.5, 0)
+        focus = position.copy()
+        focus[1] += size.item(1) * (FACE_HEIGHT if row.item(t.ROLE) == t.Role.CHARACTER else 0.5)
         return Thing(kind.name, kind.shape, position.copy(), float(row[t.HEADING]), size.copy(), focus)
 
     def _are_free(self, points: Floats) -> Any:

@@ -29,12 +29,11 @@ class Performance:
         self.replanned = False  # since its times were last compared with those that it `told`
         self.told: list[float] = []  # in its last prediction
         self._shapes: dict[str, Shape] = {}
+        self._last = start  # when its last act ends
 
     @property
     def end(self) -> float:
-        if self.ended is not None:
-            return self.ended
-        return max([act.times[-1] for act in self.acts.values() if act.behaviour], default=self.start)
+        return self._last if self.ended is None else self.ended
 
     @property
     def unsure(self) -> bool:
@@ -78,6 +77,16 @@ class Performance:
             self.acts[name] = Act(block.id, name, request.behaviour, shape, frozenset(request.pins))
             self.acts[name].times = [self.start + time for time in times[name]]
         self._settle_conflicts(earlier)
+        self._retime()
+
+    def postpone(self, start: float) -> None:
+        change, self.start, self.replanned = start - self.start, start, True
+        for act in self.acts.values():
+            act.times = [time + change for time in act.times]
+        self._retime()
+
+    def _retime(self) -> None:
+        self._last = max((act.times[-1] for act in self.played()), default=self.start)
 
     def _settle_conflicts(self, earlier: Sequence[Act]) -> None:
         """Earlier blocks win, then what is required, then what is written first."""
@@ -110,6 +119,7 @@ class Performance:
         for name, times in scheduling.reschedule(self.block, self._shapes, self._relative(lookup), facts).items():
             act = self.acts[name]
             act.times[act.passed :] = [self.start + time for time in times[act.passed :]]
+        self._retime()
 
     def _relative(self, lookup: Lookup) -> scheduling.Elsewhere:
         return lambda *names: None if (time := lookup(*names)) is None else time - self.start

@@ -136,9 +136,7 @@ class Realizer(Activity):
         performance.replan(partial(self._time_of, performance), now)
 
     def _postpone(self, performance: Performance, start: float, now: float) -> None:
-        change, performance.start, performance.replanned = start - performance.start, start, True
-        for act in performance.acts.values():
-            act.times = [time + change for time in act.times]
+        performance.postpone(start)
         if performance.looks_elsewhere:
             self._replan(performance, now)
 

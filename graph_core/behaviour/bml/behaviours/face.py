@@ -80,8 +80,7 @@ class Face(Behaviour):
     def play(self, actor: Actor, act: Act, wishes: Wishes) -> None:
         level = smooth(act.share("start", "attackPeak")) * smooth(1 - act.share("relax", "end")) * act.gain
         level *= 1 + self._overshoot * smooth(1 - act.share("attackPeak", "relax"))
-        for variable, weight in self._weights.items():
-            wishes.add(variable, weight * level)
+        wishes.add_all(self._weights, level)
 
 
 class FaceLexeme(Face):

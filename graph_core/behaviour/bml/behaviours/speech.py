@@ -69,7 +69,6 @@ class Speech(Behaviour):
         return speech.Speaking(self._utterance, act.times[0])
 
     def play(self, actor: Actor, act: Act, wishes: Wishes) -> None:
-        for variable, weight in self._utterance.visemes(act.natural_time).items():
-            wishes.add(variable, weight * act.gain)
+        wishes.add_all(self._utterance.visemes(act.natural_time), act.gain)
         if not act.cancelled and wishes.underneath(actor, "saccade_mode") == _LISTENING:
             wishes.choose("saccades", act, {"saccade_mode": _TALKING})

@@ -140,10 +140,14 @@ def _worst(world: World, wanted: dict[str, tuple[Any, Rotation]]) -> tuple[float
     return float(metres), float(np.degrees(max(angles)))
 
 
-def main(data: Path | None, layouts: int) -> None:
+def bodies_in(data: Path | None) -> dict[str, float | kt.Graph]:
     bodies: dict[str, float | kt.Graph] = {f"{height} m": height for height in (1.55, 1.75, 1.95)}
     if data and (data / IMPORTED).exists():
         bodies[Path(IMPORTED).stem] = on_asset(data / IMPORTED)
+    return bodies
+
+
+def main(bodies: dict[str, float | kt.Graph], layouts: int) -> None:
     print("| body | done | walked | placement | skin in cup | in counter | in anything | derived script's ends |")
     print("|---|---|---|---|---|---|---|---|")
     ticks, notes = [], []
@@ -185,4 +189,4 @@ def main(data: Path | None, layouts: int) -> None:
 
 if __name__ == "__main__":
     folder = sys.argv[1] if len(sys.argv) > 1 else os.environ.get("KINETREE_TEST_DATA")
-    main(Path(folder) if folder else None, int(sys.argv[2]) if len(sys.argv) > 2 else 20)
+    main(bodies_in(Path(folder) if folder else None), int(sys.argv[2]) if len(sys.argv) > 2 else 20)

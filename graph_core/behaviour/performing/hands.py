@@ -17,6 +17,7 @@ from graph_core.errors import KinetreeError
 if TYPE_CHECKING:
     from graph_core.behaviour.scripts import Script
 
+_ARMLESS = 'to handle things it needs arms, and a graph with the reach stage, such as "builtin:humanoid"'
 _KEPT = 32  # how many of the last jobs' outcomes
 _GAZE = ("gaze_weight", "gaze_target", "gaze_influence")
 _HEAD, _WAIST = 1.0, 3.0
@@ -64,9 +65,8 @@ class Hands(Activity):
 
     def order(self, actor: Actor, order: Order, walk: bool) -> int:
         """Queue it, and return a ticket to ask after it by. One that raises has changed nothing."""
-        if not all(actor.has(f"{side}_reach") and actor.joint(f"{side}_hand") for side in SIDES):
-            cause = 'to handle things it needs arms, and a graph with the reach stage, such as "builtin:humanoid"'
-            raise KinetreeError(f'character "{actor.name}": {cause}')
+        if not _can_reach(actor):
+            raise KinetreeError(f'character "{actor.name}": {_ARMLESS}')
         self._queue[self._issued] = order.checked(actor), walk
         self._issued += 1
         return self._issued - 1
@@ -95,6 +95,12 @@ class Hands(Activity):
         self.cancel(self._ticket)
 
     def tick(self, actor: Actor, dt: float) -> None:
+        if (self.busy or self.busy_sides) and not _can_reach(actor):
+            # Its graph has been changed under it. The world sets down what it held.
+            self.arms = Arms()
+            self._queue.clear()
+            self._fail(actor, Failure(Trouble.OUT_OF_REACH, _ARMLESS))
+            self._job = None
         try:
             if self._is_cancelled:
                 self._give_up(actor)
@@ -154,6 +160,10 @@ class Hands(Activity):
             for name, value in self._gaze.items():
                 actor.set(name, value)
             self._gaze = None
+
+
+def _can_reach(actor: Actor) -> bool:
+    return all(actor.has(f"{side}_reach") and actor.joint(f"{side}_hand") for side in SIDES)
 
 
 def perform(actor: Actor, script: "Script", walk: bool) -> None:

@@ -243,7 +243,8 @@ def test_it_looks_for_what_has_moved_and_follows_what_moves_during_the_reach():
 
 def test_one_hand_sets_out_smoothly_while_the_other_has_the_trunk_bent():
     world, me = kitchen(table=box(0, 0.7, (1.4, 0.75, 0.76)), cup=cup(-0.1, 0.75, 0.65), jar=cup(0.2, 0.75, 0.45))
-    units = '<RightHand><Touch object="cup" duration="3"/></RightHand><LeftHand startTime="1"><Touch object="jar"/></LeftHand>'
+    units = '<RightHand><Touch object="cup" duration="3"/></RightHand>'
+    units += '<LeftHand startTime="1"><Touch object="jar"/></LeftHand>'
     me.perform(script(f"<Parallel>{units}</Parallel>", cup="movable", jar="movable"), walk=False)
     wrists = []
     assert not warnings(finish(world, me, lambda: wrists.append(joint(me, "left_hand")[0])))

@@ -190,6 +190,14 @@ def test_a_held_thing_can_be_taken_away_and_falls_if_its_carrier_goes():
     assert (me.holding, me.get("reach/right_reach")) == ({}, 0)
 
 
+def test_a_graph_that_loses_its_reach_stage_lets_go():
+    world, me = holding_the_cup()
+    me.use(kt.load("builtin:mannequin"))
+    assert warnings(run(world, 0.1)) == ["out_of_reach"]
+    assert (me.holding, me.performing) == ({}, False)
+    assert world.objects["cup"].position[1] == pytest.approx(0.95, abs=1e-6)
+
+
 def test_snapshots_and_heard_inputs_repeat_it_exactly():
     world = HeardWorld(scene_of({"table": TABLE, "shelf": SHELF, "cup": cup()}, {"me": {"knows": ["*"]}}).setup)
     me, heard, saved = world.characters["me"], [], [world.snapshot()]

@@ -44,6 +44,7 @@ class WorldSnapshot:
     _seed: int
     _made: int
     _agents: dict[str, AgentSnapshot]
+    _owner: object
 
 
 class World:
@@ -52,6 +53,7 @@ class World:
     def __init__(self, setup: Setup, seed: int = 0) -> None:
         self._seed = whole_number("seed", seed, -(2**61), 2**61)
         self._time = 0.0
+        self._mark = object()  # by which it knows its own snapshots
         self._made = 0  # characters so far; each has the world's seed plus the number before it
         self._agents: dict[str, Agent] = {}
         self._departed: dict[str, Agent] = {}  # kept, so that a restore brings back the very object a program holds
@@ -135,7 +137,7 @@ class World:
 
     def snapshot(self) -> WorldSnapshot:
         agents = {name: agent.snapshot() for name, agent in self._agents.items()}
-        return WorldSnapshot(self._stage, self._time, self._seed, self._made, agents)
+        return WorldSnapshot(self._stage, self._time, self._seed, self._made, agents, self._mark)
 
     def restore(self, snapshot: WorldSnapshot) -> None:
         """Go back, or forward, to a snapshot. What was moved, added or removed since is undone too."""
@@ -144,6 +146,8 @@ class World:
         saved, mine = snapshot._stage, self._stage
         if saved.catalogue.bank is not mine.catalogue.bank and not saved.setup.document.same_as(mine.setup.document):
             raise KinetreeError("this snapshot is of a world with another scene")
+        if snapshot._owner is not self._mark:
+            saved = saved._copy()  # characters' rows are written in place, and its owner may be on another thread
         self._stage, self._time, self._seed, self._made = saved, snapshot._time, snapshot._seed, snapshot._made
         self._departed |= self._agents
         self._agents = {}

@@ -1,9 +1,10 @@
 """The triangles of everything that can be seen, each at a few levels of detail."""
 
 import functools
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,19 +61,26 @@ class FormBank:
     def __init__(self) -> None:
         self.forms: list[Form] = []
         self._numbers: dict[Form, int] = {}
-        self._packed: Packed | None = None
+        self._own = threading.local()  # worlds that share a snapshot share this bank, but not its room to work in
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"forms": self.forms, "_numbers": self._numbers}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _own=threading.local())
 
     def number_of(self, form: Form) -> int:
         if form not in self._numbers:
-            self._numbers[form], self._packed = len(self.forms), None
+            self._numbers[form] = len(self.forms)
             self.forms.append(form)
         return self._numbers[form]
 
     @property
     def packed(self) -> Packed:
-        if self._packed is None:
-            self._packed = _pack(self.forms or [box()])
-        return self._packed
+        own, count = self._own, len(self.forms)
+        if getattr(own, "count", None) != count:
+            own.count, own.packed = count, _pack(self.forms or [box()])
+        return own.packed
 
 
 def _pack(forms: Sequence[Form]) -> Packed:

@@ -2,7 +2,9 @@
 
 BIN := .venv/bin
 PYTHON ?= $(if $(wildcard $(BIN)/pip),$(BIN)/python,python3)
-BENCHMARKS ?= peers graphs ik loading world editor playing feet takes matching audit stack reach face
+BENCHMARKS ?= peers graphs ik loading world feet takes matching audit stack reach face gaze bml actions espresso crowds
+WINDOW_BENCHMARKS ?= editor playing
+FOR ?= $(BIN)/python
 
 # What Qt's libraries and its X11 plug-in link to, less what these bring in themselves.
 QT_PACKAGES := libdbus-1-3 libfontconfig1 libglib2.0-0 libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 \
@@ -25,7 +27,7 @@ define install_packages
 	$$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $$missing
 endef
 
-.PHONY: run test benchmark system-packages node python-version
+.PHONY: run test test-install benchmark generated system-packages node python-version
 .NOTPARALLEL:
 
 run: .venv/installed
@@ -47,14 +49,18 @@ test: .venv/installed node
 	linted=$$?; wait $$! && exit $$linted
 	env -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
+test-install: .venv/installed
+	$(BIN)/python -m tests.install.verify --python $$(command -v $(FOR))
+
 benchmark: .venv/installed node
-	$(BIN)/python -m pip install --quiet -c constraints.txt bvhio panda3d
+	$(BIN)/python -m pip install --quiet -c constraints.txt bvhio
 	cd benchmarks && npm install --silent --no-package-lock --no-audit --no-fund
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
-	xvfb-run -a $(BIN)/python -m benchmarks.editor
-	xvfb-run -a $(BIN)/python -m benchmarks.playing
-	$(BIN)/python -m benchmarks.audit
-	$(BIN)/python -m benchmarks.world
+	for name in $(WINDOW_BENCHMARKS); do xvfb-run -a $(BIN)/python -m benchmarks.$$name || exit; done
+
+generated: .venv/installed
+	$(BIN)/python -m graph_core.schemas
+	$(BIN)/python docs/write_node_reference.py
 
 .venv/installed: pyproject.toml constraints.txt | python-version system-packages
 	[ -x $(BIN)/pip ] || $(PYTHON) -m venv .venv

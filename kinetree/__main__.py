@@ -17,8 +17,12 @@ class _Beside:
         return PathFinder.find_spec(name, [str(Path(__file__).parents[1])]) if name in _OURS else None
 
 
-def main() -> None:
+def find_ours_first() -> None:
     sys.meta_path.insert(0, _Beside)
+
+
+def main() -> None:
+    find_ours_first()
     from app.cli import main as run
 
     run()

@@ -1,8 +1,8 @@
 """The graphs and scenes that come with Kinetree."""
 
-import sysconfig
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,9 +36,16 @@ class Example(NamedTuple):
 
 
 def example_files(folder: str = "", suffix: str = ".json") -> list[Path]:
-    """Those of a checkout, or else those that a wheel installed."""
-    root = _PROJECT if (_PROJECT / "pyproject.toml").exists() else Path(sysconfig.get_path("data"), "share/kinetree")
-    return sorted((root / "examples" / folder).glob(f"*{suffix}"))
+    return sorted((_examples_folder() / folder).glob(f"*{suffix}"))
+
+
+@cache
+def _examples_folder() -> Path:
+    """A checkout's, or else where pip recorded putting it, which differs with --user and --prefix."""
+    if (_PROJECT / "pyproject.toml").exists():
+        return _PROJECT / "examples"
+    installed = (file for file in metadata.files("kinetree") or () if file.match("share/kinetree/examples/*"))
+    return next((Path(file.locate()).resolve().parent for file in installed), _PROJECT / "examples")
 
 
 def example_scripts() -> list[Path]:

@@ -27,7 +27,7 @@ def crew_for(graph: Graph, scheduler: str | None = None, threads: int | None = N
         try:
             from graph_core.jobs.cluster import cluster_crew
         except ImportError:
-            raise KinetreeError('a scheduler needs Dask; install it with: pip install "kinetree[cluster]"') from None
+            raise KinetreeError("a scheduler needs Dask; install it with: pip install distributed") from None
         with cluster_crew(graph, scheduler) as crew:
             yield crew
         return

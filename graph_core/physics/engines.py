@@ -81,7 +81,7 @@ def find_engine(name: str) -> type[Engine]:
         try:
             from graph_core.physics.mujoco_engine import MuJoCo
         except ImportError as error:
-            raise NotInstalled(f'MuJoCo isn\'t installed ({error}); run: pip install "kinetree[mujoco]"') from None
+            raise NotInstalled(f"MuJoCo isn't installed ({error}); run: pip install mujoco") from None
         return MuJoCo
     from importlib import metadata
 

@@ -143,7 +143,7 @@ def _dataset() -> Schema:
         "recipe": _OBJECT,
         **dict.fromkeys(("joints", "feet"), array(TEXT)),
         "parents": array(_WHOLE),
-        **dict.fromkeys(("machines", "variables"), {"type": ["object", "array"]}),
+        **dict.fromkeys(("machines", "variables"), either(_OBJECT, array({}))),
         "shards": array(keys(shard, shard)),
     }
     return _report(baking.FORMAT, sections)

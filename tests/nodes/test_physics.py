@@ -124,7 +124,7 @@ def test_without_mujoco_the_node_says_so_and_passes_its_pose_on(monkeypatch):
     monkeypatch.setitem(sys.modules, "mujoco", None)
     monkeypatch.delitem(sys.modules, "graph_core.physics.mujoco_engine", raising=False)
     lacking = graph(1, engine="mujoco")
-    assert 'pip install "kinetree[mujoco]"' in causes(lacking, "warning")
+    assert "pip install mujoco" in causes(lacking, "warning")
     actor = kt.Character(lacking)
     actor.step(1)
     assert actor.positions[0] == pytest.approx([0, 1, 1], abs=1e-5)

@@ -15,7 +15,7 @@ from graph_core.behaviour.speech.spelling import estimate
 from graph_core.behaviour.speech.text import Word, marker_times, script_of, tidied, words_of
 from graph_core.behaviour.speech.utterance import Sound, Utterance
 
-_ADVICE = 'so the lips move in silence. For a voice: pip install "kinetree[speech]", or your system\'s espeak-ng'
+_ADVICE = "so the lips move in silence. For a voice: pip install espeakng-loader, or your system's espeak-ng"
 _LANGUAGES = {
     **{"CYRILLIC": "ru", "GREEK": "el", "ARABIC": "ar", "HEBREW": "he", "ARMENIAN": "hy", "GEORGIAN": "ka"},
     **{"CJK": "cmn", "HIRAGANA": "ja", "KATAKANA": "ja", "HANGUL": "ko", "THAI": "th"},

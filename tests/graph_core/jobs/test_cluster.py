@@ -113,4 +113,4 @@ def test_without_dask_the_extra_is_named(capsys, monkeypatch, tmp_path):
     monkeypatch.delitem(sys.modules, "graph_core.jobs.cluster")
     status, _, errors = kinetree(capsys, "audit", slide_graph(tmp_path), "--scheduler", "")
     assert status == 1
-    assert "kinetree[cluster]" in errors
+    assert "pip install distributed" in errors

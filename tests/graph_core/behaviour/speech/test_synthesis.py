@@ -142,7 +142,7 @@ def test_with_no_synthesiser_the_lips_move_from_the_text(voiceless):
     utterance = marked("The |map, |мир")
     assert [each.text for each in utterance.phonemes] == ["θ", "e", "m", "a", "p", "m", "i", "r"]
     assert utterance.markers == pytest.approx({"0": 0.16, "1": 0.56}) and utterance.duration == pytest.approx(0.8)
-    assert utterance.sound is None and "kinetree[speech]" in utterance.warning
+    assert utterance.sound is None and "pip install espeakng-loader" in utterance.warning
     assert lowest_peak(synthesise(LIPS), ("p", "b", "m"), "viseme_PBM", 30) == (19, pytest.approx(1, abs=0.1))
 
 

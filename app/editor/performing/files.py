@@ -48,7 +48,7 @@ class ScriptFiles(QtCore.QObject):
         self.autosave = _Autosave(window, self.sheet, profile.autosaves / "scripts")
         self.autosave.failed.connect(session.refused)
         if application := QtWidgets.QApplication.instance():
-            application.applicationStateChanged.connect(self._come_back)  # type: ignore[attr-defined]
+            application.applicationStateChanged.connect(self._come_back)
 
     def may_discard(self) -> bool:
         """False if the user would rather stay, or the save failed."""

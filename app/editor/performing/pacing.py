@@ -4,7 +4,7 @@ A pointer flicks, dithers, and lets go to turn the camera. So the time between s
 one object are one hold of it, and each movement is made even, and no faster than a hand is.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ class Shown(NamedTuple):
         return any(each[1:] != self.samples[0][1:] for each in self.samples)
 
     @property
-    def movement(self) -> object:
+    def movement(self) -> Hashable:
         """The same for strokes that add up to one movement."""
         if self.joint:
             return object() if self.joint is JointType.BUTTON else self.joint

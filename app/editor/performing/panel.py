@@ -234,6 +234,8 @@ class ScriptPanel(QtWidgets.QWidget):
             directing.require(directing.check().plan, "Heights are checked for an action script or a plan.")
             if session.scene is None or session.character is None:
                 raise KinetreeError("Heights are checked in a scene, on one of its characters.")
+            if directing.playback.warming:  # a thread would compile them again, and hold up the window
+                raise KinetreeError("The scene's kernels are still being compiled. Check once it is running.")
             self.heights.start(session.scene, session.character, self.sheet.script, directing.walk)
         except KinetreeError as error:
             session.refused.emit(str(error))

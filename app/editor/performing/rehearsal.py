@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from app.editor.work import Work
 from graph_core.api.graph import Graph
@@ -10,7 +11,7 @@ from graph_core.replay.reading import is_replay
 from graph_core.world.scene.scene import Scene
 
 _WOOD, _IRON = "#b98552", "#1f2023"
-_PROPS = {
+_PROPS: dict[str, dict[str, Any]] = {
     "table": {
         "shape": "cylinder",
         "size": [0.7, 0.03, 0.7],

@@ -67,7 +67,7 @@ class Take(QtCore.QObject):
         # The rewinder forgets what is a minute old.
         listed, since = reel.timeline.happenings, max(self._started, reel.timeline.start) + INSTANT
         recent = listed[bisect_left(listed, since, key=lambda each: each.time) :]
-        own = [each for each in recent if each.event.kind in _TOLD and each.event.character in (self._name, None)]  # type: ignore[comparison-overlap]
+        own = [each for each in recent if each.event.kind in _TOLD and each.event.character in (self._name, None)]
         self._heard = [*(each for each in self._heard if each.time < since), *own][-_MOST_HEARD:]
         return [each for each in self._heard if each.time <= reel.time + INSTANT]
 

@@ -198,7 +198,10 @@ class Timeline(QtWidgets.QAbstractScrollArea):
         painter.setClipRect(area.adjusted(self._names - 1, _RULER, 0, 0))
         since, until = self._time_at(0), self._time_at(area.width())
         seen = [bar for bar in lane.bars if bar.end >= since and bar.start <= until]
-        for bar in sorted(seen, key=lambda bar: bar.end == bar.start):
+        # Of the bars that start in one pixel, the last is the one that reaches farthest.
+        scale = self._scale
+        shown = {(round(bar.start * scale), bar.end == bar.start): bar for bar in seen}
+        for bar in sorted(shown.values(), key=lambda bar: bar.end == bar.start):
             self._paint_bar(painter, self.box_of(index, bar), bar)
 
     def _paint_bar(self, painter: QtGui.QPainter, box: QRectF, bar: Bar) -> None:

@@ -71,9 +71,9 @@ class Author(Director):
             self.on_timeline(*self.timeline.box_of(lane, self.timeline.lanes[lane].bars[index]).center().toTuple())
         )
 
-    def click_note(self, notes, index):
-        notes.scrollToItem(notes.item(index))
-        self.designer.click(notes.viewport().mapTo(self.window, notes.visualItemRect(notes.item(index)).center()))
+    def click_item(self, listed, index):
+        listed.scrollToItem(listed.item(index))
+        self.designer.click(listed.viewport().mapTo(self.window, listed.visualItemRect(listed.item(index)).center()))
 
     def middle(self, name):
         thing = self.objects[name]

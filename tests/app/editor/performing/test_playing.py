@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from app.editor.examples import templates
 from app.editor.performing.sheet import Draft
@@ -62,7 +63,7 @@ def test_with_walking_off_a_far_object_is_a_warning_that_leads_to_its_line(autho
     assert "out_of_reach" in notes.notes[index].text and "out_of_reach" in author.designer.message
     assert np.abs(author.world.characters["barista"].position).max() < 0.01
     author.designer.click(author.panel.pages.tabs["Feedback"])
-    author.click_note(notes, index)
+    author.click_item(notes, index)
     assert author.text.line == 4
 
 
@@ -83,8 +84,12 @@ def test_a_block_has_a_lane_for_each_behaviour_with_its_words_and_plays_despite_
     assert any("NO_SUCH_TARGET" in note.text and note.line == 4 for note in author.panel.feedback.notes)
 
 
-def test_the_museum_opens_with_a_block_for_its_guide(author):
-    author.open("builtin:museum")
+def test_the_start_page_offers_the_museum_with_a_block_for_its_guide(author):
+    author.command("window start")
+    shelf = author.window.start.templates
+    assert shelf.findItems("An espresso bar", Qt.MatchFlag.MatchExactly)
+    (item,) = shelf.findItems("A room with people", Qt.MatchFlag.MatchExactly)
+    author.click_item(shelf, shelf.row(item))
     author.checked()
     assert author.text.isVisible() and not author.text.faults and author.session.character == "guide"
     assert {"say", "point"} <= {lane.name for lane in author.timeline.lanes}

@@ -29,7 +29,7 @@ def test_a_mistake_is_marked_as_it_is_typed_and_undo_mends_it(author):
     author.checked()
     assert list(author.text.faults) == [line] and "Paws" in author.panel.faults.notes[0].text and author.timeline.faded
     author.designer.press("Ctrl+Home")
-    author.click_note(author.panel.faults, 0)
+    author.click_item(author.panel.faults, 0)
     assert author.text.line == line
     author.perform()
     assert author.designer.message.startswith(f"Line {line}:") and not author.world.characters["barista"].performing

@@ -35,7 +35,7 @@ from benchmarks.workload import Cast, Kinetree, Workload
 TOLERANCE = 0.01  # metres
 COUNTS = (1, 100, 1_000, 10_000)
 LARGEST_FOR_PEERS = 1_000
-TARGET_RATIO = 20
+CROWD_TARGET, STEP_TARGET = 30, 3
 CHECKED_TICKS = 25
 WARM_UP, ROUND = 1.0, 0.3  # seconds
 CROWD, THREADED, CHARACTER = "Kinetree Crowd", "Kinetree Crowd, 2 threads", "Kinetree Character"
@@ -97,7 +97,8 @@ def report(times, apart):
         cells = "".join(f"{row[name]:>10.2f}" if name in row else " " * 10 for row in times.values())
         print(f"{name:<28}{cells}{1000 * max(row.get(name, 0) for row in apart.values()):>10.1f} mm")
     print()
-    for label, name, count, target in (("A crowd of 1,000", CROWD, 1_000, TARGET_RATIO), ("One step", CHARACTER, 1, 1)):
+    rows = ("A crowd of 1,000", CROWD, 1_000, CROWD_TARGET), ("One step", CHARACTER, 1, STEP_TARGET)
+    for label, name, count, target in rows:
         peer = min(PEERS, key=times[count].get)
         ratio = times[count][peer] / times[count][name]
         verdict = "met" if ratio >= target else "MISSED"

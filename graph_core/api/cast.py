@@ -26,7 +26,7 @@ from graph_core.runtime.simulation import Event, Simulation
 from graph_core.runtime.surroundings import Surroundings
 
 LONGEST_STEP = 86_400.0  # seconds
-_SHORTEST_STEP = 1e-12  # anything less only poses
+SHORTEST_STEP = 1e-12  # anything less only poses
 # A `place` within these counts as motion, as when a game moves the character itself: feet stay locked and tails swing.
 _NUDGE, _NUDGE_TURN = 0.5, 45.0  # metres, degrees
 _PLACE = slice(records.Body.word("x"), records.Body.word("z") + 1)
@@ -160,10 +160,10 @@ class Cast:
         self._tell("anchor", self._simulation.everyone)
 
     def _step(self, dt: float, chosen: Indices) -> list[Event]:
-        if type(dt) is not float or not _SHORTEST_STEP <= dt <= LONGEST_STEP:
+        if type(dt) is not float or not SHORTEST_STEP <= dt <= LONGEST_STEP:
             if not isinstance(dt, Real) or isinstance(dt, bool) or not 0 <= dt <= LONGEST_STEP:
                 raise KinetreeError(f"a step lasts from 0 to {LONGEST_STEP:.0f} seconds, not {dt!r:.80}")
-            dt = float(dt) if dt >= _SHORTEST_STEP else 0.0
+            dt = float(dt) if dt >= SHORTEST_STEP else 0.0
         if not (self._controls.bindings or self._listeners):
             return self._simulation.step(dt, chosen)
         pulled = self._controls.pull(self._simulation)

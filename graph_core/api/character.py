@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from graph_core.api import slots
-from graph_core.api.cast import Cast, Snapshot, StateInfo
+from graph_core.api.cast import LONGEST_STEP, SHORTEST_STEP, Cast, Snapshot, StateInfo
 from graph_core.api.graph import Graph
 from graph_core.motion.arrays import Floats
 from graph_core.motion.clip import Clip
@@ -40,7 +40,11 @@ class Character(Cast):
 
     def step(self, dt: float) -> list[Event]:
         """Move on by `dt` seconds, and return what happened, in order. `step(0)` only poses."""
-        return self._step(dt, self._simulation.everyone)
+        simulation = self._simulation
+        heard = self._controls.bindings or self._listeners
+        if not heard and type(dt) is float and SHORTEST_STEP <= dt <= LONGEST_STEP:
+            return simulation.step(dt, simulation.everyone)
+        return self._step(dt, simulation.everyone)
 
     def get(self, name: str) -> Any:
         """A float, a bool, or a vector's (3,) array."""
@@ -138,7 +142,7 @@ class Character(Cast):
     @property
     def positions(self) -> Floats:
         """(J, 3) metres, world space."""
-        return self._simulation.read("place_joints", 3)[0]
+        return self._simulation.positions()[0]
 
     @property
     def rotations(self) -> Floats:

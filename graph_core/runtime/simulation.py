@@ -11,6 +11,7 @@ import numpy as np
 from graph_core.motion.arrays import Floats, Indices, frozen
 from graph_core.runtime import records
 from graph_core.runtime.program import Program, aligned_floats, column
+from graph_core.runtime.recycling import supply
 from graph_core.runtime.relay import relay
 from graph_core.runtime.scratch import NO_PLACES, Scratch
 from graph_core.runtime.surroundings import Surroundings
@@ -49,7 +50,7 @@ class Simulation:
         self.bodies = column(self.rows, 0, records.Body)
         self.scratches = [self._new_scratch()]
         self.readings: dict[str, Floats] = {}  # what has been worked out from the present poses
-        self._places = len(rows), program.plan.joints, 3
+        self._new_places = supply(len(rows), program.plan.joints, 3)
         self._watched = False  # whether positions were read after the last step, and so will be after the next
         self._pool: tuple[int, ThreadPoolExecutor] | None = None
 
@@ -62,22 +63,28 @@ class Simulation:
         return cls(program, np.tile(program.first_row, (count, 1)), poses, threads, surroundings)
 
     def step(self, dt: float, chosen: Indices) -> list[Event]:
-        ticks = 1 if dt <= LONGEST_TICK else -int(-dt // LONGEST_TICK)
-        self.readings, places, scratch = {}, NO_PLACES, self.scratches[0]
+        """For one character, each call made from here adds a fiftieth to the tick."""
+        ticks, places, scratch, self.readings = 1, NO_PLACES, self.scratches[0], {}
+        if dt > LONGEST_TICK:
+            ticks = -int(-dt // LONGEST_TICK)
+            dt /= ticks
         if chosen is not self.everyone:
             chosen = np.ascontiguousarray(chosen, np.int64)
         elif self._watched and not scratch.apart:
-            places = np.empty(self._places)
+            places = self._new_places()
         self._watched = False
         if scratch.apart:
-            events = self._step_apart(chosen, dt / ticks, ticks)
-        elif self.threads == 1:
-            events = self._step(scratch, chosen, dt / ticks, ticks, places)
+            events = self._step_apart(chosen, dt, ticks)
+        elif self.threads > 1:
+            events = [event for part in self._share(self._step, chosen, dt, ticks, places) for event in part]
+        elif (count := scratch.step(places, chosen, dt, ticks, 0)) or scratch.hooks.failures:
+            events = self._take_events(scratch, chosen, dt, ticks, places, count)
         else:
-            events = [event for part in self._share(self._step, chosen, dt / ticks, ticks, places) for event in part]
+            events = []
         if places is not NO_PLACES:
-            self.readings["place_joints"] = frozen(places)
-        if len(events) > 1:
+            places.setflags(False)  # type: ignore[call-arg]  # as `frozen` does
+            self.readings["place_joints"] = places
+        if events:
             events.sort(key=lambda event: (round(event.time, 9), event.character))
         return events
 
@@ -114,7 +121,13 @@ class Simulation:
         return float(self.rows[0, operand] if operand >= 0 else self.scratches[0].works[0, -operand])
 
     def _step(self, scratch: Scratch, chosen: Indices, dt: float, ticks: int, places: Floats) -> list[Event]:
-        count, events = scratch.step(places, chosen, dt, ticks, 0), []
+        return self._take_events(scratch, chosen, dt, ticks, places, scratch.step(places, chosen, dt, ticks, 0))
+
+    def _take_events(
+        self, scratch: Scratch, chosen: Indices, dt: float, ticks: int, places: Floats, count: int
+    ) -> list[Event]:
+        """The kernel gave this `count`. It is called again for as long as it stops with its buffer full."""
+        events = []
         while count or scratch.hooks.failures:
             if scratch.hooks.failures:
                 raise scratch.hooks.failures.pop()

@@ -85,6 +85,19 @@ def test_positions_are_the_same_whether_or_not_they_were_read_on_every_tick(thre
     assert np.abs(watched.positions).max() < 5
 
 
+def test_a_large_crowd_reuses_the_memory_of_positions_only_when_no_view_of_them_is_left():
+    crowd = kt.Crowd(rigs.build([tangle(100)], {}), 2000)
+    addresses, views = [], []
+    for tick in range(9):
+        crowd.step(TICK)
+        addresses.append(crowd.positions.ctypes.data)
+        if tick in (2, 3, 4):
+            view = (crowd.positions[7].T[1:], memoryview(crowd.positions[7]), crowd.positions)[tick - 2]
+            views.append((view, np.array(view)))
+    assert all(np.array_equal(*pair) for pair in views)
+    assert addresses[7] == addresses[8] and len(set(addresses[2:6])) == 4
+
+
 def test_a_crowd_unpickled_from_read_only_buffers_steps_without_writing_to_them():
     crowd, buffers = kt.Crowd(rigs.build([rigs.motion("walk", speed=1)], {}), 3), []
     data = pickle.dumps(crowd, protocol=5, buffer_callback=buffers.append)

@@ -18,12 +18,14 @@ from graph_core.runtime.kit import vectors as v
 from graph_core.runtime.kit.call import Call, body_of, clamp, elapsed, inline, number, view
 from graph_core.runtime.records import InProgram, InRow
 
-from .showing import Showing, add, begin, own_table, show
+from ..gaze.eyes import EYE_PITCH, eye_curves
+from .showing import Showing, add, begin, own_curve, own_table, show
 
 _BLINKING, _TRIGGER, _FOLLOW = range(3)
 _SHUT_AT = 1 / 3  # of a blink
-_FULL_PITCH = math.sin(math.radians(35))
+_FULL_PITCH = math.sin(EYE_PITCH)
 _DROOP = 0.6  # how far the lids close when the eyes are that far down; that far up, they are wide
+_NO_EYE, _BY_CURVES = -1, -2  # in place of a joint
 _LEVEL = 1e-4
 _MOST_AT_ONCE = 10_000  # blinks that one step counts through, however fast its clock runs
 
@@ -56,7 +58,7 @@ class Blink(StageNode, tag="blink", frozen=True, kw_only=True):
             pose=_blink,
             inputs=[(program.number(self.blinking),), (program.pulse(self.trigger),), program.values(self.follow)],
             state=_State(),
-            **showing.parts([timing, *eyes]),
+            **showing.parts([timing, *eyes], eye_curves(program)),
         )
 
 
@@ -70,7 +72,7 @@ class _Timing(InProgram):
 class _Eye(InProgram):
     closed: int  # channels
     wide: int
-    joint: int  # or -1
+    joint: int
     ahead_x: float  # in its frame
     ahead_y: float
     ahead_z: float
@@ -87,8 +89,10 @@ class _State(InRow):
 
 def _eye(program: ProgramBuilder, side: str, showing: Showing) -> _Eye:
     closed, wide = showing.places[f"au43_{side}"], showing.places[f"au5_{side}"]
+    if eye_curves(program):
+        return _Eye(closed, wide, _BY_CURVES, *v.FORWARD, *v.UP)
     if (joint := program.rig.roles.get(f"{side}_eye")) is None:
-        return _Eye(closed, wide, -1, *v.FORWARD, *v.UP)
+        return _Eye(closed, wide, _NO_EYE, *v.FORWARD, *v.UP)
     ahead, up = quaternions.rotate(facing_axes(program.character)[joint], np.array([v.FORWARD, v.UP]))
     return _Eye(closed, wide, joint, *ahead, *quaternions.rotate(program.character.skeleton.rest.rotations[joint], up))
 
@@ -102,8 +106,10 @@ def _blink(s: Call) -> None:
         eye, pitch = _eye_at(s, own_table(s) + _TIMING_WORDS, side), 0.0
         if eye.joint >= 0:
             ahead = v.rotate(joints.rotation(s, eye.joint), (eye.ahead_x, eye.ahead_y, eye.ahead_z))
-            pitch = clamp(v.dot(ahead, (eye.up_x, eye.up_y, eye.up_z)) / _FULL_PITCH, -1.0, 1.0)
-            pitch *= clamp(number(s, _FOLLOW), 0.0, 1.0)
+            pitch = v.dot(ahead, (eye.up_x, eye.up_y, eye.up_z))
+        elif eye.joint == _BY_CURVES:
+            pitch = math.sin(math.radians(own_curve(s, 2 * side + 1)))
+        pitch = clamp(pitch / _FULL_PITCH, -1.0, 1.0) * clamp(number(s, _FOLLOW), 0.0, 1.0)
         if shut > 0 or abs(pitch) > _LEVEL:
             if not begun:
                 begin(s)

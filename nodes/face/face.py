@@ -1,4 +1,5 @@
 import enum
+import math
 from typing import Annotated, ClassVar
 
 from graph_core.compiler.builder import ProgramBuilder
@@ -7,15 +8,20 @@ from graph_core.document.entries import StageNode
 from graph_core.document.fields import Help, Kind, Pose, Range, Record, Value, Weight
 from graph_core.document.problems import FieldError
 from graph_core.errors import unknown
-from graph_core.motion.face.channels import CHANNELS, EMOTIONS, UNITS, VISEMES, sides_of
-from graph_core.runtime.kit.call import Call, clamp, number, view
+from graph_core.motion.face.channels import CHANNELS, EMOTIONS, SIDES, UNITS, VISEMES, sides_of
+from graph_core.runtime.kit.call import Call, clamp, curve, number, view
 from graph_core.runtime.records import InProgram
 
-from .showing import Showing, add, begin, own_table, show
+from ..gaze.eyes import EYE_PITCH, EYE_YAW, eye_curves
+from .showing import Showing, add, begin, own_curve, own_table, show
 
 ActionUnit = enum.StrEnum("ActionUnit", {name: name for name in UNITS})  # type: ignore[misc]
 Shape = enum.StrEnum("Shape", {name: name.removeprefix("viseme_") for name in VISEMES})  # type: ignore[misc]
 Amount = Annotated[Value, Range(0, 1)]
+
+# Each unit that turns an eye, the one of its yaw and pitch that it shows, and the degrees at which it is 1.
+_YAW, _PITCH = math.degrees(EYE_YAW), math.degrees(EYE_PITCH)
+_TURNING = ("au61", 0, _YAW), ("au62", 0, -_YAW), ("au63", 1, _PITCH), ("au64", 1, -_PITCH)
 
 
 class Unit(Record, frozen=True, kw_only=True):
@@ -60,7 +66,14 @@ class Face(StageNode, tag="face", frozen=True, kw_only=True):
             *((each.right, {f"{each.unit}_right": 1.0}) for each in self.units),
             *((each.amount, {each.viseme.name: 1.0}) for each in self.visemes),
         ]
-        showing = Showing(program, (channel for _, recipe in feeds for channel in recipe))
+        angles = eye_curves(program)
+        turning = {
+            f"{unit}_{side}": (2 * eye + axis, 1 / fullest)
+            for eye, side in enumerate(SIDES if angles else ())
+            for unit, axis, fullest in _TURNING
+        }
+        showing = Showing(program, [*(channel for _, recipe in feeds for channel in recipe), *turning])
+        looks = [_Term(angle, showing.places[channel], share) for channel, (angle, share) in turning.items()]
         terms = [
             _Term(place, showing.places[channel], share)
             for place, (_, recipe) in enumerate(feeds)
@@ -71,7 +84,7 @@ class Face(StageNode, tag="face", frozen=True, kw_only=True):
             self.weight,
             pose=_express,
             inputs=[program.values(amount) for amount, _ in feeds],
-            **showing.parts([_Size(len(feeds), len(terms)), *terms]),
+            **showing.parts([_Size(len(feeds), len(terms), len(looks)), *terms, *looks], angles),
         )
 
     def _recipe(self, program: ProgramBuilder, index: int) -> dict[str, float]:
@@ -96,6 +109,7 @@ class Face(StageNode, tag="face", frozen=True, kw_only=True):
 class _Size(InProgram):
     inputs: int
     terms: int
+    looks: int  # more terms, whose inputs are the curves of eyes with no joints
 
 
 class _Term(InProgram):
@@ -111,9 +125,13 @@ def _express(s: Call) -> None:
     size, most = _size_at(s, own_table(s)), 0.0
     for place in range(size.inputs):
         most = max(most, number(s, place))
-    if most > 0:
+    if most > 0 or size.looks:
         begin(s)
         for index in range(size.terms):
             term = _term_at(s, own_table(s) + _SIZE_WORDS, index)
             add(s, term.channel, term.share * clamp(number(s, term.input), 0.0, 1.0))
+        for index in range(size.terms, size.terms + size.looks):
+            # Only what an earlier face has not shown already.
+            term = _term_at(s, own_table(s) + _SIZE_WORDS, index)
+            add(s, term.channel, max(term.share * own_curve(s, term.input) - curve(s, term.channel), 0.0))
         show(s)

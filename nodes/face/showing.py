@@ -75,8 +75,8 @@ class Showing:
         self._program, rig = program, program.face
         self._links = [link for name in named for link in rig.get(name, ())]
 
-    def parts(self, own: Iterable[InProgram]) -> dict[str, Any]:
-        """Fields of a `StageOp` whose table ends with the stage's `own` records."""
+    def parts(self, own: Iterable[InProgram], read: Iterable[str] = ()) -> dict[str, Any]:
+        """Fields of a `StageOp` whose table ends with the stage's `own` records. It can `read` more curves."""
         places, curves = self.places, dict(self.places)
         rivals = [_Rival(places[held], places[by]) for held, by in RIVALS if held in places and by in places]
         morphs = [
@@ -90,7 +90,7 @@ class Showing:
         return {
             "settings": _Counts(len(places), len(curves), words, len(rivals), len(morphs), len(moves)),
             "table": [*table, *own],
-            "curves": list(curves),
+            "curves": [*curves, *read],
             "room": len(curves) * _Total.words(),
             "blended": False,
         }
@@ -109,6 +109,11 @@ class Showing:
 @inline
 def own_table(s: Call) -> int:
     return s.stage.table + _counts_at(s, s.stage.settings).own
+
+
+@inline
+def own_curve(s: Call, index: int) -> float:
+    return curve(s, _counts_at(s, s.stage.settings).curves + index)
 
 
 @inline

@@ -3,14 +3,16 @@
 import math
 
 from graph_core.compiler.builder import ProgramBuilder
-from graph_core.motion.facing import facing_axes
+from graph_core.motion.facing import facing_axes, viewpoint
 from graph_core.runtime.kit import joints
 from graph_core.runtime.kit import vectors as v
-from graph_core.runtime.kit.call import Call, clamp, inline, part, view
-from graph_core.runtime.records import InProgram
+from graph_core.runtime.kit.call import Call, clamp, curve, inline, part, set_curve, view
+from graph_core.runtime.records import NONE, InProgram
 
 EYE_YAW, EYE_PITCH = math.radians(40), math.radians(35)
+EYE_CURVES = ("left_eye_yaw", "left_eye_pitch", "right_eye_yaw", "right_eye_pitch")  # in degrees
 NEAREST = 0.15  # metres; the eyes converge no closer
+_TURNING_UNITS = "au61_left", "au61_right"
 
 Angles = tuple[float, float]  # radians of yaw, to the left, and of pitch, up
 
@@ -25,6 +27,11 @@ class Link(InProgram):
     axes_w: float
     group: int = 0
     share: float = 1  # of its group's turn
+    # An eye with no joint has the head's, and a place from there. Its yaw and pitch are two of the stage's curves.
+    curves: int = NONE
+    left: float = 0
+    up: float = 0
+    ahead: float = 0
 
 
 link_at = view(Link)
@@ -39,13 +46,26 @@ def has_head(program: ProgramBuilder) -> bool:
     return not program.rig.lack and "head" in program.rig.roles
 
 
-def eyes_of(program: ProgramBuilder) -> list[Link]:
-    """The left and the right, if both hang from the head; else none."""
+def eye_curves(program: ProgramBuilder) -> tuple[str, ...]:
+    """Those that stand in for the joints, on a face whose eyes turn by action units alone."""
+    by_units = has_head(program) and not _eye_joints(program) and any(map(program.face.get, _TURNING_UNITS))
+    return EYE_CURVES if by_units else ()
+
+
+def eyes_of(program: ProgramBuilder, first_curve: int = 0) -> list[Link]:
+    """The left and the right, or none. The stage lists `eye_curves` among its own, from `first_curve` on."""
+    if not eye_curves(program):
+        return [link_of(program, eye) for eye in _eye_joints(program)]
+    head = program.rig.roles["head"]
+    (x, y, z, w), (left, up, ahead) = facing_axes(program.character)[head], viewpoint(program.rig)
+    return [Link(head, x, y, z, w, 0, 1.0, first_curve + 2 * side, left, up, ahead) for side in range(2)]
+
+
+def _eye_joints(program: ProgramBuilder) -> list[int]:
+    """Both, if they hang from the head."""
     roles, skeleton = program.rig.roles, program.character.skeleton
     eyes = [roles[role] for role in ("left_eye", "right_eye") if role in roles] if has_head(program) else []
-    if len(eyes) < 2 or not all(roles["head"] in skeleton.lineage(eye) for eye in eyes):
-        return []
-    return [link_of(program, eye) for eye in eyes]
+    return eyes if len(eyes) == 2 and all(roles["head"] in skeleton.lineage(eye) for eye in eyes) else []
 
 
 def neck_of(program: ProgramBuilder) -> list[tuple[int, float]]:
@@ -65,10 +85,20 @@ def bearing(s: Call, link: Link) -> v.Quaternion:
     return v.product(joints.model_rotation(s, link.joint), (link.axes_x, link.axes_y, link.axes_z, link.axes_w))
 
 
-@inline
+@part
+def socket_of(s: Call, eye: Link) -> v.Vector:
+    """Where an eye is, in model space."""
+    place = joints.model_position(s, eye.joint)
+    return place if eye.curves == NONE else v.plus(place, v.rotate(bearing(s, eye), (eye.left, eye.up, eye.ahead)))
+
+
+@part
 def sight(s: Call, eye: Link, head: v.Quaternion) -> v.Vector:
     """Where an eye looks, in the frame of the head's bearing."""
-    return v.rotate(v.product(v.inverse(head), bearing(s, eye)), v.FORWARD)
+    line = v.FORWARD
+    if eye.curves != NONE:
+        line = direction_of(math.radians(curve(s, eye.curves)), math.radians(curve(s, eye.curves + 1)))
+    return v.rotate(v.product(v.inverse(head), bearing(s, eye)), line)
 
 
 @part
@@ -100,4 +130,8 @@ def roll_eye(s: Call, eye: Link, head: v.Quaternion, now: Angles, yaw: float, pi
     """Turn an eye from where it looks `now` to `yaw` and `pitch` in the head, as far as its socket allows."""
     by_yaw = clamp(yaw, min(-EYE_YAW, now[0]), max(EYE_YAW, now[0])) - now[0]
     by_pitch = clamp(pitch, min(-EYE_PITCH, now[1]), max(EYE_PITCH, now[1])) - now[1]
-    joints.turn_in_model_space(s, eye.joint, seen_from(head, swivel(now[0], by_yaw, by_pitch)))
+    if eye.curves == NONE:
+        joints.turn_in_model_space(s, eye.joint, seen_from(head, swivel(now[0], by_yaw, by_pitch)))
+    else:
+        set_curve(s, eye.curves, math.degrees(now[0] + by_yaw))
+        set_curve(s, eye.curves + 1, math.degrees(now[1] + by_pitch))

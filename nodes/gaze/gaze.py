@@ -15,7 +15,7 @@ from graph_core.runtime.records import NONE
 from ..ik.targets import OptionalTarget, Space, Target, TargetSpace
 from . import layout
 from .easing import Turn
-from .eyes import Link, eyes_of, has_head, link_of, neck_of
+from .eyes import Link, eye_curves, eyes_of, has_head, link_of, neck_of
 from .looking import look
 
 
@@ -47,7 +47,7 @@ class Gaze(StageNode, tag="gaze", frozen=True, kw_only=True):
             raise FieldError("hold_curves", "name two curves, the left hand's and the right's, or none")
         if not has_head(program):
             return program.pose(self.pose).op
-        body, eyes = _body(program), eyes_of(program)
+        body, eyes = _body(program), eyes_of(program, len(self.hold_curves))
         left, up, _ = viewpoint(program.rig)
         weight = program.clamp(self.weight, 0, 1)
         head_weight = ZERO if self.head_target is None else program.clamp(self.head_weight, 0, 1)
@@ -72,7 +72,7 @@ class Gaze(StageNode, tag="gaze", frozen=True, kw_only=True):
             ),
             table=[link_of(program, max(trunk, 0)), *body, *eyes],
             shared=busy,
-            curves=self.hold_curves,
+            curves=(*self.hold_curves, *eye_curves(program)),
             states=[Turn()] * (layout.EYES + 2),
             room=layout.Bone.words() * len(body),
             details=Sway(tuple(link.joint for link in body)),

@@ -18,6 +18,7 @@ from .eyes import (
     NEAREST,
     angles_of,
     bearing,
+    eye_curves,
     eyes_of,
     has_head,
     link_at,
@@ -26,6 +27,7 @@ from .eyes import (
     roll_eye,
     seen_from,
     sight,
+    socket_of,
 )
 
 _DRIVEN, _STARTS, _STYLE, _LISTENING = range(4)
@@ -75,6 +77,7 @@ class HeadMotion(StageNode, tag="head_motion", frozen=True, kw_only=True):
             settings=_Settings(len(neck), salt_of(program.node)),
             table=[*(link_of(program, joint, share=share) for joint, share in neck), *eyes_of(program)],
             shared=busy,
+            curves=eye_curves(program),
             states=[_Wave()] * (_ASSENT + 1),
             details=Chain(tuple(joint for joint, _ in neck)),
         )
@@ -116,7 +119,7 @@ def _move_head(s: Call) -> None:
     places = lines = v.ORIGIN, v.ORIGIN
     if has_eyes:
         left, right = link_at(s, s.stage.table, links), link_at(s, s.stage.table, links + 1)
-        places = joints.model_position(s, left.joint), joints.model_position(s, right.joint)
+        places = socket_of(s, left), socket_of(s, right)
         lines = sight(s, left, v.IDENTITY), sight(s, right, v.IDENTITY)
 
     turn = v.rotation_vector(seen_from(head, v.from_degrees(v.stretched(amounts, _PEAKS))))
@@ -131,7 +134,7 @@ def _move_head(s: Call) -> None:
         head = bearing(s, head_link)
         for index in range(2):
             eye = link_at(s, s.stage.table, links + index)
-            line = v.plus(lines[index], v.times(v.minus(places[index], joints.model_position(s, eye.joint)), nearness))
+            line = v.plus(lines[index], v.times(v.minus(places[index], socket_of(s, eye)), nearness))
             yaw, pitch = angles_of(v.rotate(v.inverse(head), line))
             roll_eye(s, eye, head, angles_of(sight(s, eye, head)), yaw, pitch)
 

@@ -24,6 +24,7 @@ from .eyes import (
     roll_eye,
     seen_from,
     sight,
+    socket_of,
     swivel,
 )
 from .layout import (
@@ -120,8 +121,8 @@ def _turn_eyes(s: Call, frame: v.Quaternion, target: v.Vector, resting: Angles, 
     """They make for where the gaze will end up, from wherever the head has got to."""
     links, weight, into = settings_at(s, s.stage.settings).links, number(s, WEIGHT), v.inverse(frame)
     head = bearing(s, link_at(s, s.stage.table, links))
-    left = v.rotate(into, joints.model_position(s, link_at(s, s.stage.table, links + 1).joint))
-    right = v.rotate(into, joints.model_position(s, link_at(s, s.stage.table, links + 2).joint))
+    left = v.rotate(into, socket_of(s, link_at(s, s.stage.table, links + 1)))
+    right = v.rotate(into, socket_of(s, link_at(s, s.stage.table, links + 2)))
     toward, seen = v.minus(target, v.times(v.plus(left, right), 0.5)), v.product(v.inverse(head), frame)
     yaw, pitch = mixed(resting, kept_side(beside(s, toward), side), weight)
     facing = angles_of(v.rotate(v.inverse(seen), v.FORWARD))[0]

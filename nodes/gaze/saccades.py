@@ -12,7 +12,7 @@ from graph_core.runtime.kernels.values import chance
 from graph_core.runtime.kit.call import Call, body_of, elapsed, inline, number, part, view
 from graph_core.runtime.records import InProgram, InRow
 
-from .eyes import Angles, angles_of, bearing, eyes_of, link_at, link_of, roll_eye, sight
+from .eyes import Angles, angles_of, bearing, eye_curves, eyes_of, link_at, link_of, roll_eye, sight
 
 # The statistics of "Eyes Alive" (Lee, Badler and Badler, 2002), in degrees and seconds.
 # By mode: off, listening, talking.
@@ -46,6 +46,7 @@ class Saccades(StageNode, tag="saccades", frozen=True, kw_only=True):
             settings=_Settings(salt_of(program.node)),
             table=[link_of(program, program.rig.roles["head"]), *eyes],
             shared=busy,
+            curves=eye_curves(program),
         )
 
 

@@ -20,6 +20,7 @@ from graph_core.behaviour.bml.behaviours.base import (
 from graph_core.behaviour.bml.limbs import OUTWARD, Reaching, around
 from graph_core.behaviour.bml.timing import Shape
 from graph_core.behaviour.bml.wishes import Wishes
+from graph_core.behaviour.postures import STANCES
 from graph_core.errors import unknown
 from graph_core.motion.arrays import Floats
 
@@ -84,8 +85,9 @@ class Gesture(_Arms):
 
     def play(self, actor: Actor, act: Act, wishes: Wishes) -> None:
         gesture, times = self._gesture(actor), dict(zip(self.syncs, act.times, strict=True))
+        stoop = {"gesture_stoop": float(actor.get("stance") == STANCES["CROUCHING"])}
         for side in self.sides:
-            wishes.arm(side).gestures[act] = gesture.values(side, act.clock, times)
+            wishes.arm(side).gestures[act] = gesture.values(side, act.clock, times) | stoop
 
 
 class Reach(_Arms):

@@ -106,3 +106,11 @@ def test_a_polar_offset_goes_clockwise_from_straight_up(direction, left, up):
     me.perform(bml(f'<gaze id="g" target="0 1.6 100" offsetAngle="20" offsetDirection="{direction}"/>'))
     world.step(1.2)
     assert forward(me, "left_eye")[:2] == pytest.approx(np.sin(np.radians(20)) * np.array([left, up]), abs=0.01)
+
+
+@pytest.mark.parametrize("lexeme", ["BEAT", "OFFER", "SHRUG", "NEGATE"])
+def test_a_low_gesture_in_a_crouch_is_made_above_the_knee(lexeme):
+    world, me = stage(variables={"idle/stance": 2})
+    me.perform(bml(f'<gesture id="g" lexeme="{lexeme}" mode="RIGHT_HAND" stroke="3"/>'))
+    world.step(3)
+    assert place(me, "right_hand")[1] > place(me, "right_lower_leg")[1] + 0.05

@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from graph_core.errors import KinetreeError
+from graph_core.formats.typed import typed
 from graph_core.motion.asset import Asset
 from graph_core.motion.building import bare_skeleton, build_clip
 from graph_core.motion.clip import Clip
@@ -56,22 +57,32 @@ def embed(clip: Clip) -> dict[str, Any]:
 
 def read_embedded(raw: Any) -> Asset:
     """Errors give only the cause."""
-    try:
-        motion = msgspec.convert(raw, _Motion)
-    except msgspec.ValidationError as error:
-        raise KinetreeError(str(error)) from None
+    motion = typed(raw, _Motion)
     if motion.rest.keys() != motion.parents.keys() or any(len(pose) != 10 for pose in motion.rest.values()):
         raise KinetreeError("rest needs ten numbers for each joint in parents")
     tracks = [_frames(motion.translations, 3), _frames(motion.rotations, 4), _frames(motion.scales, 3)]
     longest = max(map(len, [*(column for track in tracks for column in track.values()), *motion.curves.values(), ()]))
     if longest * len(motion.parents) > MOST_JOINT_FRAMES:
         raise KinetreeError(f"its joints times its frames are over the limit of {MOST_JOINT_FRAMES}")
-    bare = bare_skeleton(motion.parents, None)
+    bare = bare_skeleton(_parents_first(motion.parents), None)
     rest = np.split(np.array([motion.rest[joint] for joint in bare.joints]), [3, 7], axis=1)
     checked = build_clip("rest", bare, rest, 1, {}, ()).frames
     skeleton = Skeleton(bare.joints, bare.parents, Transforms(*(track[0] for track in checked)))
     clip = build_clip(motion.name, skeleton, tracks, motion.fps, motion.curves, motion.markers)
     return Asset(skeleton, {clip.name: clip})
+
+
+def _parents_first(parents: dict[str, str | None]) -> dict[str, str | None]:
+    """In the same order where that will do. A tool that tidies JSON may have sorted them by name."""
+    ordered: dict[str, str | None] = {}
+    for name in parents:
+        line: dict[str, str | None] = {}
+        joint: str | None = name
+        while joint in parents and joint not in ordered and joint not in line:
+            line[joint] = parents[joint]
+            joint = parents[joint]
+        ordered.update(reversed(line.items()))
+    return ordered
 
 
 def _frames(tracks: _Tracks, width: int) -> dict[str, Any]:

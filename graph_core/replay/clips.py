@@ -13,7 +13,7 @@ def clip_entry(clip: Clip) -> ClipEntry:
     skeleton, joints = clip.skeleton, clip.skeleton.joints
     return ClipEntry(
         clip.name,
-        {joint: joints[up] if up >= 0 else None for joint, up in zip(joints, skeleton.parents, strict=True)},
+        [(joint, joints[up] if up >= 0 else None) for joint, up in zip(joints, skeleton.parents, strict=True)],
         _arrays(skeleton.rest),
         float(clip.frame_time),
         _arrays(clip.frames),
@@ -26,7 +26,7 @@ def clip_entry(clip: Clip) -> ClipEntry:
 
 
 def read_clip(entry: ClipEntry) -> Clip:
-    bare = bare_skeleton(entry.parents, None)
+    bare = bare_skeleton(dict(entry.parents), None)
     rest, frames = (Transforms(*(array.read() for array in arrays)) for arrays in (entry.rest, entry.frames))
     curves = {name: array.read() for name, array in entry.curves.items()}
     # Building checks it all, but normalises the rotations, so the arrays themselves are kept.

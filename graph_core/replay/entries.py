@@ -67,7 +67,7 @@ class GraphEntry(Entry):
 
 class ClipEntry(Entry):
     name: str
-    parents: dict[str, str | None]
+    parents: list[tuple[str, str | None]]  # each joint and its parent, in the order of the arrays
     rest: tuple[Array, Array, Array]
     frame_time: Annotated[float, msgspec.Meta(gt=0)]
     frames: tuple[Array, Array, Array]
@@ -110,6 +110,7 @@ class Exact(Entry):
     layout: str
     row: Array
     pose: Array
+    digest: str  # of the other three
 
 
 class StateEntry(Playing):

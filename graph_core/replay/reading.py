@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import msgspec
-
 from graph_core.api import slots
 from graph_core.api.cast import LONGEST_STEP, whole_number
 from graph_core.api.graph import Graph
@@ -19,11 +17,12 @@ from graph_core.document.document import BUILTIN, Document
 from graph_core.document.files import document_of, read_json
 from graph_core.document.history import History
 from graph_core.errors import KinetreeError
+from graph_core.formats.typed import typed
 from graph_core.replay import entries, inputs, origins
 from graph_core.replay.clips import read_clip
 from graph_core.replay.grounds import read_ground
 from graph_core.replay.inputs import Input, Recipe, Restore
-from graph_core.replay.rows import layout_of, look_over
+from graph_core.replay.rows import layout_of, read_exact
 from graph_core.replay.timeline import Timeline
 from graph_core.storage import MEGABYTE
 
@@ -71,10 +70,7 @@ def read_replay(file: str) -> Replay:
     with _at(file):
         if type(version := document.data.get("version")) is int and version > entries.VERSION:
             raise KinetreeError(f"it is of version {version}, newer than this Kinetree's {entries.VERSION}; upgrade")
-        try:
-            whole = msgspec.convert(document.data, entries.ReplayEntry)
-        except msgspec.ValidationError as error:
-            raise KinetreeError(str(error).replace("`$.", "`")) from None
+        whole = typed(document.data, entries.ReplayEntry)
         if sum(array.size for array in whole.arrays()) > entries.MOST_ARRAYS:
             raise KinetreeError(f"its arrays unpack to over the limit of {entries.MOST_ARRAYS // MEGABYTE} MB")
         reader, last = _Reader(whole, document.folder), whole.graphs[-1]
@@ -108,7 +104,7 @@ class _Reader:
     def __init__(self, whole: entries.ReplayEntry, folder: Path) -> None:
         self._whole, self._folder, self._sources = whole, folder, Sources()
         self._documents = [origins.recorded_document(entry, folder) for entry in whole.graphs]
-        self._recipes: dict[bytes, Recipe] = {}
+        self._recipes: dict[str, Recipe] = {}
         self._clips, self._grounds = [], []
         for number, clip in enumerate(whole.clips):
             with _at(f"clips[{number}]"):
@@ -151,9 +147,7 @@ class _Reader:
         compilation, ground = self._recipe(entry).compiled(), self._ground(entry.ground)
         seed = whole_number("seed", entry.seed, -(2**62), 2**62 + 2**32)
         if entry.exact and entry.exact.layout == layout_of(compilation.program):
-            row, pose = entry.exact.row.read(), entry.exact.pose.read()
-            look_over(compilation.program, row, pose)
-            return Restore(compilation, row, pose, seed, ground)
+            return Restore(compilation, *read_exact(entry.exact, compilation.program), seed, ground)
         if entry.exact:
             self.doubts["its exact state no longer fits, so it starts from its place, variables and states alone"] = (
                 None
@@ -180,7 +174,7 @@ class _Reader:
         return Restore.of(character)
 
     def _recipe(self, playing: entries.Playing) -> Recipe:
-        key = msgspec.json.encode((playing.graph, playing.slots, playing.in_scene))
+        key = repr((playing.graph, playing.slots, playing.in_scene))
         if key not in self._recipes:
             document = _numbered("graph", self._documents, playing.graph)
             handed = {slot: [self._handed(each) for each in listed] for slot, listed in playing.slots.items()}

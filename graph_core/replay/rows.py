@@ -8,6 +8,7 @@ import numpy as np
 from graph_core.errors import KinetreeError
 from graph_core.motion.arrays import Floats
 from graph_core.motion.ground import FURTHEST
+from graph_core.replay.entries import Array, Exact
 from graph_core.runtime import records
 from graph_core.runtime.program import MachineInfo, Program, column
 from graph_core.runtime.records import NONE
@@ -25,10 +26,11 @@ _RECORDS = (
 
 
 def layout_of(program: Program) -> str:
-    """A digest of what each word of a row and a pose means."""
+    """A digest of what each word of a row and a pose means, and of how long the tables are that a row points into."""
     parts = [(_spelt(key), part.start, part.stop) for key, part in program.states.items()]
     machines = [(machine.states, len(machine.slots), len(machine.rules)) for machine in program.machines.values()]
-    whole = parts, machines, _spelt(_RECORDS), len(program.first_row), program.plan.pose_size, program.curves
+    sizes = len(program.first_row), program.plan.pose_size, len(program.words)
+    whole = parts, machines, _spelt(_RECORDS), sizes, program.curves
     return hashlib.sha256(ascii(whole).encode()).hexdigest()[:16]
 
 
@@ -41,7 +43,20 @@ def _spelt(key: Hashable) -> object:
     return key if type(key) in (str, int) else type(key).__name__
 
 
-def look_over(program: Program, row: Floats, pose: Floats) -> None:
+def exact_entry(program: Program, row: Floats, pose: Floats) -> Exact:
+    layout = layout_of(program)
+    return Exact(layout, Array.of(row), Array.of(pose), _digest(layout, row, pose))
+
+
+def _digest(layout: str, row: Floats, pose: Floats) -> str:
+    return hashlib.sha256(layout.encode() + row.tobytes() + pose.tobytes()).hexdigest()[:16]
+
+
+def read_exact(exact: Exact, program: Program) -> tuple[Floats, Floats]:
+    """The row and the pose, for a program of that layout."""
+    row, pose = exact.row.read(), exact.pose.read()
+    if exact.digest != _digest(exact.layout, row, pose):
+        raise KinetreeError('its exact state has been changed since it was saved; delete "exact" to start without it')
     fits = (row.shape, row.dtype, pose.shape, pose.dtype) == (
         program.first_row.shape,
         np.float64,
@@ -50,6 +65,7 @@ def look_over(program: Program, row: Floats, pose: Floats) -> None:
     )
     if not (fits and np.isfinite(pose).all() and _is_sound(program, row[None])):
         raise KinetreeError("its exact state is not one that its graph can be in")
+    return row, pose
 
 
 def _is_sound(program: Program, rows: Floats) -> bool:

@@ -16,11 +16,10 @@ from graph_core.motion.clip import Clip
 from graph_core.motion.ground import Ground, HeightField
 from graph_core.replay import entries, inputs
 from graph_core.replay.clips import clip_entry
-from graph_core.replay.entries import Array
 from graph_core.replay.grounds import Sounded, ground_entry
 from graph_core.replay.inputs import Input, Recipe, Restore
 from graph_core.replay.origins import graph_entry
-from graph_core.replay.rows import layout_of
+from graph_core.replay.rows import exact_entry
 from graph_core.replay.timeline import Timeline
 from graph_core.runtime import records
 from graph_core.runtime.program import column
@@ -120,7 +119,7 @@ class _Writer:
             variables,
             glides,
             {node: character.state(node).name for node, machine in program.machines.items() if machine.public},
-            entries.Exact(layout_of(program), Array.of(state.row), Array.of(state.pose)),
+            exact_entry(program, state.row, state.pose),
         )
 
     def grounds(self, timeline: Timeline) -> list[entries.GroundEntry]:

@@ -12,6 +12,7 @@ import msgspec
 from graph_core.behaviour.speech.phonemes import Span, is_silence
 from graph_core.document.files import parse_json
 from graph_core.errors import KinetreeError, listing
+from graph_core.formats.typed import typed
 from graph_core.storage import MEGABYTE, read_file
 
 _LARGEST = 16 * MEGABYTE
@@ -84,9 +85,10 @@ def _checked(spans: list[Span], what: str, path: Path) -> list[Span]:
 
 
 def _from_json(content: bytes, path: Path) -> Timings:
+    data = parse_json(content, path)
     try:
-        file = msgspec.convert(parse_json(content, path), _File, strict=False)
-    except msgspec.ValidationError as error:
+        file = typed(data, _File, strict=False)
+    except KinetreeError as error:
         raise KinetreeError(f"{path}: {error}") from None
     words = file.words or [word for segment in file.segments for word in segment.words]
     phonemes = [Span(each.phoneme, each.start, each.end) for each in file.phonemes]

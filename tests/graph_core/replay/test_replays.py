@@ -11,6 +11,7 @@ from graph_core.motion.terrains import stairs
 from graph_core.replay.entries import Array
 from graph_core.replay.player import play
 from graph_core.replay.reading import read_replay
+from graph_core.replay.rows import exact_entry, layout_of, read_exact
 from graph_core.runtime import records
 from tests.rigs import TICK, arm_angle, build, motion, run, var, wire
 
@@ -248,8 +249,25 @@ def test_a_frame_within_a_step_is_posed_there_and_leaves_the_rest_exact(recorded
 
 def spoil_row(data):
     row = Array(**data["start"]["exact"]["row"]).read()
-    row[records.Body.word("x")] = np.nan
+    row[-1] += 1
     data["start"]["exact"]["row"]["data"] = Array.of(row).data
+
+
+def test_a_row_that_was_unsound_when_it_was_saved_is_refused():
+    program = swing()._runnable().program
+    row = program.first_row.copy()
+    row[records.Body.word("x")] = np.nan
+    with pytest.raises(kt.KinetreeError, match="not one that its graph can be in"):
+        read_exact(exact_entry(program, row, np.zeros(program.plan.pose_size, np.float32)), program)
+
+
+def test_a_state_does_not_fit_once_the_takes_that_it_points_into_are_shorter():
+    graph = kt.load(EXAMPLES / "motion_matching_free_movement.json")
+    layouts = []
+    for end in (0.9, 0.5, 0.9):
+        graph.set_field("match", "takes", [{"asset": "mannequin", "clip": "walk", "end": end}])
+        layouts.append(layout_of(graph._runnable().program))
+    assert layouts[0] == layouts[2] != layouts[1]
 
 
 @pytest.mark.parametrize(
@@ -265,7 +283,7 @@ def spoil_row(data):
         (lambda data: data["start"].update(graph=1), "start: there is no graph 1"),
         (lambda data: data["start"]["exact"]["row"].update(data="AAAA"), "start: an array is damaged"),
         (lambda data: data["start"]["exact"]["row"].update(shape=[10**12]), "over the limit of 1024 MB"),
-        (spoil_row, "not one that its graph can be in"),
+        (spoil_row, "start: its exact state has been changed"),
         (lambda data: data.pop("graphs"), "graphs"),
     ],
 )

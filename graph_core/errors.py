@@ -2,6 +2,7 @@
 
 import difflib
 import traceback
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -17,12 +18,20 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Say that there is no `what` called `name`, and offer the likeliest one or those there are."""
     names = list(known)
     missing = f'no {what} "{str(name)[:200]}"'
+    looks = _looks(str(name)[:200])
+    if twin := next((each for each in names if each != name and _looks(each) == looks), None):
+        return f'{missing}; did you mean "{twin}"? They are typed differently: {str(name)!a:.200} and {twin!a:.200}'
     by_folded = {candidate.casefold(): candidate for candidate in names}
     if close := difflib.get_close_matches(str(name)[:200].casefold(), by_folded, n=1):
         return f'{missing}; did you mean "{by_folded[close[0]]}"?'
     if not names:
         return f"{missing}; there are none"
     return f"{missing}; choose from {listing(names)}"
+
+
+def _looks(name: str) -> str:
+    """The same for an accent typed as one character or two, for any kind of space, and with hidden characters."""
+    return name if name.isascii() else "".join(filter(str.isprintable, unicodedata.normalize("NFKC", name)))
 
 
 def listing(names: Iterable[str]) -> str:

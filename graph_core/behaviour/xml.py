@@ -1,5 +1,6 @@
 """XML from users, with line numbers. A DTD is refused, so no entity is ever expanded and nothing is fetched."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,7 @@ MOST_ELEMENTS = 200_000
 DEEPEST = 100
 
 _CURLY_QUOTES = "\u201c\u201d\u2018\u2019\u201e"
+_BLANK_LINES = re.compile(rb"\A(?:\xef\xbb\xbf)?\s+(?=<\?xml)")
 
 
 class XmlError(KinetreeError):
@@ -68,9 +70,10 @@ def read(path: Path) -> bytes:
 
 class _Reader:
     def __init__(self, source: str | bytes) -> None:
-        # Text in triple quotes starts with a blank line, which XML forbids before a declaration.
-        self._source = source.lstrip("\ufeff \t\r\n") if isinstance(source, str) else source
-        self._skipped = source.count("\n", 0, len(source) - len(self._source)) if isinstance(source, str) else 0
+        # Text that is pasted, or in triple quotes, starts with a blank line, which XML forbids before a declaration.
+        self._source = source.lstrip("\ufeff \t\r\n") if isinstance(source, str) else _BLANK_LINES.sub(b"", source)
+        skipped = source[: len(source) - len(self._source)]
+        self._skipped = skipped.count("\n") if isinstance(skipped, str) else skipped.count(b"\n")
         self._open = [Element("", "", {}, 0)]
         self._prefixes: list[dict[str, str]] = [{}]  # of each open element
         self._count = 0
@@ -127,8 +130,18 @@ class _Reader:
         line = "".join(text.splitlines()[error.lineno - 1 : error.lineno])
         if any(quote in line[max(error.offset - 1, 0) : error.offset + 2] for quote in _CURLY_QUOTES):
             return f'{cause}; put straight quotes (") round a value'
+        if error.code == _CODES[expat.errors.XML_ERROR_INCORRECT_ENCODING]:
+            return f"{cause}; delete the encoding from the first line, as the file is saved in another"
         if "\ufffd" in line:
             return f"{cause}; save the file as UTF-8"
+        if (found := line[error.offset : error.offset + 1]).isspace() and not found.isascii():
+            return f"{cause}; there is a special space (U+{ord(found):04X}) here; use a plain one"
+        if line.startswith("```"):
+            return f"{cause}; this line is a fence from Markdown; delete it"
+        if line[: error.offset].endswith("--"):
+            return f'{cause}; a comment can\'t hold "--"'
+        if error.code == _CODES[expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT] and self._root:
+            return f"{cause}; there may be only one <{self._root.name}>, and nothing after it"
         if "&" in line[: error.offset + 1] and error.code in _AMPERSAND_ERRORS:
             return f'{cause}; write "&" as "&amp;"'
         if len(self._open) > 1 and error.code in _UNCLOSED_ERRORS:

@@ -160,6 +160,8 @@ def _explain(error: json.JSONDecodeError) -> str:
         cause = "the file ends too soon; it may be cut off"
     elif any(quote in line for quote in _CURLY_QUOTES):
         cause = 'this line has curly quotes; JSON needs straight ones (")'
+    elif rest.startswith("```"):
+        cause = "this line is a fence from Markdown; delete it"
     elif rest.startswith("'"):
         cause = 'JSON needs double quotes ("), not single ones'
     elif rest.startswith(("//", "/*", "#")):

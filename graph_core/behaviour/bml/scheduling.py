@@ -30,6 +30,10 @@ class Facts(NamedTuple):
 def schedule(block: Block, shapes: dict[str, Shape], elsewhere: Elsewhere) -> Times:
     """What can't be met is dropped from `block` and from `shapes`, and added to the block's faults."""
     while True:
+        # Most blocks squeeze nothing. Lengths that are settled before the ties don't each push all that follows.
+        solver = _Solver(block, shapes, elsewhere, None)
+        if solver.tie_at_natural_lengths():
+            return solver.relax()
         solver = _Solver(block, shapes, elsewhere, None)
         if solver.tie():
             return solver.relax()
@@ -84,6 +88,25 @@ class _Solver:
             self._keep_if_free(tie)
         return len(block.faults) == faults
 
+    def tie_at_natural_lengths(self) -> bool:
+        """Whether every tie holds with only those stretched that are tied twice. Nothing is dropped."""
+        requests = self._block.requests
+        for name, request in requests.items():
+            shape, points = self._shapes[name], self._points[name]
+            if not self._stretch(request):
+                for (first, second), (since, until) in zip(pairwise(points), pairwise(shape.natural), strict=True):
+                    self._network.prefer_gap(first, second, until - since)
+        ties = [
+            (tie, requests[name]) for name in self._order if name in self._given for tie in _ties_of(requests[name])
+        ]
+        try:
+            for tie, owner in [*ties, *((tie, None) for each in self._block.constraints for tie in each.ties)]:
+                self._keep(tie, "", owner)
+        except RefusalError:
+            return False
+        absent = (request for name, request in requests.items() if name not in self._given)
+        return all(self._keep_if_free(tie) for request in absent for tie in _ties_of(request))
+
     def relax(self) -> Times:
         """Spend the freedom that the ties have left."""
         network, requests = self._network, self._block.requests
@@ -134,13 +157,13 @@ class _Solver:
         elif not (network.require_gap if tie.relation == "at" else network.require)(first, second, before - after):
             raise _impossible(f"{what} can't be met: {self._why(tie, owner)}")
 
-    def _keep_if_free(self, tie: Tie) -> None:
-        """For a behaviour that isn't played, whose ties must never be the cause of a warning."""
+    def _keep_if_free(self, tie: Tie) -> bool:
+        """For a behaviour that isn't played, whose ties must never be the cause of a warning. False if it clashes."""
         try:
             (first, before), (second, after) = self._point(tie.first), self._point(tie.second)
         except RefusalError:
-            return
-        self._network.require(first, second, before - after)
+            return True
+        return self._network.require(first, second, before - after)
 
     def _why(self, tie: Tie, owner: Request | None) -> str:
         if owner and owner.id in self._circular:

@@ -105,3 +105,9 @@ def test_in_any_tangle_what_is_played_keeps_its_order_and_its_ties(seed):
         for sync, (ref, offset) in pins[each.id].items():
             if ref in times(found):
                 assert each.times[sync] == pytest.approx(times(found)[ref] + offset, abs=1e-6)
+
+
+def test_the_longest_chain_keeps_every_natural_length():
+    chain = "".join(nod(f"n{number}", start=f"n{number + 1}:end") for number in range(499)) + nod("n499")
+    found = times(checked(chain))
+    assert [found[f"n{number}:start"] for number in range(500)] == pytest.approx(range(499, -1, -1))

@@ -47,7 +47,7 @@ class Scope:
         self.outputs: dict[str, Output | None] = {}
         self._absent: set[str] = set()  # nodes that give nothing, because they or their sources are muted
         raw_nodes = self.section("nodes")
-        unit.count_nodes(len(raw_nodes) + 1)
+        unit.count_nodes(max(len(raw_nodes), 1))
         self.nodes = {node_id: parse_node(raw) for node_id, raw in raw_nodes.items()}
         self.used = self._feeding_the_output() if used else set()
 

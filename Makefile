@@ -2,7 +2,7 @@
 
 BIN := .venv/bin
 PYTHON ?= $(if $(wildcard $(BIN)/pip),$(BIN)/python,python3)
-BENCHMARKS ?= peers graphs ik loading world feet takes matching audit stack reach face gaze bml actions espresso crowds
+BENCHMARKS ?= peers scaling graphs ik loading world feet takes matching audit stack reach face gaze bml actions espresso crowds
 WINDOW_BENCHMARKS ?= editor playing
 FOR ?= $(BIN)/python
 

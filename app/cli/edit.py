@@ -16,7 +16,8 @@ _DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 def edit(
     file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="A graph, scene, script, replay, motion file or builtin:NAME.")
+        str | None,
+        typer.Argument(metavar="[FILE]", help="A graph, scene, script, replay, motion file or builtin:NAME."),
     ] = None,
     screenshot: Annotated[
         Path | None, typer.Option(metavar="OUT.png", help="Save a picture of the window and quit.")

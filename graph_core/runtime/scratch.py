@@ -12,7 +12,7 @@ from graph_core.runtime.program import Program, aligned_floats, column
 from graph_core.runtime.records import GroundKind
 from graph_core.runtime.warming import warm
 
-NO_PLACES = np.empty((0, 0, 3))  # for a step that is not to place the joints
+NO_PLACES: Floats = np.empty((0, 0, 3))  # for a step that is not to place the joints
 
 _MOST_LANES = 1024
 _MOST_BYTES = 32 << 20

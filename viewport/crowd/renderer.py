@@ -21,6 +21,11 @@ _SHADOW_REACH = 2.5  # radii from a body's centre
 _CASTS_SHADOW = 0.5  # the least alpha that does
 
 
+def most_copies(joints: int) -> int:
+    """How many one call can draw, which is as many as the driver has room for in a table."""
+    return max(int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_BUFFER_SIZE)) // (4 * joints), 1)
+
+
 class CrowdRenderer:
     def __init__(self) -> None:
         self._bodies, self._shadows = Shading("member"), Shading("flattened")
@@ -49,9 +54,8 @@ class CrowdRenderer:
         self._shadows.release()
 
     def _posed(self, troops: Sequence[Troop], shot: Shot, reach: float) -> Iterator[Skin]:
-        room = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_BUFFER_SIZE))
         for troop in troops:
-            most = max(room // (4 * troop.matrices.shape[1]), 1)
+            most = most_copies(troop.matrices.shape[1])
             notes = np.full((len(troop.matrices), 4), -1.0)
             notes[:, 3] = troop.floors - shot.origin[1]
             if troop.dyes is not None:

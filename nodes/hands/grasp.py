@@ -7,7 +7,7 @@ from graph_core.behaviour.grasps.hand import Hand, hand_of, has_arms
 from graph_core.behaviour.grasps.shapes import ROOM, WIDEST, shape_of
 from graph_core.behaviour.grasps.solids import NO_SHAPE, SPHERE
 from graph_core.behaviour.grasps.taxonomies import Grasp as GraspType
-from graph_core.behaviour.grasps.taxonomies import grasp_named, grasp_names
+from graph_core.behaviour.grasps.taxonomies import KnownGrasps, grasp_named, grasp_names
 from graph_core.compiler.builder import ProgramBuilder
 from graph_core.compiler.ops import Op
 from graph_core.document.entries import StageNode
@@ -82,6 +82,7 @@ class Grasp(StageNode, tag="grasp", frozen=True, kw_only=True):
             ],
             settings=_Wrist(hand.wrist, self.space is HeldSpace.WORLD, *hand.axes),
             numbers=_shapes(hand, types),
+            details=KnownGrasps(tuple(grasp_names())),
         )
 
 

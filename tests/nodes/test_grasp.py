@@ -7,9 +7,10 @@ from scipy.spatial.transform import Rotation
 import graph_core as kt
 from graph_core.behaviour.grasps import Solid, candidate_grasps, choose_grasp, discomfort, grasp_names, taxonomies
 from graph_core.behaviour.grasps.wrists import degrees_of
+from tests.docs.pages import samples
+from tests.graph_core.behaviour.performing.bars import finish, kitchen
 from tests.nodes.hand_trials import DIGITS, OBJECTS, at, clearances, pose, stack, take
 from tests.rigs import wire
-from tests.test_docs import samples
 
 CASES = [(grasp, *each) for grasp, objects in OBJECTS.items() for each in objects]
 FLAT = dict.fromkeys(DIGITS, (0, 0, 0, 0))
@@ -151,6 +152,21 @@ def test_a_users_own_grasp_shapes_the_hand():
     body = pose(kt.Character(stack.__wrapped__()), right_grip=1, right_grasp=grasp_names().index("mine:flat"))
     middle, little = (at(body, f"right_{digit}_3") - at(body, f"right_{digit}_1") for digit in ("middle", "little"))
     assert middle @ little == pytest.approx(0, abs=1e-5)
+
+
+@pytest.mark.usefixtures("own_grasps")
+@pytest.mark.parametrize("late", [False, True])
+def test_a_grasp_that_is_registered_after_the_graph_was_loaded_is_warned_of(late):
+    world, me = kitchen()
+    kt.register_grasps("mine", {"can": taxonomies.grasp_named("schlesinger:cylindrical")})
+    if not late:
+        me.use(kt.load("builtin:humanoid"))
+    me.perform(
+        '<ActionScript version="1"><Objects><Object id="cup" kind="movable"/></Objects><Actions><RightHand id="r">'
+        '<Manipulate id="m" object="cup" graspType="mine:can"><Place id="p" position="-0.2 1 0.42"/></Manipulate>'
+        "</RightHand></Actions></ActionScript>"
+    )
+    assert [event.name for event in finish(world, me) if event.kind == "warning"] == ["unknown_grasp"] * late
 
 
 @pytest.mark.usefixtures("own_grasps")

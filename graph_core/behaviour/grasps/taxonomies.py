@@ -105,6 +105,13 @@ _grasps: dict[str, Grasp] = {
 _BUILT_IN = {name.partition(":")[0] for name in _grasps}
 
 
+@dataclass(frozen=True)
+class KnownGrasps:
+    """The types that there were when a grasp node was compiled."""
+
+    names: tuple[str, ...]
+
+
 def register_grasps(taxonomy: str, types: Mapping[str, Grasp]) -> None:
     """Add types of grasp, which scripts and scenes then name as "taxonomy:type". Call it before loading them."""
     if not isinstance(types, Mapping) or not all(isinstance(grasp, Grasp) for grasp in types.values()):

@@ -105,6 +105,7 @@ class Arm:
         values[f"{side}_grip"] = self.closure
         if self.grip is not None and self.grip is not self._shaped and share >= move.reshape:
             values, self._shaped = values | self.grip.variables, self.grip
+            _warn_if_unknown(actor, self.grip.grasp)
         if share == 1 and not self.weight:
             values |= {name: actor.default(name) for name in (f"{side}_wrist_turned", f"{side}_held_shape")}
             self.move = self.grip = self._shaped = None
@@ -171,3 +172,10 @@ def lift_for(actor: Actor, load: Load, stand: Frame) -> float:
 def _same(one: Frame, other: Frame) -> bool:
     alike = abs(float(one.rotation @ other.rotation))
     return bool(np.abs(one.position - other.position).max() < _UNMOVED and alike > 1 - 1e-9)
+
+
+def _warn_if_unknown(actor: Actor, grasp: str) -> None:
+    details = (stage.details for stage in actor.body._simulation.program.stages.values())
+    if any(isinstance(each, grasps.KnownGrasps) and grasp not in each.names for each in details):
+        message = f'"{grasp}" was registered after the graph of "{actor.name}" was loaded, so it plays as another'
+        actor.send("warning", "unknown_grasp", message)

@@ -28,17 +28,10 @@ class Act:
         self.behaviour = behaviour  # None if it isn't played, and only keeps the place of those tied to it
         self.times: list[float] = []  # of each sync, in the world's seconds
         self.passed = 0  # how many of them
+        self.playing = self.over = False
         self.expected: dict[int, float] = {}  # the behaviour's own forecasts
         self._progress, self._at = 0.0, 0.0
         self._left: float | None = None  # seconds of its fade
-
-    @property
-    def playing(self) -> bool:
-        return 0 < self.passed < len(self.times)
-
-    @property
-    def over(self) -> bool:
-        return self.passed == len(self.times)
 
     @property
     def cancelled(self) -> bool:
@@ -80,6 +73,8 @@ class Act:
     def pass_sync(self) -> None:
         self._progress, self._at = float(self.passed), self.times[self.passed]
         self.passed += 1
+        self.over = self.passed == len(self.times)
+        self.playing = not self.over
 
     def move_on(self, now: float) -> None:
         """To a time before its next sync."""

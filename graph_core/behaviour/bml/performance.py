@@ -147,9 +147,11 @@ class Performance:
         """Pass the syncs that are due, and gather what those that are playing want. Returns who failed."""
         failed = []
         for act in self.acts.values():
+            if act.over:
+                continue
             behaviour = act.behaviour
             try:
-                while act.passed < len(act.times) and act.times[act.passed] <= until + INSTANT:
+                while not act.over and act.times[act.passed] <= until + INSTANT:
                     if behaviour and not act.passed:
                         behaviour.begin(actor, act, [each for each in others() if each is not act])
                     if behaviour:
@@ -173,7 +175,8 @@ class Performance:
         feedback.warn(actor, self.block.id, fault, self.file)
         stand_in = self.acts[act.name] = Act(self.block.id, act.name, None, act.shape, frozenset())
         stand_in.times = act.times[: act.passed] + [now] * (len(act.times) - act.passed)
-        stand_in.passed = len(act.times)
+        while not stand_in.over:
+            stand_in.pass_sync()
         return fault
 
 

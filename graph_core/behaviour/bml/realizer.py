@@ -115,7 +115,11 @@ class Realizer(Activity):
                 self._carry_on(actor, performance, failed, until)
                 moved = True
             performance.has_feet |= self._wishes.feet.asked > asked
-        if performance.ended is None and all(act.over for act in performance.played()):
+        if (
+            performance.ended is None
+            and performance.end <= until + INSTANT
+            and all(act.over for act in performance.played())
+        ):
             self._end(actor, performance, max(performance.end, performance.start, now))
         if performance.replanned and performance.ended is None and not performance.unsure:
             self._predict(actor, performance)

@@ -12,6 +12,7 @@ _CLOSURE_SMOOTHING = 0.1
 _HELD = 0.044  # seconds that a closure stays complete, so that a frame falls on it even at 24 a second
 _EDGE = 0.04  # seconds in which the mouth leaves its rest, and comes back to it
 _BEAT = 0.05  # seconds
+_NEARLY = 1e-6  # of a window; nearer its edge than this, rounding could give less than 0
 _CLOSURES = ("viseme_PBM", "viseme_FV")
 _PARTED = ("viseme_ShCh", "viseme_wide", "viseme_open", "viseme_tTeeth")  # rounding alone goes on through a closure
 
@@ -24,7 +25,8 @@ class Lips:
             for shape in spread(shapes_of(phoneme.text), phoneme.start, phoneme.end):
                 name = f"viseme_{shape.text}"
                 span = self._long_enough(shape) if name in _CLOSURES else shape
-                first, last = max(span.start - _SMOOTHING / 2, 0), min(span.end + _SMOOTHING / 2, duration)
+                reach = (_CLOSURE_SMOOTHING if name in _CLOSURES else _SMOOTHING) / 2
+                first, last = max(span.start - reach, 0), min(span.end + reach, duration)
                 for beat in range(int(first / _BEAT), int(last / _BEAT) + 1):
                     self._near.setdefault(beat, []).append((name, span))
 
@@ -59,10 +61,11 @@ def _closed(span: Span, time: float) -> float:
 
 def _smoothed(span: Span, time: float, width: float) -> float:
     """The share of a raised-cosine window about `time` that the span covers."""
-    return max(_risen(time - span.start, width) - _risen(time - span.end, width), 0.0)
+    covered = _risen(time - span.start, width) - _risen(time - span.end, width)
+    return covered if covered > 0 else 0.0
 
 
 def _risen(since: float, width: float) -> float:
     """A step at 0, smoothed by that window."""
     share = since / width + 0.5
-    return 0.0 if share <= 0 else 1.0 if share >= 1 else max(share - math.sin(math.tau * share) / math.tau, 0.0)
+    return 0.0 if share <= _NEARLY else 1.0 if share >= 1 else share - math.sin(math.tau * share) / math.tau

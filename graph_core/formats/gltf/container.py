@@ -30,7 +30,8 @@ def unpack(data: bytes) -> tuple[Document, memoryview | None]:
     source = bytes(text).removeprefix(codecs.BOM_UTF8).rstrip(b"\0")
     try:
         _check(msgspec.json.decode(source, type=Header))
-        return msgspec.json.decode(source, type=Document), binary
+        # glTF lets an integer be written as 3.0 or 3e0.
+        return msgspec.json.decode(source, type=Document, strict=False), binary
     except msgspec.ValidationError as error:
         raise FaultError(f"this is not valid glTF: {error}") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

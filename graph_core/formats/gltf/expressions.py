@@ -58,7 +58,7 @@ def read_expressions(
 ) -> dict[str, list[Bind]]:
     """Those that move a morph target. A fault in them spoils nothing else."""
     try:
-        extensions = msgspec.json.decode(document.extensions or b"{}", type=_Extensions)
+        extensions = msgspec.json.decode(document.extensions or b"{}", type=_Extensions, strict=False)
     except msgspec.ValidationError as error:
         warnings.append(f"its VRM expressions are left out: {error}")
         return {}

@@ -46,7 +46,8 @@ class Primitives:
             place = f"mesh {index}, primitive {count}"
             self._data.spend(_PRIMITIVE_COST, place)
             if primitive.mode < _TRIANGLES or "POSITION" not in primitive.attributes:
-                self._warnings.append(f"mesh {index} has points or lines, which are left out")
+                what = "points or lines" if primitive.mode < _TRIANGLES else "triangles with no POSITION"
+                self._warnings.append(f"mesh {index} has {what}, which are left out")
                 continue
             skin = node.skin if "JOINTS_0" in primitive.attributes else None
             bones, binds = (np.array([number]), np.eye(4)[None]) if skin is None else self._skin(skin, number)
@@ -118,9 +119,9 @@ class _Corners:
 
     def attribute(self, attributes: dict[str, Any], name: str, *kinds: str) -> Floats | None:
         index = attributes.get(name, -1)
-        if not isinstance(index, int) or index < 0:
+        if not isinstance(index, int | float) or index < 0 or index % 1:
             return None
-        return self._chosen(self._data.floats(index, f"{self._place}, {name}", *kinds), name)
+        return self._chosen(self._data.floats(int(index), f"{self._place}, {name}", *kinds), name)
 
     def rigid(self) -> tuple[Indices, Floats]:
         return strongest_first(np.zeros((len(self._rows), 1), int), np.ones((len(self._rows), 1)))

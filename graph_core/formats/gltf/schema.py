@@ -51,8 +51,11 @@ class SparseValues(_Object):
 
 class SparseIndices(_Object):
     buffer_view: Count
-    component_type: Literal[5121, 5123, 5125]
+    component_type: int
     byte_offset: Count = 0
+
+    def __post_init__(self) -> None:
+        _check_component_type(self.component_type, (5121, 5123, 5125))
 
 
 class Sparse(_Object):
@@ -62,13 +65,16 @@ class Sparse(_Object):
 
 
 class Accessor(_Object):
-    component_type: Literal[5120, 5121, 5122, 5123, 5125, 5126]
+    component_type: int
     count: Count
     type: Literal["SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"]
     buffer_view: Count | None = None
     byte_offset: Count = 0
     normalized: bool = False
     sparse: Sparse | None = None
+
+    def __post_init__(self) -> None:
+        _check_component_type(self.component_type, (5120, 5121, 5122, 5123, 5125, 5126))
 
 
 class Node(_Object):
@@ -96,7 +102,7 @@ class Primitive(_Object):
     attributes: dict[str, Count]
     indices: Count | None = None
     material: int | None = None  # early VRM exporters write -1 for none
-    mode: Literal[0, 1, 2, 3, 4, 5, 6] = 4
+    mode: Annotated[int, msgspec.Meta(ge=0, le=6)] = 4
     targets: list[dict[str, Any]] = []
     extras: Any = None
 
@@ -216,3 +222,9 @@ def pick(items: Sequence[_Item], index: int, kind: str, place: str) -> _Item:
     if index >= len(items):
         raise FaultError(f"{place} refers to {kind} {index}, but there are only {len(items)}")
     return items[index]
+
+
+def _check_component_type(code: int, allowed: tuple[int, ...]) -> None:
+    """A `Literal` would refuse 5126.0, which glTF allows."""
+    if code not in allowed:
+        raise ValueError(f"componentType {code} is none of {', '.join(map(str, allowed))}")

@@ -9,7 +9,7 @@ import numpy as np
 from graph_core.formats.gltf.writing_buffer import Glb
 from graph_core.formats.gltf.writing_meshes import add_child, add_meshes
 from graph_core.formats.names import distinct
-from graph_core.motion.arrays import Flags, Floats
+from graph_core.motion.arrays import Flags, Floats, unit
 from graph_core.motion.asset import Asset, Mesh, Morph
 from graph_core.motion.clip import Clip
 from graph_core.motion.skeleton import Skeleton
@@ -45,7 +45,7 @@ def write_glb(path: Path, character: Asset, clips: Sequence[Clip]) -> None:
 
 
 def _add_joints(glb: Glb, skeleton: Skeleton) -> None:
-    rest = skeleton.rest._replace(rotations=_unit(skeleton.rest.rotations))
+    rest = skeleton.rest._replace(rotations=unit(skeleton.rest.rotations))
     for joint, (name, parent) in enumerate(zip(skeleton.joints, skeleton.parents.tolist(), strict=True)):
         node = {"name": name} | {path: track[joint].tolist() for path, track in zip(_PATHS, rest, strict=True)}
         add_child(glb, parent, node) if parent >= 0 else glb.add("nodes", node)
@@ -75,7 +75,7 @@ def _joint_channels(clip: Clip, keyed: Flags) -> Iterator[_Channel]:
     for joint, part in np.argwhere(keyed).tolist():
         values = clip.frames[part][:, joint]
         if _PATHS[part] == "rotation":
-            values = _unit(_without_flips(values))
+            values = unit(_without_flips(values))
         if len(values) > 2 and np.ptp(values, axis=0).max() <= _STILL:
             yield _Channel(joint, _PATHS[part], times[[0, -1]], values[[0, 0]], False)
         else:
@@ -105,10 +105,6 @@ def _add_animation(glb: Glb, name: str, channels: Sequence[_Channel]) -> None:
     ]
     targets = [{"sampler": n, "target": {"node": each.node, "path": each.path}} for n, each in enumerate(channels)]
     glb.add("animations", {"name": name, "samplers": samplers, "channels": targets})
-
-
-def _unit(rotations: Floats) -> Floats:
-    return rotations / np.linalg.norm(rotations, axis=-1, keepdims=True)
 
 
 def _without_flips(rotations: Floats) -> Floats:

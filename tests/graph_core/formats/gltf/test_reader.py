@@ -1,4 +1,5 @@
 import base64
+import json
 import math
 
 import numpy as np
@@ -172,3 +173,17 @@ def test_a_texture_that_cannot_be_had_is_a_warning(tmp_path, uri, cause):
     asset = textured({"uri": uri}).read(tmp_path)
     assert asset.meshes[0].texture is None
     assert "model.glb: the texture in image 0 is left out" in asset.warnings[0] and cause in asset.warnings[0]
+
+
+def test_integers_may_be_written_with_a_point(tmp_path):
+    (tmp_path / "a.gltf").write_text(json.dumps(json.loads(everything().gltf(), parse_int=float)))
+    asset = kt.read_asset(tmp_path / "a.gltf")
+    corners = np.array([[-1, 0, 0], [-1, 2.01, 0], [-3.01, 0, 2.01]])
+    assert drawn(asset, "act", 0.2)[0][0] == pytest.approx(corners, abs=1e-5)
+    assert asset.meshes[0].texture.wrap == ("clamp", "repeat")
+
+
+def test_a_primitive_without_positions_is_left_out_for_that_reason(tmp_path):
+    document = everything()
+    document["meshes"][0]["primitives"].append({"attributes": {}})
+    assert "mesh 0 has triangles with no POSITION" in document.read(tmp_path).warnings[0]

@@ -92,10 +92,17 @@ class _Job:
         if (theirs := version("kinetree")) != self._release:
             raise KinetreeError(f"a worker has Kinetree {theirs}, and this is {self._release}; results could differ")
         try:
-            graph = unwrap(parcel)
-        except KinetreeError as error:
+            return self._work(_opened(parcel), self._task)
+        except OSError as error:
+            # Dask raises it again in the client, where it would pass for a lost connection, or a wait that timed out.
             raise KinetreeError(f"on a worker: {error}") from None
-        return self._work(graph, self._task)
+
+
+def _opened(parcel: Parcel) -> Graph:
+    try:
+        return unwrap(parcel)
+    except KinetreeError as error:
+        raise KinetreeError(f"on a worker: {error}") from None
 
 
 @contextmanager

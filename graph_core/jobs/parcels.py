@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 import threading
+import weakref
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ _GRAPH = "graph.json"
 _KEPT = 2
 
 _lock = threading.Lock()
-_opened: dict[str, tuple[Graph, tempfile.TemporaryDirectory[str]]] = {}
+_opened: dict[str, Graph] = {}
 
 
 class Parcel(NamedTuple):
@@ -46,7 +47,9 @@ def unwrap(parcel: Parcel) -> Graph:
             graph = load(Path(scratch.name, _GRAPH), strict=False)
             graph._name = parcel.name
             graph._runnable()
-            _opened[parcel.digest] = graph, scratch
+            # A worker's other threads may still be in a graph that is no longer kept here.
+            weakref.finalize(graph, scratch.cleanup)
+            _opened[parcel.digest] = graph
             for digest in list(_opened)[:-_KEPT]:
                 del _opened[digest]
-        return _opened[parcel.digest][0]
+        return _opened[parcel.digest]

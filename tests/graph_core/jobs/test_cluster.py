@@ -1,5 +1,6 @@
 """A real Dask cluster of separate processes, on this machine alone. The tests run in order, and wear it down."""
 
+import gc
 import os
 import shutil
 import socket
@@ -15,7 +16,7 @@ from graph_core.audit.report import as_json
 from graph_core.datasets import shards
 from graph_core.jobs import cluster as dask_crew
 from graph_core.jobs.crews import crew_for
-from graph_core.jobs.parcels import wrap
+from graph_core.jobs.parcels import unwrap, wrap
 from tests.app.cli.commands import kinetree, slide_graph
 from tests.graph_core.audit.faults import gaits
 from tests.graph_core.datasets.test_baking import contents
@@ -60,6 +61,26 @@ def test_a_dataset_has_the_same_bytes_from_workers_that_lack_its_files(capsys, m
     monkeypatch.setattr(dask_crew, "wrap", wrap_and_remove)
     assert kinetree(capsys, *arguments, "-o", tmp_path / "there", "--scheduler", cluster[0])[0] == 0
     assert contents(tmp_path / "there") == contents(tmp_path / "here")
+
+
+@pytest.mark.parametrize("error", [OSError("no space left"), TimeoutError("no space left")])
+def test_what_the_system_refuses_a_worker_is_not_taken_for_a_lost_connection(tmp_path, cluster, error):
+    def work(graph, error):
+        raise error
+
+    with crew_for(kt.load(slide_graph(tmp_path)), cluster[0]) as crew, pytest.raises(kt.KinetreeError) as raised:
+        list(crew(work, [error]))
+    assert str(raised.value) == "on a worker: no space left"
+
+
+def test_a_worker_keeps_a_graphs_files_for_as_long_as_a_task_has_the_graph(tmp_path):
+    extras = ({f"unused_{number}": {"type": "clip", "asset": "slide"}} for number in range(4))
+    first, *_ = (unwrap(wrap(kt.load(slide_graph(tmp_path, **nodes)))) for nodes in extras)
+    folder = first._document.folder
+    assert list(folder.rglob("*.bvh"))
+    del first
+    gc.collect()
+    assert not folder.exists()
 
 
 def test_an_audit_gives_the_same_report_though_a_worker_is_killed_in_the_middle(monkeypatch, cluster):

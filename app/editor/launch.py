@@ -10,6 +10,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 
 from app.editor.assets.jobs import Job
 from app.editor.assets.reading import read_graph
+from app.editor.garbage import collected_by_the_event_loop
 from app.editor.overrides import guard_overrides
 from app.editor.performing.sheet import is_script, read_draft
 from app.editor.profile import Profile
@@ -60,9 +61,10 @@ def run_editor(file: str | None, screenshot: Path | None) -> int:
     old_handler = signal.signal(signal.SIGINT, lambda *_: QtCore.QTimer.singleShot(0, window, window.close))
     old_hook, sys.excepthook = sys.excepthook, report
     try:
-        window.files.open(file, begun=reading)
-        window.files.jobs.run(lambda _: None, lambda _: window.files.recover(), "Nothing was recovered.")
-        return application.exec()
+        with collected_by_the_event_loop():
+            window.files.open(file, begun=reading)
+            window.files.jobs.run(lambda _: None, lambda _: window.files.recover(), "Nothing was recovered.")
+            return application.exec()
     finally:
         sys.excepthook = old_hook
         signal.signal(signal.SIGINT, old_handler)

@@ -32,17 +32,19 @@ class Cargo(QtCore.QMimeData):
 
 def start_drag(source: QtWidgets.QWidget, thing: Dragged) -> None:
     font, text = theme.font(12), thing[-1][:40]
-    picture = QtGui.QPixmap(QtGui.QFontMetrics(font).horizontalAdvance(text) + 20, 22)
+    area = QtCore.QRect(0, 0, QtGui.QFontMetrics(font).horizontalAdvance(text) + 20, 22)
+    picture = QtGui.QPixmap(area.size() * source.devicePixelRatioF())
+    picture.setDevicePixelRatio(source.devicePixelRatioF())
     picture.fill(QtGui.QColor(theme.family_color("Sources" if isinstance(thing, DraggedClip) else "Values")))
     with QtGui.QPainter(picture) as painter:
         painter.setFont(font)
         painter.setPen(QtGui.QColor("#ffffff"))
-        painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, text)
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
     # The window owns it, as the drop is an edit, which may replace `source`.
     drag = QtGui.QDrag(source.window())
     drag.setMimeData(Cargo(thing))
     drag.setPixmap(picture)
-    drag.setHotSpot(QtCore.QPoint(picture.width() + 8, 11))
+    drag.setHotSpot(QtCore.QPoint(area.width() + 8, 11))
     drag.exec(Qt.DropAction.CopyAction)
 
 

@@ -19,6 +19,7 @@ from app.editor.performing.sheet import Draft
 from app.editor.session import Session
 from app.editor.theme import apply_theme
 from app.editor.window import EditorWindow
+from docs.take_animation import film
 from graph_core.runtime.warming import warm
 from tests.app.editor.performing.author import Author
 from tests.app.editor.tutorial import SECTIONS, Reader
@@ -64,6 +65,10 @@ class Photographer(Reader):
         Image.fromqpixmap(window.grab(area)).convert("RGB").save(IMAGES / f"{name}.png", optimize=True)
         window.setUpdatesEnabled(False)
         print(IMAGES / f"{name}.png")
+
+
+def the_animation(reader):
+    film(reader, IMAGES / "editor.gif")
 
 
 def the_humanoid(reader):
@@ -133,7 +138,7 @@ def main():
         reader = Photographer(Waiter(), window, Path(folder))
         reader.settle()
         window.setUpdatesEnabled(False)
-        for follow in (*SECTIONS, the_ninjas_states, the_humanoid, the_scripts):
+        for follow in (*SECTIONS, the_ninjas_states, the_animation, the_humanoid, the_scripts):
             follow(reader)
         window.close()
     # It draws through EGL, which can't share a process with the window's OpenGL.

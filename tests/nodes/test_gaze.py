@@ -4,9 +4,9 @@ import pytest
 import graph_core as kt
 from graph_core.world.scene.scene import Scene
 from graph_core.world.world import World
+from tests.docs.pages import samples
 from tests.nodes.gazing import STAGES, ahead, angles, between, film, miss, order, place, stacked, toward, turn
 from tests.rigs import character, motion, wire
-from tests.test_docs import samples
 
 NO_EYES = {"left_eye": "", "right_eye": ""}
 

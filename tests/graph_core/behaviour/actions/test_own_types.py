@@ -95,7 +95,7 @@ def test_a_faulty_type_is_not_registered(name, text, cause):
 
 
 def test_the_manuals_samples_work(tmp_path):
-    from tests.test_docs import samples
+    from tests.docs.pages import samples
 
     for sample in samples("docs/actions.md", "python"):
         exec(sample, {})

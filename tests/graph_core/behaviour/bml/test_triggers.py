@@ -6,9 +6,9 @@ import pytest
 
 import graph_core as kt
 from tests.app.cli.commands import kinetree
+from tests.docs.pages import samples
 from tests.graph_core.behaviour.bml.blocks import bml, passed, play, warned
 from tests.graph_core.world.worlds import alone, box, run
-from tests.test_docs import samples
 
 GAZE = bml('<gaze id="g" target="bell" start="0" end="2"/>', "greet")
 

@@ -18,7 +18,7 @@ _AT_EASE = {variable: 0.0 for values in POSES.values() for variable in values}
 
 class Posture(Behaviour):
     syncs = HELD_SYNCS
-    claims = (Claim("posture", "ready", "relax"),)
+    claims: tuple[Claim, ...] = (Claim("posture", "ready", "relax"),)
 
     def __init__(self, given: Attributes) -> None:
         self._values: Values = {}

@@ -26,7 +26,8 @@ _READERS = {".bvh": _read_bvh, ".fbx": read_fbx, ".glb": read_gltf, ".gltf": rea
 MOTION_SUFFIXES = tuple(_READERS)
 
 _BUILTIN = "builtin:"
-_MANNEQUIN, _SWORD = BUILTIN_ASSETS = "builtin:mannequin", "builtin:sword"
+_SWORD = "builtin:sword"
+BUILTIN_ASSETS = "builtin:mannequin", _SWORD
 _SCALES = (1e-6, 1e6)
 _CACHED_FILES = 256
 _MOST_ENTRIES = 20_000

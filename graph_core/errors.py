@@ -41,6 +41,10 @@ def listing(names: Iterable[str]) -> str:
     return ", ".join(quoted[:_LISTED]) + more
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def chain(names: Sequence[str]) -> str:
     """A path from one name to the next, without the middle of a long one."""
     half = _LISTED // 2

@@ -10,6 +10,7 @@ import graph_core as kt
 from app.cli.info import printable
 from app.cli.options import SchedulerOption, SetOption, parse_settings
 from app.cli.progress import progress_bar
+from graph_core.errors import counted
 
 if TYPE_CHECKING:
     from graph_core.audit.auditing import Audit
@@ -62,7 +63,7 @@ def audit(
     if result.findings:
         nodes = ", ".join(dict.fromkeys(f'"{finding.node}"' for finding in result.findings))
         sys.stdout.flush()
-        raise kt.KinetreeError(printable(f"{file}: failed, with {_count(len(result.findings), 'finding')} at {nodes}"))
+        raise kt.KinetreeError(printable(f"{file}: failed, with {counted(len(result.findings), 'finding')} at {nodes}"))
 
 
 def _lines(result: "Audit", summary: dict[str, Any]) -> list[str]:
@@ -80,9 +81,9 @@ def _lines(result: "Audit", summary: dict[str, Any]) -> list[str]:
     for name, error in summary["speed_error_percent"].items():
         rows.append((f"{name} missed by, %", f"{error['mean']:.1f}", f"{error['max']:.1f}", ""))
     width = max(len(row[0]) for row in rows)
-    tried = f", {len(result.transitions) - len(untried)} of {_count(len(result.transitions), 'transition')}"
+    tried = f", {len(result.transitions) - len(untried)} of {counted(len(result.transitions), 'transition')}"
     lines = [
-        f"{result.name}: {_count(summary['settings'], 'setting')}, {_count(summary['changes'], 'change')}"
+        f"{result.name}: {counted(summary['settings'], 'setting')}, {counted(summary['changes'], 'change')}"
         + tried * bool(result.transitions),
         *([f"swept: {swept}"] if swept else []),
         *([f"held: {report.spell(result.held)}"] if result.held else []),
@@ -98,10 +99,6 @@ def _lines(result: "Audit", summary: dict[str, Any]) -> list[str]:
             "",
             f"{'note: ' * finding.advice}{report.place(finding)}: {report.headline(finding)}",
             f"  likely cause: {report.cause(finding)}",
-            f"  worst of {_count(finding.count, 'trial')}: {report.moment(finding.trial, finding.tick)}{joint}",
+            f"  worst of {counted(finding.count, 'trial')}: {report.moment(finding.trial, finding.tick)}{joint}",
         ]
     return lines if result.findings else [*lines, "", "passed"]
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"

@@ -11,7 +11,7 @@ from app.cli.dataset import CountOption, ForceOption, RecipeOption, SeedOption, 
 from app.cli.info import printable
 from app.cli.options import GroundName, GroundOption, SchedulerOption, SetOption, apply_settings
 from app.cli.replays import GraphOption, Replaying
-from graph_core.errors import listing
+from graph_core.errors import counted, listing
 from graph_core.formats.bvh.syntax import MAX_JOINT_FRAMES
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def bake(
     tell_warnings(graph)
     if replaying:
         replaying.tell_warnings(seconds)
-    print(f"{output}: {count} frame{'s' * (count > 1)} of {joints} joint{'s' * (joints > 1)}")
+    print(f"{output}: {counted(count, 'frame')} of {counted(joints, 'joint')}")
 
 
 def _chosen(world: "World", name: str | None) -> "Agent":

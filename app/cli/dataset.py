@@ -9,6 +9,7 @@ import typer
 import graph_core as kt
 from app.cli.options import parse_settings
 from app.cli.progress import progress_bar
+from graph_core.errors import counted
 
 CountOption = Annotated[
     int | None, typer.Option(metavar="N", help="Write a dataset of this many samples into the folder OUT.")
@@ -54,6 +55,6 @@ def bake_dataset(
     recipe = recipes.Recipe(data, "--set", program)
     with progress_bar() as progress:
         shards, kept, frames = baking.bake_dataset(graph, recipe, folder, count, seed, scheduler, force, progress)
-    made = f"{count:,} sample{'s' * (count > 1)} of {frames:,} frame{'s' * (frames > 1)}"
-    print(f"{folder}: {made} in {shards:,} shard{'s' * (shards > 1)}" + f", {kept:,} kept from before" * bool(kept))
+    made = f"{counted(count, 'sample')} of {counted(frames, 'frame')}"
+    print(f"{folder}: {made} in {counted(shards, 'shard')}" + f", {kept:,} kept from before" * bool(kept))
     return graph

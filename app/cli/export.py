@@ -7,7 +7,7 @@ import typer
 
 import graph_core as kt
 from app.cli.bake import tell_warnings
-from graph_core.errors import listing
+from graph_core.errors import counted, listing
 
 
 def export(
@@ -30,4 +30,4 @@ def export(
     graph = library(file) or kt.load(file, strict=False)
     names = export_clips(graph, output, clips or (), in_place)
     tell_warnings(graph)
-    print(f"{output}: {len(names)} animation{'s' * (len(names) > 1)}: {listing(names)}")
+    print(f"{output}: {counted(len(names), 'animation')}: {listing(names)}")

@@ -8,6 +8,7 @@ import numpy as np
 import typer
 
 from graph_core.assets import read_asset
+from graph_core.errors import counted
 from graph_core.formats.bvh.conventions import UNITS
 from graph_core.motion.analysis.takes import Stretch
 from graph_core.motion.analysis.verdict import analyse
@@ -36,8 +37,8 @@ def info(
     asset = read_asset(file, scale, up)
     is_bvh = file.lower().endswith(".bvh")
     lines = [file, *_conventions(asset, is_bvh and scale is None, is_bvh and up is None)]
-    lines += ["", f"{_count(len(asset.joints), 'joint')}:", *_tree(asset.skeleton)]
-    lines += ["", _count(len(asset.clips), "clip") + (":" if asset.clips else "")]
+    lines += ["", f"{counted(len(asset.joints), 'joint')}:", *_tree(asset.skeleton)]
+    lines += ["", counted(len(asset.clips), "clip") + (":" if asset.clips else "")]
     lines += [line for clip in asset.clips.values() for line in _clip(clip, asset)]
     print("\n".join(map(printable, lines)))
     for warning in asset.warnings:
@@ -47,10 +48,6 @@ def info(
 def printable(line: str) -> str:
     """A name must not be able to send commands to the terminal."""
     return "".join(ascii(letter)[1:-1] if letter < " " or "\x7f" <= letter <= "\x9f" else letter for letter in line)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _conventions(asset: Asset, scale_guessed: bool, up_guessed: bool) -> Iterator[str]:
@@ -75,7 +72,7 @@ def _tree(skeleton: Skeleton) -> Iterator[str]:
 
 
 def _clip(clip: Clip, asset: Asset) -> Iterator[str]:
-    yield f"  {clip.name}: {clip.duration:.3f} s, {_count(clip.frame_count, 'frame')} at {1 / clip.frame_time:.4g} fps"
+    yield f"  {clip.name}: {clip.duration:.3f} s, {counted(clip.frame_count, 'frame')} at {1 / clip.frame_time:.4g} fps"
     anatomy, names = find_anatomy(clip), clip.skeleton.joints
     if anatomy.legs:
         yield f"    hips: {names[anatomy.hips]}"

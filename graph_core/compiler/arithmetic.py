@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from graph_core.compiler.machines import machine_key
 from graph_core.compiler.scalars import Constant, Scalar, Stored, Values, compute, dot, length
 from graph_core.document.expressions import ExpressionError, is_machine_reading, name_of, parse
-from graph_core.errors import KinetreeError, unknown
+from graph_core.errors import KinetreeError, counted, unknown
 from graph_core.runtime.records import Code, MachineState
 
 _READINGS = {"state": "index", "progress": "progress", "time_left": "time_left", "transition": "transition"}
@@ -131,7 +131,7 @@ def _call(name: str, arguments: list[Any]) -> Values:
         raise KinetreeError(unknown("function", name, functions))
     counts = functions[name][0]
     if len(arguments) not in counts:
-        wanted = f"{counts[0]} or more values" if len(counts) > 1 else f"{counts[0]} value{'s' * (counts[0] > 1)}"
+        wanted = f"{counts[0]} or more values" if len(counts) > 1 else counted(counts[0], "value")
         raise KinetreeError(f"{name} takes {wanted}, not {len(arguments)}")
     return _by_axis(_BY_AXIS[name][1], *arguments) if name in _BY_AXIS else _WHOLE[name][1](*_widened(arguments))
 

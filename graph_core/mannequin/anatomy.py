@@ -87,18 +87,6 @@ def local_rotations(angles: Mapping[str, Floats], frames: int) -> Floats:
         if name in angles or name in _AT_REST:
             radians = np.radians(angles.get(name, np.zeros(frames)) - _AT_REST.get(name, 0))
             joints = [INDEX[joint] for joint in action]
-            turns = from_vectors(radians[:, None, None] * np.array([*action.values()]))
+            turns = quaternions.from_vectors(radians[:, None, None] * np.array([*action.values()]))
             rotations[:, joints] = quaternions.multiply(rotations[:, joints], turns)
     return rotations
-
-
-def from_vectors(vectors: Floats) -> Floats:
-    """(..., 4) rotations about (..., 3) axes, each by its length in radians."""
-    half = np.linalg.norm(vectors, axis=-1, keepdims=True) / 2
-    return np.concatenate([vectors * np.sinc(half / np.pi) / 2, np.cos(half)], axis=-1)
-
-
-def to_vectors(rotations: Floats) -> Floats:
-    """The inverse of `from_vectors`, the short way round."""
-    half = np.arccos(np.minimum(np.abs(rotations[..., 3:]), 1))
-    return rotations[..., :3] * np.copysign(2 / np.sinc(half / np.pi), rotations[..., 3:])

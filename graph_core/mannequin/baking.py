@@ -17,7 +17,8 @@ from graph_core.mannequin.skeleton import ACROSS, INDEX, JOINTS, PLACES, SIDES, 
 from graph_core.motion.arrays import Flags, Floats
 from graph_core.motion.bearing import in_space, on_ground
 from graph_core.motion.clip import Clip, Moment
-from graph_core.motion.quaternions import about_y, inverse, multiply, rotate
+from graph_core.motion.easing import smoothstep
+from graph_core.motion.quaternions import about_y, from_vectors, inverse, multiply, rotate, to_vectors
 from graph_core.motion.skeleton import Skeleton, Transforms
 
 _SHIFT = ("pelvis.left", "pelvis.up", "pelvis.ahead")  # metres from where the hips rest, on the path
@@ -119,7 +120,7 @@ def _keyed_pose(script: Script, times: Floats, path: _Path) -> tuple[Floats, Flo
     trunk = rotations[:, 0]
     for joint in ("spine", "chest", "upper_chest"):
         trunk = multiply(trunk, rotations[:, INDEX[joint]])
-    half = anatomy.from_vectors(anatomy.to_vectors(inverse(trunk)) * values.get(_STEADY, still)[:, None] / 2)
+    half = from_vectors(to_vectors(inverse(trunk)) * values.get(_STEADY, still)[:, None] / 2)
     for joint in ("neck", "head"):
         rotations[:, INDEX[joint]] = multiply(half, rotations[:, INDEX[joint]])
 
@@ -146,7 +147,7 @@ def _hold(script: Script, plants: list[Plant], limb: str, times: Floats, path: _
     for (left, start), (met, end) in pairwise(stays):
         during = (times > left.up) & (times < met.down)
         progress = (times[during] - left.up) / (met.down - left.up)
-        share = progress**2 * (3 - 2 * progress)
+        share = smoothstep(progress)
         _keep(hold, during, start + (end - start) * share[:, None])
         if turn := float(path.at(met.down)[1] - path.at(left.down)[1]):
             # On a curve a foot follows the path round, as the straight way would take it through the other.

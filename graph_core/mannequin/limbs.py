@@ -6,7 +6,7 @@ import numpy as np
 
 from graph_core.mannequin.cage import Cage, Loop, Tone, hinged, oval
 from graph_core.mannequin.skeleton import FINGERS, PLACES, TIPS
-from graph_core.motion.arrays import Floats
+from graph_core.motion.arrays import Floats, unit
 
 SHELL, TRIM, DARK = Tone
 
@@ -126,8 +126,8 @@ def _add_digit(cage: Cage, digit: str, base: Loop, radius: float) -> None:
     joints = [f"left_{digit}_{bone}" for bone in (1, 2, 3)]
     first, second, third = (PLACES[joint] for joint in joints)
     tip = TIPS[joints[-1]]
-    along = _unit(tip - second)
-    ahead = _unit(np.cross(along, (0, 1, 0)))
+    along = unit(tip - second)
+    ahead = unit(np.cross(along, (0, 1, 0)))
     up = np.cross(ahead, along)
     corners = np.array([up + ahead, up - ahead, -up - ahead, ahead - up]) * radius / np.sqrt(2)
     sections = [
@@ -140,7 +140,3 @@ def _add_digit(cage: Cage, digit: str, base: Loop, radius: float) -> None:
     for a, b in pairwise(loops):
         cage.tube(a, b)
     cage.quad(loops[-1])
-
-
-def _unit(vector: Floats) -> Floats:
-    return vector / np.linalg.norm(vector)

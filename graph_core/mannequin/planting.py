@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from graph_core.mannequin.anatomy import X, Y, from_vectors, to_vectors
+from graph_core.mannequin.anatomy import X, Y
 from graph_core.mannequin.curves import settle
 from graph_core.mannequin.skeleton import FINGERS, INDEX, PARENTS, PLACES, SIDES
 from graph_core.motion.arrays import Flags, Floats, unit
-from graph_core.motion.quaternions import IDENTITY, about_y, inverse, multiply, rotate, slerp
+from graph_core.motion.quaternions import IDENTITY, about_y, from_vectors, inverse, multiply, rotate, slerp, to_vectors
 
 # A knee or elbow straighter than this would snap, as its angle then changes without bound with its reach.
 _LEAST_BEND = np.radians(4)

@@ -21,9 +21,3 @@ def frozen(array: _Array) -> _Array:
 def unit(vectors: Floats) -> Floats:
     """`vectors` at length 1 along the last axis; a zero vector stays zero."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-
-
-def smoothstep(share: Floats) -> Floats:
-    """From 0 to 1 with no slope at either end, as `share` goes from 0 to 1."""
-    share = np.clip(share, 0, 1)
-    return share * share * (3 - 2 * share)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from graph_core.motion import quaternions
-from graph_core.motion.arrays import Flags, Floats, frozen, smoothstep
+from graph_core.motion.arrays import Flags, Floats, frozen
 from graph_core.motion.bearing import Ground, on_ground
 from graph_core.motion.caching import kept_while_used
+from graph_core.motion.easing import smoothstep
 from graph_core.motion.prepared import PreparedClip
 from graph_core.motion.skeleton import Skeleton, Transforms
 from graph_core.motion.soles import Sole, Stance

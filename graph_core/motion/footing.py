@@ -6,8 +6,9 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from graph_core.motion.arrays import Floats, smoothstep
+from graph_core.motion.arrays import Floats
 from graph_core.motion.bearing import Ground, on_ground
+from graph_core.motion.easing import smoothstep
 
 # Seconds. A loop up to this long is one cycle, and goes at one velocity.
 LONGEST_CYCLE = 3.0

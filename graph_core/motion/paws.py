@@ -4,9 +4,10 @@ import numpy as np
 
 from graph_core.motion import posing, quaternions
 from graph_core.motion.anatomy import Anatomy, Leg
-from graph_core.motion.arrays import Floats, smoothstep, unit
+from graph_core.motion.arrays import Floats, unit
 from graph_core.motion.bearing import Ground, follow, in_space, on_ground
 from graph_core.motion.clip import Moment
+from graph_core.motion.easing import smoothstep
 from graph_core.motion.root_motion import Path
 from graph_core.motion.skeleton import Skeleton, Transforms
 

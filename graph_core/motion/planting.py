@@ -7,8 +7,9 @@ import numpy as np
 
 from graph_core.motion import posing, quaternions
 from graph_core.motion.anatomy import Anatomy
-from graph_core.motion.arrays import Floats, smoothstep
+from graph_core.motion.arrays import Floats
 from graph_core.motion.bearing import Ground, in_space
+from graph_core.motion.easing import smoothstep
 from graph_core.motion.skeleton import Skeleton, Transforms
 
 _CONTACT_HEIGHT = 0.04  # leg lengths

@@ -6,8 +6,9 @@ import numpy as np
 
 from graph_core.motion import footing, planting, posing, quaternions
 from graph_core.motion.anatomy import Anatomy
-from graph_core.motion.arrays import Flags, Floats, smoothstep, unit
+from graph_core.motion.arrays import Flags, Floats, unit
 from graph_core.motion.bearing import follow, on_ground
+from graph_core.motion.easing import smoothstep
 from graph_core.motion.root_motion import Path
 from graph_core.motion.skeleton import Skeleton, Transforms
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from graph_core.motion.arrays import Floats, smoothstep
+from graph_core.motion.arrays import Floats
+from graph_core.motion.easing import smoothstep
 from graph_core.motion.ground import Ground
 
 _LANDING = 2.0  # metres of level ground at the foot and at the top of each climb

@@ -12,8 +12,9 @@ import numpy as np
 from graph_core.errors import KinetreeError
 from graph_core.motion import footing, posing, quaternions
 from graph_core.motion.anatomy import Anatomy, Leg
-from graph_core.motion.arrays import Floats, frozen, smoothstep
+from graph_core.motion.arrays import Floats, frozen
 from graph_core.motion.bearing import Ground, follow, in_space, on_ground
+from graph_core.motion.easing import smoothstep
 from graph_core.motion.matching import mean_velocity
 from graph_core.motion.paws import reach
 from graph_core.motion.prepared import PreparedClip, Warp

@@ -7,6 +7,7 @@ import numpy as np
 from graph_core.errors import KinetreeError
 from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats, unit
+from graph_core.motion.easing import smoothstep
 from graph_core.motion.skeleton import Skeleton, Transforms
 from graph_core.physics.clearing import clearances, raised
 from graph_core.physics.frames import Frames
@@ -62,7 +63,7 @@ class Driver:
     def move(self, batch: Batch) -> None:
         """The character goes where its pose lies over the ragdoll, so that nothing slides as one fades to the other."""
         state, dt = batch.state.view(self._layout)[:, 0], batch.dt
-        share = batch.weight * self._settings.mask[self._hips] * _eased(state["level"]) * ~batch.fresh
+        share = batch.weight * self._settings.mask[self._hips] * smoothstep(state["level"]) * ~batch.fresh
         x, _, z = (state["lead"] + state["speed"] * dt[:, None]).T
         wanted = np.column_stack([x, 0 * x, z, state["swerve"] * np.minimum(dt, 1 / _TURNING)])
         batch.motion[:] += (wanted - batch.motion) * (share * (dt >= SHORTEST_TICK))[:, None]
@@ -78,7 +79,7 @@ class Driver:
         moment = Moment(batch, rows, batch.input(STRENGTH)[:, 0])
         if moment.stepping.any():
             self._simulate(state, animated, moment)
-        amounts = (batch.weight[rows] * _eased(state["level"]))[:, None] * self._settings.mask
+        amounts = (batch.weight[rows] * smoothstep(state["level"]))[:, None] * self._settings.mask
         batch.pose.translations[rows], batch.pose.rotations[rows], _ = self._mixed(state, animated, amounts, moment)
         states[rows] = state
 
@@ -131,7 +132,7 @@ class Driver:
 
     def _start(self, state: np.ndarray, animated: Transforms, moment: Moment, positions: Floats) -> None:
         """From the pose as it is shown, which is partly the ragdoll's own if that was fading out."""
-        pose = self._mixed(state, animated, _eased(state["level"])[:, None] * self._moved, moment)
+        pose = self._mixed(state, animated, smoothstep(state["level"])[:, None] * self._moved, moment)
         placed = self._frames.place(pose)
         shown, starting = moment.to_world(placed), moment.stepping & (state["starting"] > 0)
         for row in np.flatnonzero(starting & (state["starting"] == 1)).tolist():
@@ -193,7 +194,3 @@ class Driver:
 
 def _packed(pose: Transforms) -> Floats:
     return np.concatenate([pose.translations, pose.rotations], axis=-1)
-
-
-def _eased(level: Floats) -> Floats:
-    return level * level * (3 - 2 * level)

@@ -8,6 +8,7 @@ import numpy as np
 
 from graph_core.errors import KinetreeError
 from graph_core.motion import quaternions
+from graph_core.motion.angles import wrapped_radians
 from graph_core.motion.arrays import Floats, unit
 from graph_core.physics.engines import Part, Tick
 from graph_core.physics.mujoco_model import FROM_MUJOCO, TO_MUJOCO, balls_of, carried_inertias, model_xml
@@ -139,7 +140,7 @@ class MuJoCo:
         turn = self._axes @ local @ self._axes.swapaxes(1, 2)
         bend, twist = np.arctan2(-turn[..., 1, 2], turn[..., 2, 2]), np.arctan2(-turn[..., 0, 1], turn[..., 0, 0])
         last, now = np.stack([bend, np.arcsin(turn[..., 0, 2].clip(-1, 1)), twist], axis=-1).reshape(2, -1)
-        return now, np.clip(((now - last + np.pi) % math.tau - np.pi) / tick.dt, -_FASTEST, _FASTEST)
+        return now, np.clip(wrapped_radians(now - last) / tick.dt, -_FASTEST, _FASTEST)
 
     def _beyond(self, angles: Floats) -> Floats:
         """(hinges, 2) how far under and over its limits each is."""

@@ -12,7 +12,7 @@ from app.editor.assets.jobs import Job, Report
 from app.editor.assets.portraits import SIDE, Portrait
 from app.editor.canvas.dragging import DraggedClip, has_left, start_drag
 from app.editor.widgets.plain import tip
-from graph_core.errors import KinetreeError
+from graph_core.errors import KinetreeError, counted
 from graph_core.motion.asset import Asset
 
 _ASSET_HEIGHT, _CLIP_HEIGHT, _BUTTON_WIDTH = 28, 52, 30
@@ -222,7 +222,7 @@ class _Painter(QtWidgets.QStyledItemDelegate):
         for icon, color in marks:
             area.adjust(0, 0, -20, 0)
             theme.icon(icon, color).paint(painter, QRect(area.right() + 4, area.y() + 6, 16, 16))
-        note = f"{count} clip{'s' * (count != 1)}" if listed.asset else "can't be read"
+        note = counted(count, "clip") if listed.asset else "can't be read"
         width = painter.fontMetrics().horizontalAdvance(note) + 4
         _write(
             painter, area.adjusted(area.width() - width, 0, 0, 0), note, theme.MUTED if listed.asset else theme.ERROR

@@ -22,7 +22,7 @@ from graph_core.api.graph import Graph
 from graph_core.document.document import EMBEDDED, with_value
 from graph_core.document.entries import AssetEntry
 from graph_core.document.fields import fields_of
-from graph_core.errors import listing
+from graph_core.errors import counted, listing
 from graph_core.motion.asset import Asset
 
 _MOST_WARNINGS = 6
@@ -97,7 +97,7 @@ class Details(QtWidgets.QWidget):
         if asset:
             counts = {"joint": len(asset.joints), "clip": len(asset.clips)}
             counts["triangle"] = sum(len(mesh.triangles) for mesh in asset.meshes)
-            facts = [f"{count:,} {what}{'s' * (count > 1)}" for what, count in counts.items() if count]
+            facts = [counted(count, what) for what, count in counts.items() if count]
             self.facts.setText(", ".join([*facts, f"{asset.up.upper()} up"]))
             if "scale" in self.form.rows and isinstance(editor := self.form.rows["scale"].editor, NumberEditor):
                 editor.box.resting = asset.scale

@@ -14,6 +14,7 @@ from app.editor.widgets.lines import NumberBox
 from app.editor.widgets.plain import Choice, ShortLabel, column, discard, label, push, row, tool
 from graph_core.document.conversion import is_number
 from graph_core.document.document import value_at
+from graph_core.errors import counted
 from graph_core.motion.face.channels import CHANNELS, EMOTIONS, UNITS, VISEMES, sides_of
 from graph_core.motion.face.rig import FaceRig
 from graph_core.motion.face.shapes import morph_curves
@@ -28,7 +29,7 @@ def channel_title(name: str) -> str:
 def abilities(face: FaceRig) -> str:
     units = sum(any(channel in face for channel in sides_of(unit)) for unit in UNITS)
     counts = {"action unit": units, "viseme": len(face.keys() & VISEMES), "whole emotion": len(face.keys() - CHANNELS)}
-    said = [f"{count} {what}{'s' * (count > 1)}" for what, count in counts.items() if count]
+    said = [counted(count, what) for what, count in counts.items() if count]
     return f"This character shows {', '.join(said)}." if said else "No face was found on this character."
 
 
@@ -69,7 +70,7 @@ class RecipeEditor(Editor):
     def display(self, value: Any) -> None:
         usual = EMOTIONS.get(str(value_at(self.slot.siblings, ("name",))), {})
         self._recipe = value if isinstance(value, dict) else dict(usual)
-        self.unfold.setText(f"{len(self._recipe)} unit{'s' * (len(self._recipe) != 1)}")
+        self.unfold.setText(counted(len(self._recipe), "unit"))
         self.setVisible(self.unfold.isChecked())
         if not self.unfold.isChecked():
             return

@@ -15,6 +15,7 @@ from graph_core.document.document import BUILTIN, INNER_GRAPH, value_at
 from graph_core.document.fields import Field, Kind, Signal
 from graph_core.document.files import builtin_graphs
 from graph_core.document.instances import inner_entries, possible_inputs
+from graph_core.errors import counted
 
 
 @views("subgraph")
@@ -41,7 +42,7 @@ class InstanceView(NodeView):
     def refresh(self) -> None:
         linked, own = (self.slot.inner(name).value is not None for name in ("file", INNER_GRAPH))
         count = len(inner_entries(self.session.document, self.slot.entry, "nodes"))
-        nodes = f"{count} node{'s' * (count != 1)}, {'in a file' if linked else 'kept in this graph'}."
+        nodes = f"{counted(count, 'node')}, {'in a file' if linked else 'kept in this graph'}."
         self.facts.setText(nodes if linked or own else "Choose what it plays:")
         self.builtin.offer(
             [("Built-in", None), *((file.removeprefix(BUILTIN), file) for file in builtin_graphs())], None

@@ -8,6 +8,7 @@ from app.editor.files import FileCommands
 from app.editor.session import Session, draft_of
 from app.editor.widgets.choosing import choose_new_file
 from app.editor.widgets.plain import column, label, push, row, tip
+from graph_core.errors import counted
 from graph_core.export.clips import clip_nodes, export_clips, played_duration
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -72,6 +73,6 @@ def choose_and_export_clips(window: QtWidgets.QWidget, session: Session, files: 
         return export_clips(draft, path, chosen, in_place)
 
     def tell(names: list[str]) -> None:
-        session.noted.emit(f"Exported {len(names)} clip{'s' * (len(names) > 1)} to {path.name}")
+        session.noted.emit(f"Exported {counted(len(names), 'clip')} to {path.name}")
 
     files.jobs.run(write, tell, "The clips were not exported.", writes=True)

@@ -11,7 +11,7 @@ from graph_core.compiler.sources import Sources
 from graph_core.document.conversion import is_number
 from graph_core.document.document import Document, join_address, split_address, value_at
 from graph_core.document.problems import FieldPath
-from graph_core.errors import KinetreeError, listing
+from graph_core.errors import KinetreeError, counted, listing
 from graph_core.motion.analysis.takes import Rates, cycle_landings, landings_of, rates_of
 from graph_core.motion.analysis.verdict import Kind, analyse
 from graph_core.motion.arrays import Flags
@@ -122,7 +122,7 @@ def footfalls(subject: Subject) -> Finding:
         raise KinetreeError(f'no foot of "{subject.address}" lands within the cut')
     names = [name for name, _ in found]
     others = [each for each in subject.reading.lists["markers"] if value_at(each, ("name",)) not in names]
-    return subject.changed(f"Marked {len(found)} footfall{'s' * (len(found) > 1)}.", markers=others + _markers(found))
+    return subject.changed(f"Marked {counted(len(found), 'footfall')}.", markers=others + _markers(found))
 
 
 def seam(subject: Subject) -> Finding:

@@ -9,6 +9,7 @@ import numpy as np
 from graph_core.formats.bvh import conventions
 from graph_core.formats.names import distinct
 from graph_core.motion import quaternions
+from graph_core.motion.angles import wrapped_radians
 from graph_core.motion.arrays import Flags, Floats
 from graph_core.motion.skeleton import Skeleton, Transforms
 
@@ -78,7 +79,7 @@ def _zxy_angles(rotations: Floats) -> Floats:
     half_sum, half_difference = np.arctan2(z + y, w + x), np.arctan2(z - y, w - x)
     middle = 2 * np.arctan2(np.hypot(w + x, z + y), np.hypot(w - x, z - y)) - np.pi / 2
     angles = np.stack([half_sum + half_difference, middle, half_sum - half_difference], axis=-1)
-    return np.degrees(np.unwrap((angles + np.pi) % (2 * np.pi) - np.pi, axis=0))
+    return np.degrees(np.unwrap(wrapped_radians(angles), axis=0))
 
 
 def _hierarchy(

@@ -3,7 +3,8 @@
 import numpy as np
 
 from graph_core.mannequin.skeleton import HEIGHT, PLACES, TIPS
-from graph_core.motion.arrays import Floats, smoothstep, unit
+from graph_core.motion.arrays import Floats, unit
+from graph_core.motion.easing import smoothstep
 
 MILLIMETRES = 1000
 EYE_X, EYE_Y, EYE_Z = PLACES["left_eye"] * MILLIMETRES
@@ -19,7 +20,7 @@ _LID = 2.4  # over the eyeball
 
 def ease(value: Floats, start: float, end: float) -> Floats:
     """A smoothstep from 0 at `start` to 1 at `end`."""
-    return smoothstep(np.clip((value - start) / (end - start), 0, 1))
+    return smoothstep((value - start) / (end - start))
 
 
 def bump(x: Floats, y: Floats, at: tuple[float, float], spread: tuple[float, float]) -> Floats:

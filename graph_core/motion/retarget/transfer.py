@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from graph_core.motion import planting, posing, quaternions
-from graph_core.motion.arrays import Floats, smoothstep, unit
+from graph_core.motion.arrays import Floats, unit
 from graph_core.motion.bearing import in_space, on_ground
 from graph_core.motion.clip import Clip
+from graph_core.motion.easing import smoothstep
 from graph_core.motion.retarget.body import Body
 from graph_core.motion.retarget.floor import flat_ankle_heights
 from graph_core.motion.retarget.rig import Rig

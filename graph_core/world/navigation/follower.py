@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graph_core.motion.angles import wrapped_radians
 from graph_core.world.navigation import steering
 from graph_core.world.navigation.footprints import CLEARANCE, room_around
 from graph_core.world.navigation.itinerary import Errand
@@ -55,13 +56,13 @@ class Follower:
     def follow(self, navigator: Navigator, errand: Errand, pose: Pose, limits: Limits, now: float, dt: float) -> bool:
         """Steer along the navigator's path for one tick. Returns whether it has arrived."""
         direction, look, left, speed, top = self.survey(navigator, errand, pose, limits, now)
-        bearing = _wrapped(direction - pose.heading)
+        bearing = wrapped_radians(direction - pose.heading)
         if left < _THERE or (left < ARRIVAL and (errand.onward or abs(bearing) > _PIVOT_TO or not self.speed)):
             self._ease(errand.onward and self.speed, 0.0, limits, dt)
             self._pivoting = False
             return True
         if navigator.course:
-            bearing, look = _wrapped(navigator.course.direction - pose.heading), LOOKAHEAD
+            bearing, look = wrapped_radians(navigator.course.direction - pose.heading), LOOKAHEAD
             speed = min(speed, navigator.course.speed)
         self._pivoting = abs(bearing) > (_PIVOT_TO if self._pivoting else _PIVOT_FROM)
         if self._pivoting:
@@ -76,7 +77,7 @@ class Follower:
 
     def stand(self, facing: float | None, pose: Pose, limits: Limits, dt: float) -> None:
         """Come to rest, turned to `facing`, in radians."""
-        bearing = 0.0 if facing is None else _wrapped(facing - pose.heading)
+        bearing = 0.0 if facing is None else wrapped_radians(facing - pose.heading)
         self._pivoting = abs(bearing) > (_FACE_TO if self._pivoting else _FACE_FROM)
         if self.driving or self._pivoting:
             was = self.speed, self.turn
@@ -112,7 +113,3 @@ class Follower:
         else:
             speed = errand.pace
         return 0.0 if speed < _DAWDLE and self.speed < speed / 2 else min(speed, errand.pace)
-
-
-def _wrapped(radians: float) -> float:
-    return (radians + math.pi) % math.tau - math.pi

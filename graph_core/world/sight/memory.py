@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graph_core.motion.angles import wrapped
 from graph_core.motion.arrays import Flags, Floats, Indices
 from graph_core.world.scene.entries import Forgetting
 from graph_core.world.scene.fittings import STATIC
@@ -71,7 +72,7 @@ def _has_moved(new: list[float], was: list[float]) -> bool:
     if squared > MOVED_METRES**2:
         return True
     if new[t.TILT] == was[t.TOLD_TILT]:
-        return abs((pose[3] - told[3] + 180) % 360 - 180) > MOVED_DEGREES
+        return abs(wrapped(pose[3] - told[3])) > MOVED_DEGREES
     alike = t.frame_at(*pose, *new[t.TILT])[:3, :3] * t.frame_at(*told, *was[t.TOLD_TILT])[:3, :3]
     return bool((alike.sum() - 1) / 2 < np.cos(np.radians(MOVED_DEGREES)))
 

@@ -43,8 +43,9 @@ def node_type_of(raw: object) -> type[Node] | None:
 
 
 def unknown_type(name: object) -> str:
-    cause = unknown("node type", name, node_types())
-    if "." not in str(name) or "did you mean" in cause:
+    is_own = "." in str(name)  # and so is no slip for a built-in one
+    cause = unknown("node type", name, [each for each in node_types() if "." in each or not is_own])
+    if not is_own or "did you mean" in cause:
         return cause
     return "; ".join([f'no node type "{str(name)[:200]}": the plug-in that gives it is not loaded', *_failures])
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import av
 
 _LARGEST = 512 * MEGABYTE
+_FRAME = 1 << 16  # samples; the resampler takes many times the memory of what it is handed at once
 # Formats that hold their own sound. A playlist could name other files, or an address on a network.
 _FORMATS = "wav,w64,aiff,caf,au,flac,mp3,aac,ogg,mov,matroska"
 
@@ -40,9 +41,13 @@ def sound_of(samples: Samples, rate: int) -> Sound:
 
     if not len(samples):
         return Sound(samples)
-    frame = av.AudioFrame.from_ndarray(samples[None], "s16", "mono")
-    frame.sample_rate = rate
-    return _joined([frame])
+
+    def frame_at(start: int) -> "av.AudioFrame":
+        frame = av.AudioFrame.from_ndarray(samples[None, start : start + _FRAME], "s16", "mono")
+        frame.sample_rate = rate
+        return frame
+
+    return _joined(map(frame_at, range(0, len(samples), _FRAME)))
 
 
 def _joined(frames: Iterable["av.AudioFrame"]) -> Sound:

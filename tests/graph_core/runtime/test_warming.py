@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import types
 
 import numba
 import pytest
@@ -92,3 +93,24 @@ def test_a_kept_kernel_that_is_cut_short_is_compiled_again(tmp_path):
 
 def _double(number):
     return 2 * number
+
+
+def test_a_kept_kernel_is_compiled_again_when_a_constant_that_it_takes_from_elsewhere_changes(tmp_path, monkeypatch):
+    def scaled(gain):
+        monkeypatch.setattr(_elsewhere, "GAIN", gain, raising=False)
+        monkeypatch.setitem(globals(), "_callee", numba.njit(_scale))
+        kernel = jit._cached(numba.njit(_call), tmp_path)
+        return kernel(2), sum(kernel.stats.cache_hits.values())
+
+    assert [scaled(3), scaled(3), scaled(5)] == [(6, 0), (6, 1), (10, 0)]
+
+
+_elsewhere, _callee = types.ModuleType("elsewhere"), None
+
+
+def _scale(number):
+    return _elsewhere.GAIN * number
+
+
+def _call(number):
+    return _callee(number)

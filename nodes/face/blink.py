@@ -16,6 +16,7 @@ from graph_core.runtime.kernels.values import chance
 from graph_core.runtime.kit import joints
 from graph_core.runtime.kit import vectors as v
 from graph_core.runtime.kit.call import Call, body_of, clamp, elapsed, inline, number, view
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.records import InProgram, InRow
 
 from ..gaze.eyes import EYE_PITCH, eye_curves
@@ -140,4 +141,4 @@ def _closure(s: Call) -> float:
     if not state.shown or through >= 1:
         return 0.0
     share = through / _SHUT_AT if through < _SHUT_AT else (1 - through) / (1 - _SHUT_AT)
-    return share * share * (3 - 2 * share)
+    return eased(share)

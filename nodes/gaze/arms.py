@@ -2,7 +2,8 @@
 
 from graph_core.runtime.kit import joints
 from graph_core.runtime.kit import vectors as v
-from graph_core.runtime.kit.call import Call, clamp, part
+from graph_core.runtime.kit.call import Call, part
+from graph_core.runtime.kit.easing import eased
 
 _TRAILING = 0.5  # how much of the shoulder's travel the hand makes
 _OUTWARD = 0.25  # and how much of it away from the side, which keeps the fingers clear of the thigh
@@ -17,8 +18,7 @@ Held = tuple[v.Vector, v.Vector, float]  # the shoulder and the hand in model sp
 def held(s: Call, arm: Arm) -> Held:
     shoulder, hand, span = tether(s, arm)
     drop = (shoulder[1] - hand[1]) * (1 + _SHRUG) / (span + v.TINY)
-    share = clamp((drop - _RAISED) / (_HANGING - _RAISED), 0.0, 1.0)
-    return shoulder, hand, share * share * (3 - 2 * share)
+    return shoulder, hand, eased((drop - _RAISED) / (_HANGING - _RAISED))
 
 
 @part

@@ -8,6 +8,7 @@ import math
 from graph_core.runtime.kit import joints
 from graph_core.runtime.kit import vectors as v
 from graph_core.runtime.kit.call import Call, body_of, clamp, elapsed, inline, number, part, vector
+from graph_core.runtime.kit.easing import eased
 
 from .aiming import aim_body, beside, kept_side, mixed, point_in
 from .arms import held, let_hang
@@ -87,8 +88,7 @@ def look(s: Call) -> None:
 def _levelled(chest: v.Quaternion) -> v.Quaternion:
     """Upright for a trunk that stands or stoops, and going over to the trunk's own frame as it lies down."""
     up = v.rotate(chest, v.UP)
-    share = clamp((up[1] - 0.1) / 0.4, 0.0, 1.0)
-    share = share * share * (3 - 2 * share)
+    share = eased((up[1] - 0.1) / 0.4)
     return v.product(v.arc(up, v.plus(v.times(v.UP, share), v.times(up, 1 - share))), chest)
 
 

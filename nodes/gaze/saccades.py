@@ -10,6 +10,7 @@ from graph_core.document.entries import StageNode
 from graph_core.document.fields import Help, Pose, Range, Value, Weight
 from graph_core.runtime.kernels.values import chance
 from graph_core.runtime.kit.call import Call, body_of, elapsed, inline, number, part, view
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.records import InProgram, InRow
 
 from .eyes import Angles, angles_of, bearing, eye_curves, eyes_of, link_at, link_of, roll_eye, sight
@@ -98,7 +99,7 @@ def _offset(glance: _Glance) -> Angles:
     if glance.time >= glance.duration:
         return glance.yaw, glance.pitch
     share = glance.time / glance.duration
-    left = 1 - share * share * (3 - 2 * share)
+    left = 1 - eased(share)
     return glance.yaw + (glance.from_yaw - glance.yaw) * left, glance.pitch + (glance.from_pitch - glance.pitch) * left
 
 

@@ -16,6 +16,7 @@ from graph_core.motion.arrays import Floats
 from graph_core.motion.caching import kept_while_used
 from graph_core.runtime.kit import vectors as v
 from graph_core.runtime.kit.call import Call, clamp, heading_of, number, part, to_model, vector, view
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.joints import model_position, model_rotation
 from graph_core.runtime.records import InProgram
 
@@ -163,8 +164,7 @@ def _close(s: Call) -> None:
     if wrist.in_world:
         turn = v.product(turn, v.product(model_rotation(s, wrist.joint), (wrist.x, wrist.y, wrist.z, wrist.w)))
 
-    opening, closing = clamp(2 * grip, 0.0, 1.0), clamp(2 * grip - 1, 0.0, 1.0)
-    opening, closing = opening * opening * (3 - 2 * opening), closing * closing * (3 - 2 * closing)
+    opening, closing = eased(2 * grip), eased(2 * grip - 1)
     for index in range(5):
         digit, stops = s.stage.table + int(number(s, _GRASP) + 0.5) * SHAPE + index * DIGIT, (1.0, 1.0, 1.0)
         if kind != NO_SHAPE:

@@ -4,7 +4,8 @@ import math
 
 from graph_core.runtime.kit import limbs
 from graph_core.runtime.kit import vectors as v
-from graph_core.runtime.kit.call import Call, clamp, inline, part, view
+from graph_core.runtime.kit.call import Call, clamp, part, view
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.joints import model_position, model_rotation, set_model_rotation, turn_in_model_space
 from graph_core.runtime.records import InProgram
 
@@ -33,12 +34,6 @@ class Limb(InProgram):
 
 
 limb_at = view(Limb)
-
-
-@inline
-def eased(share: float) -> float:
-    share = clamp(share, 0.0, 1.0)
-    return share * share * (3 - 2 * share)
 
 
 @part

@@ -17,6 +17,7 @@ from graph_core.runtime.kit.call import (
     vector,
     view,
 )
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.joints import (
     model_position,
     model_rotation,
@@ -31,7 +32,7 @@ from . import fingers, limbs
 from .blending import add_blend
 from .examples import BOW, EFFORT, ROTATIONS, SHIFT
 from .fingers import four, three, toward
-from .limbs import eased, limb_at
+from .limbs import limb_at
 
 WEIGHT, TARGET, ROTATION, TURNED, POINT, ARM_INPUTS = range(6)
 LEGS = 2 * ARM_INPUTS

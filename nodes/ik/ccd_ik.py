@@ -12,7 +12,8 @@ from graph_core.motion.arrays import Floats, unit
 from graph_core.motion.limbs import Limb, hinge_of
 from graph_core.motion.limits import Chain, Limit, humanoid_limits
 
-from .ccd_solver import Link, Place, Settings, solve
+from .ccd_chain import Link, Place
+from .ccd_solver import Settings, solve
 from .chains import chain_between
 from .targets import Space, Target, TargetSpace
 

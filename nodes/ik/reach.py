@@ -13,7 +13,8 @@ from graph_core.motion.facing import facing_axes
 from graph_core.motion.limbs import hinge_of, limb_of
 from graph_core.runtime.kit import limbs
 from graph_core.runtime.kit import vectors as v
-from graph_core.runtime.kit.call import Call, body_of, clamp, elapsed, heard, inline, number, part, view
+from graph_core.runtime.kit.call import Call, body_of, clamp, elapsed, heard, number, part, view
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.joints import model_position, model_rotation
 from graph_core.runtime.records import InProgram, InRow
 
@@ -103,12 +104,6 @@ class _Effort(InRow):
 _arm_at, _effort_at = view(_Arm), view(_Effort)
 
 
-@inline
-def _eased(share: float) -> float:
-    share = clamp(share, 0.0, 1.0)
-    return share * share * (3 - 2 * share)
-
-
 @part
 def _within_reach(line: v.Vector, size: float, front: v.Vector, inward: float) -> v.Vector:
     """The nearest to `line` that an arm of that `size` gets, keeping in front of its shoulder and its chest."""
@@ -156,7 +151,7 @@ def _reach(s: Call) -> None:
     left = v.rotate(model_rotation(s, arm.chest), (arm.left_x, arm.left_y, arm.left_z))
     front = v.unit(v.cross(left, v.UP), v.FORWARD)
     goal = _within_reach(line, size, front, arm.inward)
-    interest = _eased(2 + 2 * v.dot(line, front) / size) * number(s, 1)
+    interest = eased(2 + 2 * v.dot(line, front) / size) * number(s, 1)
     if resting:
         effort.x, effort.y, effort.z = goal
         effort.x_rate = effort.y_rate = effort.z_rate = effort.interest_rate = 0.0
@@ -165,7 +160,7 @@ def _reach(s: Call) -> None:
         _follow(effort, goal, size, _FASTEST * size + math.hypot(body.velocity_x, body.velocity_z), dt)
         effort.interest, effort.interest_rate = v.follow(effort.interest, effort.interest_rate, interest, _INTEREST, dt)
 
-    share = _eased(effort.progress) * effort.interest
+    share = eased(effort.progress) * effort.interest
     if share <= 1e-6:
         return
     # The hand swings about the shoulder and by the front, since a straight line might pass through the body.

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from graph_core.runtime.kernels.memory import run_of
 from graph_core.runtime.kit.call import Call, clamp, elapsed, inline, part, to_world, view
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.joints import model_position, model_rotation, set_model_rotation, turn_in_model_space
 from graph_core.runtime.kit.vectors import ORIGIN, Quaternion, Vector, arc, cross, dot, length, minus, plus, times, unit
 from graph_core.runtime.records import NONE, GroundKind, InRow
 
-from .footwork import chase, eased, leg_at, lying, trunk_at, turned
+from .footwork import chase, leg_at, lying, trunk_at, turned
 from .hips import knee_for
 from .soundings import height_at, posed_grade, put
 

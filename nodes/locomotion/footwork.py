@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from graph_core.runtime.kit.call import Call, clamp, elapsed, inline, part, view
+from graph_core.runtime.kit.call import Call, elapsed, inline, part, view
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.joints import (
     model_position,
     model_rotation,
@@ -95,12 +96,6 @@ def forget_legs(s: Call) -> None:
 @part
 def shin_end(s: Call, leg: LegShape) -> Vector:
     return to_model_space(s, leg.end, (leg.end_x, leg.end_y, leg.end_z))
-
-
-@inline
-def eased(share: float) -> float:
-    share = clamp(share, 0.0, 1.0)
-    return share * share * (3 - 2 * share)
 
 
 @part

@@ -3,6 +3,7 @@
 import math
 
 from graph_core.runtime.kit.call import Call, clamp, part
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.joints import model_position, set_model_position, set_model_rotation, turn_in_model_space
 from graph_core.runtime.kit.limbs import reach
 from graph_core.runtime.kit.vectors import (
@@ -32,7 +33,6 @@ from .footwork import (
     aimed_foot,
     ball_of,
     chase,
-    eased,
     leg_at,
     shin_end,
     track_of,

@@ -6,13 +6,13 @@ from graph_core.compiler.ops import Op
 from graph_core.document.entries import StageNode
 from graph_core.document.fields import Help, Pose, Range, Seconds, Unit, Value, Weight
 from graph_core.runtime.kit.call import Call, body_of, clamp, elapsed, number, view
+from graph_core.runtime.kit.easing import eased, wrapped
 from graph_core.runtime.kit.joints import model_position, set_model_position, turn_in_model_space
 from graph_core.runtime.kit.vectors import ORIGIN, from_rotation_vector, length, times
 from graph_core.runtime.records import NONE, InRow
 
 from .footwork import (
     chase,
-    eased,
     footprint,
     forget_legs,
     leg_at,
@@ -92,7 +92,7 @@ def _lean(s: Call) -> None:
         balance.push_x = balance.push_z = balance.x = balance.z = balance.x_rate = balance.z_rate = 0.0
         balance.drop = balance.sinking = 0.0
     elif dt > 0:
-        turn = ((body.heading - balance.heading + math.pi) % math.tau - math.pi) * number(s, _TURNS)
+        turn = wrapped(body.heading - balance.heading) * number(s, _TURNS)
         x = (body.velocity_x - balance.velocity_x) * number(s, _ACCELERATION) + turn * body.velocity_z
         z = (body.velocity_z - balance.velocity_z) * number(s, _ACCELERATION) - turn * body.velocity_x
         half_life, upright = number(s, _HALF_LIFE), 1 - lying(s)

@@ -14,6 +14,7 @@ from graph_core.runtime.kit.call import (
     part,
     to_world,
 )
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.vectors import (
     FORWARD,
     LEFT,
@@ -35,7 +36,6 @@ from .footwork import (
     aimed_foot,
     ball_of,
     chase,
-    eased,
     footprint,
     heel_of,
     leg_at,

@@ -13,6 +13,7 @@ from graph_core.runtime.kit.call import (
     part,
     to_world,
 )
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.joints import model_position, model_rotation, set_model_position, turn_in_model_space
 from graph_core.runtime.kit.vectors import (
     FORWARD,
@@ -36,7 +37,6 @@ from .footwork import (
     aimed_foot,
     ball_of,
     chase,
-    eased,
     footprint,
     leg_at,
     set_aim,

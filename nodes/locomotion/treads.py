@@ -10,6 +10,7 @@ from graph_core.runtime.kit.call import (
     part,
     view,
 )
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.vectors import (
     Quaternion,
     Vector,
@@ -24,7 +25,6 @@ from graph_core.runtime.records import InRow
 from .footwork import (
     LEG_WORDS,
     Foot,
-    eased,
     footprint,
     leg_at,
     normal_of,

@@ -21,6 +21,7 @@ from graph_core.runtime.kit.call import (
     to_world,
     view,
 )
+from graph_core.runtime.kit.easing import eased, wrapped
 from graph_core.runtime.kit.joints import model_position, parent, set_model_position, turn_in_model_space
 from graph_core.runtime.kit.vectors import (
     FORWARD,
@@ -44,7 +45,6 @@ from .footwork import (
     ahead_of,
     ball_of,
     chase,
-    eased,
     footprint,
     forget_legs,
     heel_of,
@@ -108,11 +108,6 @@ _warp_at = view(Warp)
 
 
 @inline
-def _wrapped(angle: float) -> float:
-    return (angle + math.pi) % math.tau - math.pi
-
-
-@inline
 def _on_ground(s: Call) -> bool:
     return number(s, _USE_GROUND) != 0 and run_of(s).ground != GroundKind.NONE
 
@@ -120,11 +115,11 @@ def _on_ground(s: Call) -> bool:
 @part
 def _steer(angle: float, rate: float, goal: float, half_life: float, dt: float) -> tuple[float, float]:
     """A spring that goes the short way round."""
-    gap = _wrapped(goal - angle)
+    gap = wrapped(goal - angle)
     angle, rate = chase(
         angle, rate, angle + (clamp(gap, -_WIDEST_GAP, _WIDEST_GAP) if half_life else gap), half_life, dt
     )
-    return _wrapped(angle), rate
+    return wrapped(angle), rate
 
 
 @part
@@ -134,7 +129,7 @@ def _advance(s: Call, speed: float, dt: float) -> None:
     half_life, settling = (0.0, 0.0) if fresh else (number(s, _HALF_LIFE), _SETTLING)
     stride = 1 + (number(s, _STRIDE) - 1) * amount
     steepness = (warp.ground if _on_ground(s) else number(s, _STEEPNESS)) * amount
-    direction = _wrapped(number(s, _DIRECTION)) * amount
+    direction = wrapped(number(s, _DIRECTION)) * amount
     pace = speed / trunk_at(s, s.stage.settings).size
     moving, haste = min(pace / _SLOWEST, 1.0), clamp((pace - _WALK) / (_SPRINT - _WALK), 0.0, 1.0)
     warp.haste, warp.haste_rate = chase(warp.haste, warp.haste_rate, haste, settling, dt)
@@ -145,7 +140,7 @@ def _advance(s: Call, speed: float, dt: float) -> None:
 
     warp.backwards = abs(warp.direction) > (_TURN_BACK if warp.backwards and not fresh else _TURN_ABOUT)
     most = _HIPS if s.stage.table_count <= 2 else _HAUNCHES
-    hips = clamp(0.85 * _wrapped(warp.direction - math.pi * warp.backwards), -most, most) * moving
+    hips = clamp(0.85 * wrapped(warp.direction - math.pi * warp.backwards), -most, most) * moving
     if warp.lying > 0.5:
         # Its hands are on the ground too, so all of it turns, and then lies as it stopped.
         hips = warp.direction if moving > 0.5 else 0.0 if fresh else warp.hips
@@ -256,7 +251,7 @@ def _warp_foot(s: Call, index: int, scale: float, forward: Vector) -> None:
     roll = math.atan2(-sole[1], dot(sole, ahead)) + math.atan2(leg.ball_height - leg.heel_height, leg.span)
     kept = 1 + (min(scale, 1.0) * (0.3 + 0.7 * forward[2]) - 1) * stepping
     rolled = about(
-        cross(UP, ahead), _wrapped(roll) * (kept - 1) * eased((2.8 - abs(roll)) / 0.8) if leg.span > 0 else 0.0
+        cross(UP, ahead), wrapped(roll) * (kept - 1) * eased((2.8 - abs(roll)) / 0.8) if leg.span > 0 else 0.0
     )
 
     yaw, grade = about(UP, warp.hips), (0.0, 0.0, math.tan(warp.steepness))

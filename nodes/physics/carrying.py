@@ -16,6 +16,7 @@ from graph_core.runtime.kit.call import (
     vector,
     view,
 )
+from graph_core.runtime.kit.easing import eased
 from graph_core.runtime.kit.joints import model_position, model_rotation
 from graph_core.runtime.kit.vectors import Quaternion, Vector
 from graph_core.runtime.records import NONE, GroundKind, InProgram, InRow
@@ -112,7 +113,7 @@ def carry(s: Call) -> None:
         if dt > 0:
             state.left = max(state.left - dt / max(socket.fade, v.TINY), 0.0)
         place, turn = _mounted(s, socket, state.mode)
-        share = state.left * state.left * (3 - 2 * state.left)
+        share = eased(state.left)
         place = v.plus(place, v.times((state.gap_x, state.gap_y, state.gap_z), share))
         turn = v.product(v.from_rotation_vector(v.times((state.twist_x, state.twist_y, state.twist_z), share)), turn)
         if dt > 0:
@@ -137,7 +138,7 @@ def carry(s: Call) -> None:
 
 @part
 def _grip(s: Call, state: State) -> float:
-    return number(s, _GRIP) * state.closed * state.closed * (3 - 2 * state.closed)
+    return number(s, _GRIP) * eased(state.closed)
 
 
 @part

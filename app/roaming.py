@@ -14,6 +14,7 @@ from graph_core.motion.ground import Ground, HeightField
 from graph_core.runtime import readings
 from graph_core.runtime.program import MachineInfo
 from graph_core.runtime.routes import distances
+from viewport.crowd.view import body_size
 
 _SPACING = 1.15  # between neighbours, over the body's size
 _WHIM = (2.0, 7.0)  # seconds between changes of mind
@@ -41,7 +42,7 @@ class Roaming:
     ) -> None:
         self.crowd = crowd = Crowd(graph, count, seed)
         self._random, self._held = np.random.default_rng(seed % 2**64), dict(held or {})
-        size = max(float(np.ptp(crowd.positions[0], axis=0).max()), 0.01)
+        size = max(body_size(crowd), 0.01)
         # A sunflower's seeds fill a disc evenly, whatever their number.
         radii = _SPACING * size * np.sqrt(np.arange(count) / math.pi)
         around = _GOLDEN_ANGLE * np.arange(count)

@@ -4,6 +4,7 @@ Our top-level packages have common names. A user's own `app.py` or `viewport/`, 
 installed, would hide them, so in this process they are looked for only beside this package.
 """
 
+import io
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
@@ -22,6 +23,9 @@ def find_ours_first() -> None:
 
 
 def main() -> None:
+    # On Windows, output that is piped would be in a code page, which most names and some of our own signs don't fit.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     find_ours_first()
     from app.cli import main as run
 

@@ -25,6 +25,7 @@ class CrowdWindow(QtWidgets.QWidget):
         self._count, self._stale, self._last = _COUNTS[1], True, time.perf_counter()
         self.counts = Choice()
         self.counts.offer([(f"{count:,} characters", count) for count in _COUNTS], self._count)
+        self.counts.setFixedWidth(160)
         self.counts.chosen.connect(self._recount)
         self.readout = label(role="hint")
         self.banner = label(role="banner", wrap=True)
@@ -50,9 +51,9 @@ class CrowdWindow(QtWidgets.QWidget):
         try:
             self._take_up()
             if self.roaming and self.playback.playing:
-                started = time.process_time()
+                started = time.thread_time()
                 self.roaming.step(dt * self.playback.speed)
-                self.readout.setText(f"{1000 * (time.process_time() - started):.1f} ms a step")
+                self.readout.setText(f"{1000 * (time.thread_time() - started):.1f} ms a step")
         except KinetreeError as error:
             self._tell(str(error).partition("\n")[0])
         self.viewport.update()

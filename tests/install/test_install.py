@@ -12,6 +12,7 @@ import pytest
 from packaging.requirements import Requirement
 from PIL import Image
 
+from tests.app.cli.commands import SLIDE
 from tests.install.surroundings import HEADLESS, PACKAGES, ROOT, build_wheel, users_folder
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
@@ -93,3 +94,9 @@ main()
         assert 100 < (np.asarray(Image.open(tmp_path / "out.png")).min(axis=-1) > 120).sum() < 96 * 96 / 3
     else:
         assert (done.returncode, "needs OpenGL 3.3" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+
+
+def test_piped_output_is_utf_8_under_a_windows_code_page(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    (tmp_path / "take.bvh").write_text(SLIDE.replace("base", "腰"), "utf-8")
+    assert "腰".encode() in subprocess.check_output([sys.executable, "-m", "kinetree", "info", tmp_path / "take.bvh"])

@@ -22,12 +22,11 @@ print(*example_files(), *example_files("scenes"), sep="\\n")
 assert len(example_scripts()) > 1
 """
 SCRIPT = '<bml id="b"><head id="h" lexeme="NOD"/></bml>'
-NOBODY = 65534
 
 
-def run(*command, folder, environment=None, **options):
+def run(*command, folder, environment=None):
     print("  ", *(str(word).strip().partition("\n")[0] for word in command[:8]), flush=True)
-    done = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True, **options)
+    done = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True)
     if done.returncode:
         sys.exit(f"{done.stdout}\nThat failed, with status {done.returncode}.")
     return done.stdout
@@ -66,15 +65,16 @@ def check_drawing(programs, folder):
 
 
 def check_read_only(programs, folder):
-    """Root can write anywhere, so it hands over to a user who can't."""
-    folder.mkdir(mode=0o555)
-    environment = {"HOME": str(folder / "no" / "home"), "PATH": os.defpath}
-    if os.getuid() == 0:
-        return run(
-            programs / "python", "-c", HEADLESS, folder=folder, environment=environment, user=NOBODY, group=NOBODY
-        )
-    run("chmod", "-R", "a-w", programs.parent, folder=folder)
-    return run(programs / "python", "-c", HEADLESS, folder=folder, environment=environment)
+    """Root ignores permissions, so the home is put where nobody can make one, and the installation is watched."""
+
+    def contents():
+        return {path: path.lstat().st_mtime_ns for path in programs.parent.rglob("*")}
+
+    folder.mkdir()
+    run("chmod", "-R", "a-w", programs.parent, folder, folder=folder)
+    before, environment = contents(), {"HOME": f"{os.devnull}/home", "PATH": os.defpath}
+    run(programs / "python", "-B", "-c", HEADLESS, folder=folder, environment=environment)
+    assert contents() == before
 
 
 def main():
@@ -87,7 +87,6 @@ def main():
         with tempfile.TemporaryDirectory(prefix="kinetree-") as scratch:
             print(f"From the {way}:" if way == "wheel" else "From a git URL:", flush=True)
             folder = Path(scratch)
-            folder.chmod(0o755)
             programs = install(python, build_wheel(folder) if way == "wheel" else f"git+{ROOT.as_uri()}", folder)
             check_headless(programs, folder / "server")
             check_drawing(programs, folder / "desk")

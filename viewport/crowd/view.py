@@ -15,7 +15,7 @@ from viewport.scene.shot import Shot
 
 _PITCH = 24.0  # degrees
 _FILL = 0.5  # a field that is seen at a slant takes up this much of the height that a ball of its width would
-_AROUND = 1.25  # the radius of a ball that holds a body, over that of one that holds its joints
+_AROUND = 1.15  # room for other poses
 _DYES = np.array(
     [
         [0.62, 0.10, 0.08],
@@ -42,8 +42,9 @@ class Troop(NamedTuple):
     def by_level(self, shot: Shot, reach: float = 1.0) -> Iterator[tuple[int, Indices]]:
         """Each level that is needed, with those who need it. Any that is `reach` radii out of the shot is left out."""
         seen = np.flatnonzero(shot.shows(self.centres, reach * self.radii))
-        size = float(np.ptp(self.form.levels[0].vertices, axis=0).max()) or 1.0
-        levels = shot.levels(self.form, self.centres[seen], np.full(len(seen), size))
+        levels = shot.levels(
+            self.form, self.centres[seen], np.full(len(seen), 2 * np.median(self.radii) / _AROUND + 1e-9)
+        )
         for level in np.unique(levels).tolist():
             yield level, seen[levels == level]
 
@@ -66,17 +67,17 @@ class CrowdView:
         camera.pitch = _PITCH
 
     def frame(self, camera: Camera) -> None:
-        centres, radii = self._balls()
+        centres, radii = self._balls(self.crowd.skinning_matrices)
         low, high = centres.min(axis=0), centres.max(axis=0)
         camera.floor = float(self.crowd.position[:, 1].mean())
         camera.look_at((low + high) / 2, _FILL * float((high - low).max()) / 2 + float(radii.max()))
 
     def troops(self) -> list[Troop]:
-        crowd = self.crowd
-        centres, radii = self._balls()
+        crowd, matrices = self.crowd, self.crowd.skinning_matrices
+        centres, radii = self._balls(matrices)
         dyes = self._dyes if self.dyed else None
         form = body_form(crowd._simulation.program.character)
-        troops = [Troop(crowd.meshes, form, crowd.skinning_matrices, centres, radii, self._floors(centres), dyes)]
+        troops = [Troop(crowd.meshes, form, matrices, centres, radii, self._floors(centres), dyes)]
         for prop in crowd.props.values():
             if prop.meshes:
                 form, places = rigid_form(prop.meshes), prop.position
@@ -84,11 +85,26 @@ class CrowdView:
                 troops.append(Troop(prop.meshes, form, prop.matrix[:, None], places, reach, self._floors(places)))
         return troops
 
-    def _balls(self) -> tuple[Floats, Floats]:
+    def _balls(self, matrices: Floats) -> tuple[Floats, Floats]:
+        """Their skins are taken to reach as far past their joints as the first one's does."""
         joints = np.ascontiguousarray(self.crowd.positions.swapaxes(0, 1))
         low, high = joints.min(axis=0), joints.max(axis=0)
-        size = np.ptp(body_form(self.crowd._simulation.program.character).levels[0].vertices, axis=0).max()
-        return (low + high) / 2, np.maximum(_AROUND * np.linalg.norm(high - low, axis=1), size) / 2
+        centres, radii = (low + high) / 2, np.linalg.norm(high - low, axis=1) / 2
+        reach = np.linalg.norm(_skinned(self.crowd, matrices[0]) - centres[0], axis=1).max()
+        return centres, _AROUND * (radii + max(reach - radii[0], 0))
 
     def _floors(self, places: Floats) -> Floats:
         return self.crowd._simulation.surroundings.heights(np.array(places[:, ::2]))
+
+
+def body_size(crowd: Crowd) -> float:
+    """Metres along the longest side of the first one, as it stands."""
+    return float(np.ptp(_skinned(crowd, crowd.skinning_matrices[0]), axis=0).max())
+
+
+def _skinned(crowd: Crowd, matrices: Floats) -> Floats:
+    """(V, 3) the coarsest level's vertices in the world, each moved by its heaviest joint alone."""
+    level = body_form(crowd._simulation.program.character).levels[-1]
+    assert level.joints is not None
+    moves = matrices[level.joints[:, 0], :3]
+    return np.einsum("vij,vj->vi", moves[..., :3], level.vertices) + moves[..., 3]

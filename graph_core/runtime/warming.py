@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from graph_core.caches import cache
+from graph_core.errors import KinetreeError
 
 MESSAGE = "Kinetree is compiling its kernels. This takes about half a minute, and only the first time."
 
@@ -52,6 +53,8 @@ def _setting() -> str:
     from numba import __version__, config
     from numba.core.codegen import get_host_cpu_features
 
+    if config.DISABLE_JIT:
+        raise KinetreeError("NUMBA_DISABLE_JIT is set, and Kinetree's kernels can't run as plain Python; unset it")
     name = binding.get_host_cpu_name() if config.CPU_NAME is None else config.CPU_NAME
     features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
     return f"{sys.version} {__version__} {config.BOUNDSCHECK} {binding.get_process_triple()} {name} {features}"

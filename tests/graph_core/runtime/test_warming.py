@@ -17,6 +17,7 @@ from graph_core.jobs import warming
 from graph_core.runtime.kernels import jit
 from graph_core.runtime.program import InPython
 from graph_core.runtime.warming import cache_folder
+from tests.app.cli.commands import slide_graph
 
 SLIDE = """
 from tests import rigs
@@ -103,6 +104,13 @@ def test_a_kept_kernel_is_compiled_again_when_a_constant_that_it_takes_from_else
         return kernel(2), sum(kernel.stats.cache_hits.values())
 
     assert [scaled(3), scaled(3), scaled(5)] == [(6, 0), (6, 1), (10, 0)]
+
+
+def test_with_numba_switched_off_that_is_the_message(tmp_path):
+    command = [sys.executable, "-m", "kinetree", "bake", slide_graph(tmp_path), "-o", tmp_path / "out.npz"]
+    command += ["--seconds", "1", "--fps", "1"]
+    done = subprocess.run(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, capture_output=True, text=True)
+    assert done.returncode == 1 and done.stderr.startswith("NUMBA_DISABLE_JIT is set")
 
 
 _elsewhere, _callee = types.ModuleType("elsewhere"), None

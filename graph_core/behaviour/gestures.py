@@ -11,6 +11,7 @@ from graph_core.behaviour.activity import Shared
 from graph_core.compiler.compilation import Compilation
 from graph_core.compiler.machines import MachineOp
 from graph_core.compiler.ops import ClipOp
+from graph_core.motion.easing import eased
 
 _CHOOSER = "right_hand/lexemes"  # the `select` node of the animation stage
 # Where the sync points fall, as shares of a clip that has no markers for them.
@@ -34,8 +35,8 @@ class Gesture(Shared):
         return {
             f"{side}_gesture": float(self.index),
             f"{side}_gesture_phase": float(np.interp(now, wanted, own)) / length if length else 0.0,
-            f"{side}_gesture_weight": _eased(up),
-            f"{side}_arm_freed": _eased(up / _FREEING),
+            f"{side}_gesture_weight": eased(up),
+            f"{side}_arm_freed": eased(up / _FREEING),
         }
 
 
@@ -70,8 +71,3 @@ def _sync_times(clip: ClipOp) -> dict[str, float]:
 
 def _share(since: float, way: float) -> float:
     return since / way if way > 0 else float(since >= 0)
-
-
-def _eased(share: float) -> float:
-    share = min(max(share, 0.0), 1.0)
-    return share * share * (3 - 2 * share)

@@ -246,7 +246,7 @@ class Agent(Preview, HandVerbs):
     @property
     def _limits(self) -> Limits | None:
         """None for a graph that can't be steered."""
-        return self._gaits and self._gaits.limits(self._simulation.rows[0])
+        return self._gaits.limits(self._simulation.rows[0]) if self._gaits else None
 
     def _return_to(self, snapshot: AgentSnapshot) -> None:
         if snapshot._body._compilation is not self._compilation:

@@ -13,6 +13,7 @@ from app.editor.widgets.plain import column, tip
 from graph_core.document.conversion import is_number
 from graph_core.document.document import node_values, value_at
 from graph_core.document.fields import Signal
+from graph_core.motion.easing import smoothstep
 
 
 @views("remap")
@@ -35,7 +36,7 @@ class CurveView(NodeView):
         keys = np.array(sorted(dot.place for dot in plot.dots)).reshape(-1, 2)
         plot.fit(keys.tolist())
         share = np.linspace(0, 1, 17)
-        eased = share * share * (3 - 2 * share) if value_at(self.slot.entry, ("smooth",)) else share
+        eased = smoothstep(share) if value_at(self.slot.entry, ("smooth",)) else share
         ends = [np.array([[min(plot.low[0], at), to]]) for at, to in keys[:1]]
         ends += [np.array([[max(plot.high[0], at), to]]) for at, to in keys[-1:]]
         spans = [

@@ -13,7 +13,8 @@ from graph_core.behaviour.actions.trajectories import with_trajectories
 from graph_core.behaviour.actions.validation import validated
 from graph_core.errors import KinetreeError, unknown
 
-SCRIPT, PLAN = ROOTS = ("ActionScript", "ActionPlan")
+SCRIPT = "ActionScript"
+ROOTS = SCRIPT, "ActionPlan"
 
 _MOST_SHOWN = 20
 

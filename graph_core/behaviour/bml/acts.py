@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from graph_core.behaviour.bml.timing import Shape
+from graph_core.motion.easing import eased
 
 if TYPE_CHECKING:
     from graph_core.behaviour.bml.behaviours.base import Behaviour
@@ -12,10 +13,6 @@ if TYPE_CHECKING:
 INSTANT = 1e-6  # seconds; far more than a sum of ticks drifts by
 
 _FADE = 0.4  # seconds, of one that is cut short
-
-
-def smooth(share: float) -> float:
-    return 0.0 if share <= 0 else 1.0 if share >= 1 else share * share * (3 - 2 * share)
 
 
 class Act:
@@ -39,7 +36,7 @@ class Act:
 
     @property
     def gain(self) -> float:
-        return 1.0 if self._left is None else smooth(self._left / _FADE)
+        return 1.0 if self._left is None else eased(self._left / _FADE)
 
     @property
     def natural_time(self) -> float:

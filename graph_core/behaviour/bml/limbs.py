@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graph_core.behaviour.actor import Actor
-from graph_core.behaviour.bml.acts import Act, smooth
+from graph_core.behaviour.bml.acts import Act
 from graph_core.motion.arrays import Floats
+from graph_core.motion.easing import eased
 
 OUTWARD = {"left": 1.0, "right": -1.0}  # the sign of a bearing to that side
 
@@ -49,7 +50,7 @@ class Arm:
         """The reach stage comes after the gestures, and would hide one that is made while it holds."""
         done = reach.time_of("strokeEnd")
         later = sum(self._weight(each) for each in self.gestures if each.time_of("stroke") > done)
-        return 1 - min(later, 1.0) * smooth((reach.clock - done) / _HANDOVER)
+        return 1 - min(later, 1.0) * eased((reach.clock - done) / _HANDOVER)
 
     def _blended(self, actor: Actor) -> dict[str, Any]:
         """From one target to the next without coming back to rest, and round the body rather than through it."""

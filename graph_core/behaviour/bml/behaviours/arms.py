@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from graph_core.behaviour import gestures
 from graph_core.behaviour.actor import Actor, Feet
-from graph_core.behaviour.bml.acts import Act, smooth
+from graph_core.behaviour.bml.acts import Act
 from graph_core.behaviour.bml.attributes import Attributes
 from graph_core.behaviour.bml.behaviours.base import (
     MODES,
@@ -23,6 +23,7 @@ from graph_core.behaviour.bml.wishes import Wishes
 from graph_core.behaviour.postures import STANCES
 from graph_core.errors import unknown
 from graph_core.motion.arrays import Floats
+from graph_core.motion.easing import eased
 
 _HOLDS = (0.0, 0.25, 0.0, 0.0, 0.75, 0.0)  # before the stroke and after it
 _TYPICAL = (0.0, 0.4, 0.45, 0.6, 0.75, 0.9, 1.4)  # for a gesture that is checked with no character
@@ -111,8 +112,8 @@ class Reach(_Arms):
         self._bearings = dict.fromkeys(self.sides, _SIDEWAYS)
 
     def play(self, actor: Actor, act: Act, wishes: Wishes) -> None:
-        out = smooth(act.natural_time / _POINTING[self.syncs.index("stroke")])
-        weight = out * smooth(1 - act.share("relax", "end")) * act.gain
+        out = eased(act.natural_time / _POINTING[self.syncs.index("stroke")])
+        weight = out * eased(1 - act.share("relax", "end")) * act.gain
         focus = self._target.focus(actor)
         angle = bearing(actor, focus)
         for side, was in self._bearings.items():
@@ -161,7 +162,7 @@ class Pointing(Reach):
         if abs(leap := self._held.get(side, held) - held) > _WIDEST[1]:
             self._swings[side] = leap, actor.time
         self._held[side], (leap, since) = held, self._swings.get(side, (0.0, 0.0))
-        if (held := held + leap * smooth(1 - (actor.time - since) / _SWING)) != angle:
+        if (held := held + leap * eased(1 - (actor.time - since) / _SWING)) != angle:
             focus = around(actor, held * OUTWARD[side], math.dist(focus[::2], actor.body.position[::2]), focus[1])
         self._aimed |= held == angle and act.has_passed("stroke")
         return Reaching(act, weight, focus, held * OUTWARD[side], 1.0)

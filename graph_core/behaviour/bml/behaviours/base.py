@@ -12,6 +12,7 @@ from graph_core.behaviour.bml.faults import RefusalError, Trouble
 from graph_core.behaviour.bml.timing import Shape
 from graph_core.behaviour.bml.wishes import Wishes
 from graph_core.errors import unknown
+from graph_core.motion.angles import wrapped
 from graph_core.motion.arrays import Floats
 
 if TYPE_CHECKING:
@@ -116,4 +117,4 @@ class Target:
 def bearing(actor: Actor, point: Floats) -> float:
     """Degrees from the way that it faces, in [-180, 180), positive to its left."""
     x, _, z = (point - actor.body.position).tolist()
-    return (math.degrees(math.atan2(x, z)) - actor.body.heading + 180) % 360 - 180
+    return wrapped(math.degrees(math.atan2(x, z)) - actor.body.heading)

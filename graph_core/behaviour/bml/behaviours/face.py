@@ -3,12 +3,13 @@
 from collections import Counter
 
 from graph_core.behaviour.actor import Actor
-from graph_core.behaviour.bml.acts import Act, smooth
+from graph_core.behaviour.bml.acts import Act
 from graph_core.behaviour.bml.attributes import Attributes, malformed
 from graph_core.behaviour.bml.behaviours.base import SHIFT_SYNCS, Behaviour, cannot, need
 from graph_core.behaviour.bml.timing import Shape, held, shift
 from graph_core.behaviour.bml.wishes import Wishes
 from graph_core.errors import unknown
+from graph_core.motion.easing import eased
 
 _SIDES = {"BOTH": ("left", "right"), "LEFT": ("left",), "RIGHT": ("right",)}
 _SIDED = {
@@ -78,8 +79,8 @@ class Face(Behaviour):
         return held(self.syncs, _ONSET, _OFFSET)
 
     def play(self, actor: Actor, act: Act, wishes: Wishes) -> None:
-        level = smooth(act.share("start", "attackPeak")) * smooth(1 - act.share("relax", "end")) * act.gain
-        level *= 1 + self._overshoot * smooth(1 - act.share("attackPeak", "relax"))
+        level = eased(act.share("start", "attackPeak")) * eased(1 - act.share("relax", "end")) * act.gain
+        level *= 1 + self._overshoot * eased(1 - act.share("attackPeak", "relax"))
         wishes.add_all(self._weights, level)
 
 
@@ -111,7 +112,7 @@ class FaceShift(Face):
         return shift(_SHIFT)
 
     def play(self, actor: Actor, act: Act, wishes: Wishes) -> None:
-        level, was = smooth(act.share("start", "end")) * act.gain, wishes.rest.face
+        level, was = eased(act.share("start", "end")) * act.gain, wishes.rest.face
         for variable in was | self._weights:
             wishes.add(variable, (self._weights.get(variable, 0.0) - was.get(variable, 0.0)) * level)
 

@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from graph_core.behaviour.actor import Actor
-from graph_core.behaviour.bml.acts import Act, smooth
+from graph_core.behaviour.bml.acts import Act
 from graph_core.behaviour.bml.attributes import Attributes
 from graph_core.behaviour.bml.behaviours.base import STROKE_SYNCS, Behaviour, cannot, need
 from graph_core.behaviour.bml.timing import Shape
 from graph_core.behaviour.bml.wishes import Wishes
 from graph_core.errors import unknown
+from graph_core.motion.easing import eased
 
 LEXEMES = ("NOD", "SHAKE", "TILT")
 _SHARES = (0.0, 0.2, 0.3, 0.5, 0.7, 0.8, 1.0)  # of its length, at each sync
@@ -38,7 +39,7 @@ class Head(Behaviour):
         share = act.natural_time / cycles
         if variable == "shake":
             phase = share * cycles
-            value = math.sin(math.tau * phase) * smooth(min(phase, cycles - phase) / _EASING)
+            value = math.sin(math.tau * phase) * eased(min(phase, cycles - phase) / _EASING)
         else:
             # The stroke is always at the bottom of a nod, even where an even number would put it between two.
             value = 1 - math.cos(math.tau * np.interp(share, (0, 0.5, 1), (0, cycles // 2 + 0.5, cycles)))

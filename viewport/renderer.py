@@ -65,8 +65,9 @@ class Renderer:
         self._layer = Target(1, 1, color=True, depth=True)
 
     def release(self) -> None:
-        for part in filter(None, (self._scenery, self._crowds)):
-            part.release()
+        for part in (self._scenery, self._crowds):
+            if part:
+                part.release()
         for owned in (*vars(self).values(), *(skin for _, skin in self._props)):
             if isinstance(owned, Program | Shading | Geometry | Skin | Target | Floor | Inker):
                 owned.release()

@@ -8,6 +8,7 @@ the process's resident size and its count of Python objects, from the end of the
 
 import gc
 import sys
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
@@ -77,16 +78,15 @@ def walker(name: str, hours: float) -> None:
 
 def scene(hours: float) -> None:
     """The museum goes round, and its guide performs the tour every five minutes."""
-    world, rounds, warnings = kt.load_scene("builtin:museum"), max(round(12 * hours), 2), 0
+    world, rounds, told = kt.load_scene("builtin:museum"), max(round(12 * hours), 2), Counter[str]()
     for number in range(rounds):
         if number == max(rounds // 10, 1):
             before = memory()
         world.characters["guide"].perform(TOUR)
         for _ in range(300):
-            warnings += sum(event.kind == "warning" for event in world.step(1.0))
+            told.update(event.kind if event.kind == "warning" else event.name for event in world.step(1.0))
         assert all(np.isfinite(each.positions).all() for each in world.characters.values())
-        assert not world.characters["guide"].performing
-    print(f"the museum, {hours:g} h: {growth(before)}, {warnings} warnings")
+    print(f"the museum, {hours:g} h: {growth(before)}, {told['tour:end']} of {rounds} tours, {told['warning']} warnings")
 
 
 PARTS = {

@@ -184,7 +184,7 @@ CASES = [
     Case("BML: behaviours, each before the last", 500, 100, lambda n: tied(n, "end", "start")),
     Case("BML: syncs", 5000, 50, lambda n: speech("Yes " + "".join(f'<sync id="m{i}"/>' for i in range(n)) + "no")),
     Case("BML: characters of speech", 10_000, 1000, lambda n: speech(("A map. " * n)[: n - 1] + "s")),
-    Case("script: elements", 100_000, 1000, lambda n: script(touches(n - 1))),
+    Case("script: elements", 100_000, 1000, lambda n: script(touches(n - 2))),
     Case("events: count", 50_000, 1000, events),
     Case("recipe: orders", 1000, 50, recipe),
     Case("replay: inputs", 5_000_000, 36_000, replay),

@@ -1,17 +1,15 @@
 """A character's meshes as glTF nodes: skinned ones at the scene's root, rigid parts under their joints."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from graph_core.formats.gltf.writing_buffer import INDICES, VERTICES, Glb, Json
+from graph_core.formats.model.skinning import FLATTENED, placed
 from graph_core.motion.arrays import Floats, Indices
 from graph_core.motion.asset import Asset, Mesh, Skin, Texture
 
 _WRAPS = {"repeat": 10497, "clamp": 33071, "mirror": 33648}
 _NEAREST, _LINEAR, _MIPMAPPED = 9728, 9729, 9987
 _ROUGHNESS = 0.7  # glTF's default is bare metal, which is black where there is nothing to reflect
-_FLATTENED = 1e8  # the condition number of a matrix that can't be undone
 
 
 def add_meshes(glb: Glb, character: Asset) -> dict[int, Mesh]:
@@ -24,8 +22,8 @@ def add_meshes(glb: Glb, character: Asset) -> dict[int, Mesh]:
     nodes = {}
     for mesh in (mesh for mesh in character.meshes if len(mesh.triangles)):
         used = np.unique(mesh.joints[mesh.weights > 0])
-        if len(used) == 1 and np.linalg.cond(skin.inverse_binds[used[0], :3, :3]) < _FLATTENED:
-            rigid = _add_mesh(glb, _transformed(mesh, skin.inverse_binds[used[0]]), {})
+        if len(used) == 1 and np.linalg.cond(skin.inverse_binds[used[0], :3, :3]) < FLATTENED:
+            rigid = _add_mesh(glb, placed(mesh, skin.inverse_binds[used[0]]), {})
             nodes[add_child(glb, int(skin.joints[used[0]]), {"name": mesh.name, "mesh": rigid})] = mesh
         else:
             index, slots = _skin_for(glb, skin, used, len(own_rows))
@@ -79,27 +77,6 @@ def _influences(glb: Glb, joints: Indices, weights: Floats) -> Json:
         attributes[f"JOINTS_{number}"] = glb.accessor(joints[:, four], "<u2", VERTICES)
         attributes[f"WEIGHTS_{number}"] = glb.accessor(weights[:, four], target=VERTICES)
     return attributes
-
-
-def _transformed(mesh: Mesh, matrix: Floats) -> Mesh:
-    axes = matrix[:3, :3]
-    for_normals = np.linalg.inv(axes)
-    normals = mesh.normals @ for_normals
-    lengths = np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
-    morphs = (
-        morph._replace(
-            vertices=morph.vertices @ axes.T,
-            normals=None if morph.normals is None else morph.normals @ for_normals / lengths,
-        )
-        for morph in mesh.morphs
-    )
-    return replace(
-        mesh,
-        vertices=mesh.vertices @ axes.T + matrix[:3, 3],
-        normals=normals / lengths,
-        triangles=mesh.triangles[:, :: 1 if np.linalg.det(axes) > 0 else -1],
-        morphs=tuple(morphs),
-    )
 
 
 def _add_mesh(glb: Glb, mesh: Mesh, influences: Json) -> int:

@@ -10,7 +10,7 @@ from graph_core.formats.model.hierarchy import Rig
 from graph_core.motion.arrays import Floats, Indices, frozen, unit
 from graph_core.motion.asset import Mesh, Morph, Skin
 
-_FLATTENED = 1e8  # the condition number of a matrix that can't be undone
+FLATTENED = 1e8  # the condition number of a matrix that can't be undone
 _SAME_BIND = 2e-5
 
 
@@ -49,7 +49,7 @@ def bind_parts(
         rows = np.zeros(len(part.bones), np.int32)
         rows[used] = [row_for(int(joint), bind) for joint, bind in zip(carriers[used], binds, strict=True)]
         morphs = tuple(morph._replace(curve=curve_of[part.node, MORPH + int(morph.curve)]) for morph in mesh.morphs)
-        meshes[number] = _placed(replace(mesh, joints=rows[mesh.joints], morphs=morphs), placement)
+        meshes[number] = placed(replace(mesh, joints=rows[mesh.joints], morphs=morphs), placement)
     skin = Skin(frozen(np.array(joints)), frozen(np.array(inverse_binds)))
     return tuple(mesh for _, mesh in sorted(meshes.items())), skin
 
@@ -64,7 +64,7 @@ def _placement(part: Part, rig: Rig, at_rest: Floats) -> Floats:
         node, inner = part.node, part.geometry
     placement = (at_rest[rig.carriers[node]] if rig.carriers[node] >= 0 else np.eye(4)) @ rig.offsets[node] @ inner
     axes = placement[:3, :3]
-    return placement if np.linalg.cond(axes) < _FLATTENED and is_tame(np.linalg.inv(axes)) else np.eye(4)
+    return placement if np.linalg.cond(axes) < FLATTENED and is_tame(np.linalg.inv(axes)) else np.eye(4)
 
 
 def strongest_first(joints: Indices, weights: Floats) -> tuple[Indices, Floats]:
@@ -85,7 +85,8 @@ def face_normals(vertices: Floats, triangles: Indices) -> Floats:
     return unit(np.cross(unit(b - a), unit(c - a)))
 
 
-def _placed(mesh: Mesh, placement: Floats) -> Mesh:
+def placed(mesh: Mesh, placement: Floats) -> Mesh:
+    """Through a (4, 4) matrix that can be undone. Its triangles face out though that mirrors it."""
     axes = placement[:3, :3]
     for_normals = np.linalg.inv(axes)
     normals = mesh.normals @ for_normals

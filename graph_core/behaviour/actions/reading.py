@@ -8,6 +8,7 @@ from graph_core.behaviour.actions.decomposing import Decomposer
 from graph_core.behaviour.actions.plan import Plan
 from graph_core.behaviour.actions.plan_files import listed
 from graph_core.behaviour.actions.problems import MOST, Problem, Problems, TooMany
+from graph_core.behaviour.actions.references import MOST_PLAYED
 from graph_core.behaviour.actions.suiting import Things, suited
 from graph_core.behaviour.actions.trajectories import with_trajectories
 from graph_core.behaviour.actions.validation import validated
@@ -42,6 +43,11 @@ def _planned(root: xml.Element, things: Things | None, problems: Problems) -> Pl
         cause = f'<{root.name}> is in the namespace "{root.namespace[:80]}"; scripts use none'
         problems.error(root.line, cause if root.name in ROOTS else unknown("root element", root.name, ROOTS))
         return Plan()
+    # Validation takes far longer than parsing, so what is too large even as it is written doesn't wait for that.
+    for actions in (each for each in root.children if each.name == "Actions"):
+        if (size := sum(1 for _ in actions.walk())) > MOST_PLAYED:
+            problems.error(actions.line, f"<Actions> comes to {size:,} elements, over the limit of {MOST_PLAYED:,}")
+            return Plan()
     tree = validated(root, problems)
     if root.name == SCRIPT:
         steps, marks = compiled(Decomposer(problems).decomposed(tree), things, problems)

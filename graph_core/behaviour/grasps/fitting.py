@@ -56,6 +56,8 @@ class Candidates:
     costs: Floats  # (N,) 0 for a firm, square grip, and 1.5 more for each finger that finds nothing
     open: Floats  # (N, K, 3) centres of spheres that stand for the hand, in the hand frame
     closed: Floats
+    passing: Floats  # (N, M, 3) the fingertips, along their arcs from one to the other
+    passing_radii: Floats  # (M,)
     radii: Floats  # (K,)
 
     def fit(self, index: int) -> Fit:
@@ -78,9 +80,23 @@ def candidate_grasps(
     rotations = quaternions.multiply(alike, quaternions.inverse(found.rotations))
     wrists = (solid.centre - quaternions.rotate(rotations, found.centres)).reshape(-1, 3)
     approaches = quaternions.rotate(rotations, found.approaches).reshape(-1, 3)
-    costs, opened, closed = (np.concatenate([each] * len(turns)) for each in (found.costs, found.open, found.closed))
+    costs, *balls = (
+        np.concatenate([each] * len(turns)) for each in (found.costs, found.open, found.closed, found.passing)
+    )
+    opened, closed, passing = balls
     if wanted is not None:
         costs = costs + _OFF_COURSE * (1 - approaches @ wanted)
     return Candidates(
-        side, name, solid, wrists, rotations.reshape(-1, 4), approaches, costs, opened, closed, found.radii
+        side,
+        name,
+        solid,
+        wrists,
+        rotations.reshape(-1, 4),
+        approaches,
+        costs,
+        opened,
+        closed,
+        passing,
+        found.passing_radii,
+        found.radii,
     )

@@ -15,6 +15,7 @@ from graph_core.motion.retarget.roles import FINGERS
 
 _X, _Y, _Z = np.eye(3, dtype=float)
 _CLOSINGS = np.linspace(WIDEST, 1, 21)
+_PASSING = np.array([0.2, 0.4, 0.6, 0.8])  # shares of a digit's way to what it closes on
 _INTO_THE_PALM = unit(np.array([0.0, -0.85, 0.5]))
 # In lengths of the hand: how far a pinch goes over an edge, the most that a palm spans, and the most that a grip is
 # moved along what it holds.
@@ -33,6 +34,8 @@ class Seats(NamedTuple):
     costs: Floats  # (N,) 0 for a firm, square grip
     open: Floats  # (N, K, 3) spheres that stand for the hand
     closed: Floats
+    passing: Floats  # (N, M, 3) the fingertips, along their arcs from one to the other
+    passing_radii: Floats  # (M,)
     radii: Floats  # (K,)
 
 
@@ -82,6 +85,9 @@ def seats(hand: Hand, grasp: Grasp, kind: int, size: tuple[float, ...], way: tup
     touching = gaps < 1e-3
     stops = np.where(touching.any(axis=1), touching.argmax(axis=1), len(_CLOSINGS) - 1)
     closed = np.hstack([sweep[stops, np.arange(5)].reshape(len(axes), -1, 3), palms])
+    firsts = np.clip(closing - ROOM, WIDEST, 0)[:, None, None]
+    moments = np.searchsorted(_CLOSINGS, firsts + _PASSING[:, None] * (_CLOSINGS[stops][:, None] - firsts) - 1e-9)
+    passing = sweep[moments, np.arange(5), -1].reshape(len(axes), -1, 3)
     pressing = np.array([name in grasp.digits for name in FINGERS]) * [3, 1, 1, 0.7, 0.3]
     missed = np.clip(gaps.min(axis=1) / hand.radii, 0, 1) @ pressing
     costs = costs + 1.5 * missed + 0.5 * shifts**2 + 100 * too_wide / hand.size
@@ -89,7 +95,8 @@ def seats(hand: Hand, grasp: Grasp, kind: int, size: tuple[float, ...], way: tup
         costs += (8 if is_pinched else 2) * (width - width.min()) / hand.size
     if grasp.hold in ("palm", "hook"):
         costs += 3 * (1 - breadth / np.maximum(breadth, np.maximum(width, depth)))
-    return Seats(centres, quaternions.nearest(to_hand), inward, costs, opened, closed, radii)
+    tips = np.tile(hand.girths[:, -1], len(_PASSING))
+    return Seats(centres, quaternions.nearest(to_hand), inward, costs, opened, closed, passing, tips, radii)
 
 
 def symmetries(kind: int, size: Floats) -> Floats:

@@ -11,11 +11,12 @@ from graph_core.behaviour.hands.frames import wrapped
 from graph_core.behaviour.hands.standpoints import Standpoint
 from graph_core.behaviour.postures import STANCES, change_seconds
 
-_SHUFFLE = 0.35  # metres that are stepped forward or sideways, with no turning to walk
+_SHUFFLE = 0.45  # metres that are stepped forward or sideways, with no turning to walk
 _THERE = 0.012
 _BEHIND = 0.06  # a graph may not be able to back up, so it makes do with this
 _PACE, _SLOWEST, _GAIN, _ACCELERATION = 0.35, 0.06, 3.0, 1.5
-_LONGEST_SHUFFLE, _LONGEST_TURN, _SETTLING = 2.5, 8.0, 0.2  # seconds
+_LONGEST_SHUFFLE, _LONGEST_TURN = 2.5, 8.0  # seconds
+_SETTLING, _STANDING = 0.3, 0.1  # seconds, and the last of them, in which it is still
 _PATIENCE, _PER_METRE = 60.0, 10.0  # seconds for a walk
 
 
@@ -64,19 +65,22 @@ class Approach:
             case Phase.SHUFFLING:
                 way = np.array([max(ahead, 0.0), left * actor.has("strafe")])
                 if is_late or np.hypot(*way) < _THERE:
-                    self.halt(actor)
                     self._enter(actor, Phase.SETTLING, _SETTLING)
                     return
                 wanted = way / np.hypot(*way) * min(_SLOWEST + _GAIN * np.hypot(*way), _PACE)
                 for name, rate in zip(("speed", "strafe"), wanted, strict=True):
                     now = actor.get(name)
                     actor.set(name, now + np.clip(rate - now, -_ACCELERATION * dt, _ACCELERATION * dt))
-            case Phase.SETTLING if is_late:
-                self.phase = Phase.THERE
+            case Phase.SETTLING:
+                # The last step dies away, for a gait that is cut off jerks the arms.
+                seconds = max(self._until - _STANDING - actor.time, 0.0)
+                for name in ("speed", "strafe"):
+                    actor.set(name, actor.get(name) * seconds / (seconds + dt) if seconds else 0.0)
+                self.phase = Phase.THERE if is_late else self.phase
 
     def halt(self, actor: Actor) -> None:
         actor.walk(None)
-        if self.phase is Phase.SHUFFLING:
+        if self.phase in (Phase.SHUFFLING, Phase.SETTLING):
             actor.set("speed", 0.0)
             actor.set("strafe", 0.0)
 

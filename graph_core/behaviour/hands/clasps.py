@@ -56,4 +56,6 @@ def candidate_clasps(asset: Asset, side: str, solid: grasps.Solid, up: Floats) -
         costs=costs - costs.min(),
         open=hands,
         closed=hands,
+        passing=hands,
+        passing_radii=found.radii,
     )

@@ -25,7 +25,6 @@ _BATCH = 120  # grasps that are tried against the obstacles at a time
 _MOST_BATCHES = 8
 _OPPOSITE = 12.0  # what it costs two hands not to face each other
 _UNDERHAND = 4.0  # and one to come with its palm up
-_BULGE = 0.15  # of the chord
 _TOO_DEEP = 0.008  # metres
 _FALLBACKS = ("schlesinger:palmar", "schlesinger:spherical", "schlesinger:cylindrical")
 _STOOPED = 0.7  # arm lengths, at most, from a wrist up to its shoulder
@@ -109,7 +108,9 @@ class _Judge:
         )
         costs = found.costs + self._awkwardness(found, wrists)
         leads = LEAD_IN * size * quaternions.rotate(quaternions.inverse(found.rotations), found.approaches)
-        radii = np.concatenate([*[found.radii] * 4, np.full(len(_FOREARM), _FOREARM_RADIUS * size)])
+        radii = np.concatenate(
+            [*[found.radii] * 3, found.passing_radii, np.full(len(_FOREARM), _FOREARM_RADIUS * size)]
+        )
         best, least, depth, ranked = 0, np.inf, 0.0, np.argsort(costs, kind="stable")
         for start in range(0, min(len(ranked), _BATCH * _MOST_BATCHES), _BATCH):
             rows = ranked[start : start + _BATCH]
@@ -117,11 +118,7 @@ class _Judge:
                 break
             forearm = np.broadcast_to(_FOREARM * size, (len(rows), *_FOREARM.shape))
             opened, closed = found.open[rows], found.closed[rows]
-            # A fingertip closes along an arc, which bulges away from what it closes on.
-            held = Frame(found.wrists[rows], found.rotations[rows]).inverse().point(self._task.site.middle.position)
-            closing = (opened + closed) / 2
-            closing += _BULGE * np.linalg.norm(closed - opened, axis=-1, keepdims=True) * unit(closing - held[:, None])
-            balls = np.hstack([closed, closing, opened, opened - leads[rows, None], forearm])
+            balls = np.hstack([closed, opened, opened - leads[rows, None], found.passing[rows], forearm])
             depths = self._depths(Frame(wrists.position[:, rows], wrists.rotation[:, rows]).points(balls), radii)
             totals = costs[rows] + _COLLIDING * depths
             if totals.min() < least:

@@ -13,6 +13,7 @@ from graph_core.runtime.kernels.jit import part, standalone
 _CENTRE, _HALF, _ROUND = 3, 4, 5  # the rows of a solid, after its axes
 _CYLINDER, _SPHERE = 1, 2
 _UPRIGHT = 0.99
+_HAIR = 1e-12
 _BOX = np.array([point for point in np.ndindex(3, 3, 3) if point != (1, 1, 1)]) - 1.0
 _RING = np.linspace(0, 2 * np.pi, 8, endpoint=False)
 _UNIT_SKINS = {
@@ -87,6 +88,16 @@ class Obstacles(NamedTuple):
         rounding = (upright & np.isin(self.shapes, ["cylinder", "sphere"])) * halves.min(axis=1)
         beyond = np.abs(local) - halves + rounding[:, None]
         return np.linalg.norm(np.maximum(beyond, 0), axis=-1) + np.minimum(beyond.max(axis=-1), 0) - rounding
+
+    def crossed(self, starts: Floats, end: Floats) -> Flags:
+        """(m,) whether the lines from (m, 3) points to one more go through any of their boxes."""
+        axes = quaternions.matrices(self.rotations)
+        last = np.einsum("ni,nij->nj", end - self.centres, axes)
+        lines = np.einsum("mi,nij->mnj", starts - end, axes)
+        lines[lines == 0] = _HAIR
+        low, high = (-self.halves - last) / lines, (self.halves - last) / lines
+        enters, leaves = np.minimum(low, high).max(axis=-1), np.maximum(low, high).min(axis=-1)
+        return ((enters < leaves) & (enters > 0) & (enters < 1)).any(axis=1)
 
     def skin(self) -> Floats:
         """(m, 3) points spread over all their surfaces."""

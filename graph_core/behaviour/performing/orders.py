@@ -16,6 +16,7 @@ from graph_core.behaviour.performing.jobs import Job, SetbackError, Trouble, mis
 from graph_core.behaviour.performing.performance import Performance
 from graph_core.behaviour.performing.pointing import Pointing
 from graph_core.behaviour.performing.score import Score
+from graph_core.behaviour.performing.seeking import Seeking
 from graph_core.behaviour.performing.spots import Where, spot_in, spot_under
 from graph_core.errors import KinetreeError, unknown
 from graph_core.motion.arrays import Floats
@@ -86,6 +87,8 @@ class PutDown:
             which = f"the {self.hand} hand holds" if self.hand in SIDES else "the hands hold"
             raise SetbackError(Trouble.NOT_HELD, f"{which} nothing to put down")
         if isinstance(self.where, Where):
+            if unseen := self.where.unseen(actor):
+                return Seeking(unseen[0], walk, self.job)
             spot = spot_in(actor, arm.side, item, self.where)
         else:
             spot = spot_under(actor, item, np.array(self.where))

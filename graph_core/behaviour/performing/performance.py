@@ -233,6 +233,9 @@ class Performance:
             handling.set_joint(name, value)
         if arm.share < 1:
             return
+        if move.values and move.values[1] != step.to:
+            self._take_again(actor, arms, arm)
+            return
         if outlook.moves_object(step):
             metres, degrees = item.frame.gap(doing.item.frame)
             if metres > TOLERANCE:
@@ -272,6 +275,12 @@ class Performance:
             self._places[side] = self._doing.pop(side).place
             arms.release(actor, arms[side])
         self.clock = min(self.clock, self._step(doing.number).start)
+
+    def _take_again(self, actor: Actor, arms: Arms, arm: Arm) -> None:
+        """A door has gone as far as it can from here. The action starts over, from wherever suits the rest."""
+        place = self._places[arm.side] = self._doing.pop(arm.side).place - 1
+        arms.release(actor, arm)
+        self.clock = min(self.clock, self._step(self.score.lines[arm.side][place]).start)
 
     def _release_due(self, actor: Actor, arms: Arms) -> None:
         """Letting go takes no time, so it is done in the very tick in which a placing ends."""

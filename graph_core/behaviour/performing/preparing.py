@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from graph_core.behaviour.hands.moves import Move
 from graph_core.behaviour.hands.presses import spot_to_press
 from graph_core.behaviour.hands.search import Search, sees
 from graph_core.behaviour.hands.standpoints import Need, Standpoint, standpoint_for, within_reach
+from graph_core.behaviour.hands.swings import need_at, stages_of
 from graph_core.behaviour.performing import outlook
 from graph_core.behaviour.performing.jobs import TOLERANCE, SetbackError, Trouble, missing, short_of
 from graph_core.behaviour.performing.score import Score, leader_of
@@ -89,6 +91,8 @@ class Preparation:
             raise missing(step.object or "")
         if outlook.is_carrying(step):
             return self._carry(actor, arms, item)
+        if outlook.works_joint(step) and item.joint:
+            step = replace(step, to=self._furthest(actor, arm, item))
         if motion := outlook.motion_of(step, item, arm.grip.site, actor.handling.recall):
             slip = motion.slip if len(self.sides) == 1 else None
             move = composing.working(arm, item, motion.path, self._seconds, slip, step.to)
@@ -99,6 +103,25 @@ class Preparation:
     @property
     def _seconds(self) -> float:
         return self.step.end - self.step.start
+
+    def _furthest(self, actor: Actor, arm: Arm, item: Item) -> float:
+        """The value that a joint is taken to for now. One hand may let go part of the way, for the feet to move."""
+        step, line = self.step, self._score.lines[arm.side]
+        assert arm.grip
+        assert step.to is not None
+        before = self._score.plan.steps[line[line.index(self.index) - 1]]
+        if not self.walk or len(self.sides) > 1 or before.behaviour not in outlook.GETTING:
+            return step.to
+        value, site, tool = None, arm.grip.site, composing.tool_of(arm, item)
+        for stage in stages_of(item, site, step.to):
+            assert stage.joint
+            motion = outlook.motion_of(replace(step, to=stage.joint.value), item, site, actor.handling.recall)
+            assert motion
+            is_easy = value is None or within_reach(actor, need_at(actor, arm.side, stage, site))
+            if not is_easy or shortfall(actor, arm.side, motion.gripped.carrying(tool)) > _WORTH_A_STEP:
+                break
+            value = stage.joint.value
+        return step.to if value is None else value
 
     def _has_found_all(self, actor: Actor, arms: Arms, dt: float) -> bool:
         step = self.step
@@ -203,7 +226,11 @@ class Preparation:
         needs, tied = [], True
         for number, (step, item, motion) in enumerate(outlook.foresee(steps, locate, site_of)):
             tied = tied and number < len(own) and not outlook.is_carrying(step)
-            if motion or step.behaviour in outlook.GETTING:
+            if outlook.works_joint(step) and item.joint and step.to is not None:
+                site = site_of(step, item)
+                stages = stages_of(item, site, step.to)
+                needs += [need_at(actor, leader_of(step), each, site, tied) for each in stages[0 if tied else -1 :]]
+            elif motion or step.behaviour in outlook.GETTING:
                 frame = motion.after.frame if motion else item.frame
                 needs.append(Need(leader_of(step), frame.point(site_of(step, item).middle.position), tied))
         return needs

@@ -51,6 +51,13 @@ class Where(NamedTuple):
             actor.handling.mentions(place)
         return cls(on, place)
 
+    def unseen(self, actor: Actor) -> list[str]:
+        """The objects that it names, and that the character has no memory of."""
+        handling = actor.handling
+        names = [*filter(None, [self.on]), *(handling.mentions(self.place) if self.place else ())]
+        items = [item for name in names if handling.recall(name) is None and (item := handling.item(name))]
+        return [item.name for item in items if item.shape not in ("region", "character")]
+
     def __str__(self) -> str:
         return " and ".join(filter(None, (self.on and f'on "{self.on}"', self.place))) or "nearby"
 

@@ -222,3 +222,16 @@ def test_snapshots_and_heard_inputs_repeat_it_exactly():
     for given in heard:
         given.apply(world)
     assert state() == end
+
+
+@pytest.mark.parametrize("where", ["near ball", "shelf"])
+def test_a_place_that_it_has_never_seen_is_looked_for(where):
+    ball = {"shape": "sphere", "size": [0.2, 0.2, 0.2], "position": [-1.95, 1.1, -0.3]}
+    world, me = kitchen(knows=["table", "cup"], shelf=SHELF, ball=ball)
+    me.pick_up("cup")
+    me.put_down(where)
+    hands = []
+    assert not warnings(finish(world, me, lambda: hands.append(joint(me, "left_hand")[0].copy())))
+    assert world.objects["cup"].position[:2] == pytest.approx([-2, 1.1], abs=0.25)
+    # The free hand isn't jerked as the feet come to rest.
+    assert np.linalg.norm(np.diff(hands, 2, axis=0), axis=1).max() * 60**2 < 40

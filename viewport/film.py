@@ -80,7 +80,7 @@ def write_gif(
 ) -> None:
     """A looping GIF. All its frames share one palette, chosen from `samples`, so that no colour flickers."""
     palette = _palette(samples, fps, size)
-    graph = Graph()
+    graph = _graph()
     source = _source(graph, size, "rgb24", fps)
     swatches = _source(graph, (palette.width, palette.height), palette.format.name, fps)
     indexing = graph.add("paletteuse", "dither=none")
@@ -103,13 +103,19 @@ def write_gif(
 
 
 def _palette(samples: Iterable[Picture], fps: int, size: tuple[int, int]) -> av.VideoFrame:
-    graph = Graph()
+    graph = _graph()
     source, sink = _source(graph, size, "rgb24", fps), graph.add("buffersink")
     graph.link_nodes(source, graph.add("palettegen"), sink).configure()
     for index, picture in enumerate(samples):
         source.push(_frame(picture, index, fps))
     source.push(None)
     return _pulled(sink)
+
+
+def _graph() -> Graph:
+    graph = Graph()
+    graph.threads = 1  # a child that was forked before it is collected would wait for any others for ever
+    return graph
 
 
 def _source(graph: Graph, size: tuple[int, int], layout: str, fps: int) -> FilterContext:

@@ -54,7 +54,8 @@ def _joined(frames: Iterable["av.AudioFrame"]) -> Sound:
     """It stops soon after the longest that speech may last."""
     import av
 
-    resampler, parts, seconds = av.AudioResampler("s16", "mono", RATE), [], 0.0
+    # Its threads would last until it is collected, and a forked child that collects it would wait for them for ever.
+    resampler, parts, seconds = av.AudioResampler("s16", "mono", RATE, threads=1), [], 0.0
     for frame in frames:
         parts += [each.to_ndarray()[0] for each in resampler.resample(frame)]
         if (seconds := seconds + frame.samples / frame.sample_rate) > LONGEST + 1:

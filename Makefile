@@ -2,7 +2,8 @@
 
 BIN := .venv/bin
 PYTHON ?= $(if $(wildcard $(BIN)/pip),$(BIN)/python,python3)
-BENCHMARKS ?= peers scaling graphs ik loading world feet takes matching audit stack reach face gaze bml actions espresso crowds
+BENCHMARKS ?= peers scaling graphs ik loading world feet takes matching audit stack reach face gaze bml actions espresso crowds \
+	fuzz random_graphs limits endurance
 WINDOW_BENCHMARKS ?= editor playing
 FOR ?= $(BIN)/python
 

@@ -86,7 +86,9 @@ def scene(hours: float) -> None:
         for _ in range(300):
             told.update(event.kind if event.kind == "warning" else event.name for event in world.step(1.0))
         assert all(np.isfinite(each.positions).all() for each in world.characters.values())
-    print(f"the museum, {hours:g} h: {growth(before)}, {told['tour:end']} of {rounds} tours, {told['warning']} warnings")
+    print(
+        f"the museum, {hours:g} h: {growth(before)}, {told['tour:end']} of {rounds} tours, {told['warning']} warnings"
+    )
 
 
 PARTS = {

@@ -47,7 +47,7 @@ def _ingredients(value: Any, seen: set[CodeType]) -> Iterator[object]:
     if isinstance(value, int | float):
         yield value
     elif isinstance(value, tuple | enum.EnumType):
-        for item in value:  # type: ignore[var-annotated]
+        for item in value:
             yield from _ingredients(item, seen)
     elif not isinstance(value, ModuleType):
         function = value.py_func if isinstance(value, Dispatcher) else value

@@ -141,8 +141,9 @@ def main():
         for follow in (*SECTIONS, the_ninjas_states, the_animation, the_humanoid, the_scripts):
             follow(reader)
         window.close()
-    # It draws through EGL, which can't share a process with the window's OpenGL.
-    subprocess.run([sys.executable, "-m", "docs.take_faces", str(IMAGES)], check=True)
+    # These draw through EGL, which can't share a process with the window's OpenGL.
+    for script in ("docs.take_faces", "docs.take_espresso"):
+        subprocess.run([sys.executable, "-m", script, str(IMAGES)], check=True)
 
 
 if __name__ == "__main__":

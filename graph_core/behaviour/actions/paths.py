@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from graph_core.motion.arrays import Floats
+from graph_core.motion.easing import least_jerk
 
 ARC = 0.08  # metres by which a placed object is lifted
 
@@ -14,8 +15,7 @@ _UP = np.array([0.0, 1.0, 0.0])
 
 def ease(share: float) -> float:
     """From 0 to 1 with the least jerk."""
-    share = min(max(share, 0.0), 1.0)
-    return share**3 * (10 - 15 * share + 6 * share**2)
+    return float(least_jerk(share))
 
 
 def retarget(points: ArrayLike, start: ArrayLike, end: ArrayLike) -> Floats:

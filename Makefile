@@ -42,13 +42,18 @@ else
 	$(BIN)/kinetree
 endif
 
-# Kernels check no bounds, except here. The core is compiled while the linters run, or each worker would do it.
+# Compiles every kernel, from the first on or, given -1, from the last.
+warm = $(BIN)/python -c 'from graph_core.jobs.warming import tasks; [task() for _, task in list(tasks())[::$(1)]]'
+
+# Kernels check no bounds, except here. They are compiled beside the linters, or each worker would do it.
 test: export NUMBA_BOUNDSCHECK = 1
+test: export OMP_NUM_THREADS = 1
+test: export PYTHONDONTWRITEBYTECODE =
 test: .venv/installed node
-	$(BIN)/python -c 'from graph_core.runtime.warming import warm; warm()' & \
-	$(BIN)/ruff check && $(BIN)/ruff format --check && $(BIN)/mypy && $(BIN)/lint-imports; \
+	$(call warm,1) & \
+	$(BIN)/ruff check && $(BIN)/ruff format --check && $(BIN)/mypy && $(BIN)/lint-imports && $(call warm,-1); \
 	linted=$$?; wait $$! && exit $$linted
-	env -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	env -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 test-install: .venv/installed
 	$(BIN)/python -m tests.install.verify --python $$(command -v $(FOR))

@@ -14,6 +14,8 @@ def window(qapp):
     """One for a module, as making an OpenGL context and its shaders takes longer than most tests."""
     warm()
     apply_theme(qapp)
+    for left_over in qapp.topLevelWidgets():  # an open popup would take the first click
+        left_over.hide()
     window = EditorWindow(Session())
     window.playback.stop()
     window.resize(1366, 768)

@@ -185,6 +185,8 @@ class Designer:
     def add_node(self, query, at=None):
         self.click(at or self.empty_spot(), Qt.MouseButton.RightButton)
         self.type(query)
+        typed_in = QtWidgets.QApplication.focusWidget()
+        assert isinstance(typed_in, QtWidgets.QLineEdit) and typed_in.text() == query
         self.press("Return")
 
     def add_variable(self, type, name):

@@ -110,6 +110,9 @@ class Directing(QtCore.QObject):
                 agent.stop_performing()
             self._is_shown = False
             self.demonstration.begin(agent._world)
+            # The panel takes room from the viewport as it comes up.
+            self.wanted.emit()
+            QtCore.QCoreApplication.sendPostedEvents(None, QtCore.QEvent.Type.LayoutRequest)
             frame_work(self.staging, agent)
 
     def set_scene(self) -> None:

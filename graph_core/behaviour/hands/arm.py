@@ -19,6 +19,7 @@ _HEADROOM = 0.04  # metres under what is carried
 _WARY = 0.3  # metres from a counter at which a carrier starts to lift its load over it
 _BROAD = 0.12  # and half the narrower side of what counts as one
 _LIFTING = 7.0  # per second
+_CROUCHING = 0.3  # the share of a move over which the knees get ready, or recover
 _UNMOVED = 1e-6  # metres
 
 
@@ -45,6 +46,7 @@ class Arm:
         self.hold: Hold | None = None
         self._shaped: Grip | None = None  # the grip that the variables show
         self._lift = 0.0
+        self._heights = 0.0, 0.0  # of the wrist over the ground, as its move starts and ends
 
     @property
     def share(self) -> float:
@@ -80,11 +82,21 @@ class Arm:
         """The metres and degrees between the wrist and its goal."""
         return self.wrist(actor).gap(self.goal)
 
+    def legs(self, actor: Actor) -> float:
+        """How much they should help. They bend ahead of a hand that goes down, and straighten after it."""
+        build, ground = Build.of(actor), actor.body.position[1]
+        now = build.legs(self.goal.position[1] - ground)
+        first, last = (build.legs(height) for height in self._heights)
+        most = max(first, last)
+        return max(now, keyed(((0.0, first), (_CROUCHING, most), (1 - _CROUCHING, most), (1.0, last)), self.share))
+
     def begin(self, actor: Actor, move: Move, elapsed: float = 0.0) -> None:
         if self.move is None:
             self.goal = self.wrist(actor)
             self.rest = stand_of(actor).seeing(self.goal)
         self.move, self.elapsed, self._lift = move, elapsed, 0.0
+        ground = actor.body.position[1]
+        self._heights = self.goal.position[1] - ground, move.wrist(1.0).position[1] - ground * (not move.local)
 
     def drive(self, actor: Actor, dt: float) -> None:
         """Ask for the pose of `dt` seconds on."""

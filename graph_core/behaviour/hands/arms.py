@@ -8,7 +8,7 @@ import numpy as np
 from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.hands import composing
 from graph_core.behaviour.hands.arm import Arm
-from graph_core.behaviour.hands.build import LEGS, Build
+from graph_core.behaviour.hands.build import LEGS
 from graph_core.behaviour.hands.moves import Move
 from graph_core.behaviour.hands.supports import TOUCHING, fall
 
@@ -51,8 +51,7 @@ class Arms:
         if moving := [arm for arm in self if arm.move]:
             for arm in moving:
                 arm.drive(actor, dt)
-            lowest = min(arm.goal.position[1] for arm in moving) - actor.body.position[1]
-            actor.set(LEGS, Build.of(actor).legs(lowest) if any(arm.move for arm in moving) else actor.default(LEGS))
+            actor.set(LEGS, max((arm.legs(actor) for arm in moving if arm.move), default=actor.default(LEGS)))
 
     def release(self, actor: Actor, arm: Arm) -> None:
         """A leader's follower lets go with it."""

@@ -7,6 +7,7 @@ import numpy as np
 from graph_core.behaviour import grasps
 from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.hands.frames import UP, Frame, bearing, standing
+from graph_core.behaviour.hands.moves import keyed
 from graph_core.behaviour.hands.obstacles import Obstacles
 from graph_core.motion.arrays import Flags, Floats
 from graph_core.motion.asset import Asset
@@ -52,7 +53,7 @@ class Build:
 
     def legs(self, height: float) -> float:
         """How much they should help a wrist to that height. At a table one bends over, or the knees would be in it."""
-        return float(np.interp(height / self.shoulder_height, (0.3, 0.5), (1.0, _UPRIGHT)))
+        return keyed(((0.3, 1.0), (0.5, _UPRIGHT)), height / self.shoulder_height)
 
     def trunk(self, stand: Frame) -> Obstacles:
         """From the knees to the shoulders."""

@@ -18,6 +18,7 @@ _WALKING_ROOM = 0.36
 _BUMP, _SWEPT_ROOM = 0.302, 0.37  # from a door that swings by: at the least, and as it aims to stand
 _WALLED = 200.0  # what it costs to have a wall between the body and the hand
 _DETOUR, _SQUEEZE = 30.0, 0.27  # and to work a door from its far side; half the gap that counts as shut
+_LOWEST_WALL = 0.7  # metres from foot to top; a hand finds its way round a smaller thing
 _CELL = 0.03  # metres between the places that are tried
 _TURNS = np.array([-40.0, -20, 0, 20, 40])  # degrees from facing the first need
 _SLACK = 0.3  # metres beyond the nearest free place, for something that none is within reach of
@@ -125,7 +126,8 @@ def _walls(actor: Actor, point: Floats) -> Obstacles:
     build = Build.of(actor)
     near = actor.handling.obstacles(point, 2 * build.arm, remembered=True, carried=False)
     shoulders = actor.handling.heights(point[None, ::2])[0] + build.shoulder_height
-    return near.only((near.tops > shoulders) & (near.tops - 2 * near.extents[:, 1] < point[1]))
+    heights = 2 * near.extents[:, 1]
+    return near.only((near.tops > shoulders) & (near.tops - heights < point[1]) & (heights > _LOWEST_WALL))
 
 
 def _is_beyond(actor: Actor, need: Need, places: Floats) -> Flags:

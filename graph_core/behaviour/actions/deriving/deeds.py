@@ -28,6 +28,7 @@ SHORTEST = 50
 
 _POINTS_A_SECOND, _MOST_POINTS = 15, 200
 _NOTICED_METRES, _NOTICED_DEGREES = 0.004, 0.5
+_RIGHT_BY = 0.06  # metres from the base of an object in the air to what it is taken to be fitted to
 _ON_TOP = 0.015  # metres between an object's base and the top of what it stands on
 
 
@@ -175,13 +176,17 @@ class Classifier:
         return [Component("Shift" if np.ptp(heights) < SHIFT_HEIGHT else "Place", duration, place | path)]
 
     def _place(self, position: Floats, rotation: Floats | None) -> dict[str, Any]:
-        """In the frame of the smallest support that it is on, or else the world's."""
-        frames = [(math.inf, None, position, quaternions.IDENTITY)]
+        """In the frame of the smallest support that it is on, or else of what it is right by, or else the world's."""
+        frames: list[tuple[tuple[int, float], str | None, Floats, Floats]] = [
+            ((2, 0.0), None, position, quaternions.IDENTITY)
+        ]
         for name, thing in self._supports.items():
             back, size = quaternions.inverse(thing.rotation), thing.size
             local = quaternions.rotate(back, position - thing.position)
             if abs(local[1] - size[1]) < _ON_TOP and (2 * np.abs(local[::2]) <= size[::2]).all():
-                frames.append((size[0] * size[2], name, local, back))  # type: ignore[arg-type]
+                frames.append(((0, size[0] * size[2]), name, local, back))
+            elif (away := math.hypot(*np.maximum(np.abs(local - size * (0, 0.5, 0)) - size / 2, 0))) < _RIGHT_BY:
+                frames.append(((1, away), name, local, back))
         _, support, local, back = min(frames, key=lambda frame: frame[0])
         attributes = {"position": _tidy(local), "relativeTo": support}
         if rotation is not None:

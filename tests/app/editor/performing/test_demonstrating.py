@@ -3,7 +3,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
+from app.editor.performing.framing import frame_work
 from app.editor.performing.pacing import Shown, paced
 from app.editor.performing.strokes import Way
 from graph_core.behaviour.actions.deriving.drags import recording_of
@@ -130,3 +132,17 @@ def test_a_file_of_events_becomes_a_script_and_another_file_a_message(author):
     author.command("derive a script")
     author.checked()
     assert found(author, "Manipulate") and not author.text.faults and author.sheet.modified
+
+
+def test_the_work_is_framed_in_the_room_that_the_panel_leaves(author):
+    graph, script = author.window.docks.graph, author.window.docks.script
+    script.close()
+    author.window.resizeDocks([graph], [300], Qt.Orientation.Horizontal)
+    author.designer.settle()
+    wide = author.viewport.width()
+    author.panel.record.defaultAction().trigger()
+    author.designer.settle()
+    framed = author.pixel(author.middle("portafilter"))
+    frame_work(author.panel.directing.staging, author.panel.directing.agent)
+    assert author.viewport.width() < wide
+    assert (author.pixel(author.middle("portafilter")) - framed).manhattanLength() < 4

@@ -300,6 +300,7 @@ def test_a_script_derived_from_a_performance_ends_the_same_on_another_body():
     finish(world, barista, witness.watch)
     derived = derive(witness.recording, again.objects)
     assert "reachTrajectory" in derived.text
+    again.move("machine", [0.08, 1.03, 0.66])
     other.perform(derived.text)
     assert not warnings(finish(again, other)) + derived.warnings
-    assert is_served(again)
+    assert is_served(again, 0.08)

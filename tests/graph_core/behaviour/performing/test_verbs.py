@@ -6,9 +6,19 @@ import pytest
 import graph_core as kt
 from graph_core.replay.worlds import HeardWorld
 from graph_core.world.world import World
-from tests.graph_core.behaviour.performing.bars import SHELF, TABLE, cup, finish, in_hand, joint, kitchen, warnings
+from tests.graph_core.behaviour.performing.bars import (
+    SHELF,
+    TABLE,
+    cup,
+    finish,
+    in_hand,
+    joint,
+    kitchen,
+    script,
+    warnings,
+)
 from tests.graph_core.behaviour.performing.skins import Skin, distances
-from tests.graph_core.world.worlds import TICK, box, run, said, scene_of
+from tests.graph_core.world.worlds import TICK, alone, box, run, said, scene_of
 
 
 def holding_the_cup(**objects):
@@ -235,3 +245,12 @@ def test_a_place_that_it_has_never_seen_is_looked_for(where):
     assert world.objects["cup"].position[:2] == pytest.approx([-2, 1.1], abs=0.25)
     # The free hand isn't jerked as the feet come to rest.
     assert np.linalg.norm(np.diff(hands, 2, axis=0), axis=1).max() * 60**2 < 40
+
+
+def test_the_body_goes_down_to_the_floor_without_a_drop():
+    world, me = alone({"cup": cup(0.2, 0, 0.4)}, knows=["*"])
+    me.perform(script('<LeftHand><Manipulate object="cup"><Pause/></Manipulate></LeftHand>', cup="movable"))
+    heads = []
+    assert not warnings(finish(world, me, lambda: heads.append(joint(me, "head")[0].copy())))
+    assert np.min(heads, axis=0)[1] < 1
+    assert np.linalg.norm(np.diff(heads, 2, axis=0), axis=1).max() * 60**2 < 45

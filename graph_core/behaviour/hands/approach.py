@@ -7,9 +7,9 @@ import numpy as np
 
 from graph_core.behaviour.actor import Actor, Feet
 from graph_core.behaviour.hands.build import stand_of
-from graph_core.behaviour.hands.frames import wrapped
 from graph_core.behaviour.hands.standpoints import Standpoint
 from graph_core.behaviour.postures import STANCES, change_seconds
+from graph_core.motion.angles import wrapped
 
 _SHUFFLE = 0.45  # metres that are stepped forward or sideways, with no turning to walk
 _THERE = 0.012

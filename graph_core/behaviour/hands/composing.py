@@ -8,12 +8,13 @@ from graph_core.behaviour.actions.paths import ARC, retarget
 from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.hands.arm import Arm, lift_for
 from graph_core.behaviour.hands.build import OUTWARD, Build, stand_of
-from graph_core.behaviour.hands.frames import HERE, NOWHERE, UP, Frame, bearing, wrapped
+from graph_core.behaviour.hands.frames import HERE, NOWHERE, UP, Frame, bearing
 from graph_core.behaviour.hands.grips import Grip
 from graph_core.behaviour.hands.items import Item
 from graph_core.behaviour.hands.moves import CLOSED, OPEN, Keys, Load, Move, Slip
 from graph_core.behaviour.hands.obstacles import Obstacles
 from graph_core.behaviour.hands.ways import Swing, Way, cleared
+from graph_core.motion.angles import wrapped
 from graph_core.motion.arrays import Floats
 
 _TUCKING, _RISING = 0.9, 0.7  # seconds to bring a load in or an empty hand to rest, and more for each metre up

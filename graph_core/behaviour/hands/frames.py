@@ -66,7 +66,3 @@ def stacked(frames: list[Frame]) -> Frame:
 def bearing(toward: Floats) -> Any:
     """The heading of (..., 3) directions, in degrees."""
     return np.degrees(np.arctan2(toward[..., 0], toward[..., 2]))
-
-
-def wrapped(degrees: Any) -> Any:
-    return (degrees + 180) % 360 - 180

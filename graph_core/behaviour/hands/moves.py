@@ -9,6 +9,7 @@ import numpy as np
 from graph_core.behaviour.activity import Shared
 from graph_core.behaviour.hands.frames import HERE, Frame
 from graph_core.behaviour.hands.ways import Swing, Way, eased
+from graph_core.motion import easing
 from graph_core.motion.arrays import Floats
 
 OPEN, CLOSED = 0.5, 1.0  # of the grab stage's grip; at 0 the fingers are the animation's
@@ -68,6 +69,5 @@ class Move(Shared):
 def keyed(keys: Keys, share: float) -> float:
     for (start, first), (end, last) in itertools.pairwise(keys):
         if share < end:
-            done = max(share - start, 0.0) / (end - start)
-            return first + (last - first) * done * done * (3 - 2 * done)
+            return first + (last - first) * easing.eased((share - start) / (end - start))
     return keys[-1][1]

@@ -5,8 +5,9 @@ import numpy as np
 from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.hands.approach import Approach, Phase
 from graph_core.behaviour.hands.build import stand_of
-from graph_core.behaviour.hands.frames import UP, bearing, standing, wrapped
+from graph_core.behaviour.hands.frames import UP, bearing, standing
 from graph_core.behaviour.hands.standpoints import FEWEST_PIXELS, Standpoint, viewpoint_for
+from graph_core.motion.angles import wrapped
 from graph_core.motion.arrays import Floats
 
 LONGEST = 30.0  # seconds of searching

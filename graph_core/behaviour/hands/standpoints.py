@@ -7,8 +7,9 @@ import numpy as np
 
 from graph_core.behaviour.actor import Actor
 from graph_core.behaviour.hands.build import Build, stand_of
-from graph_core.behaviour.hands.frames import UP, Frame, bearing, standing, wrapped
+from graph_core.behaviour.hands.frames import UP, Frame, bearing, standing
 from graph_core.behaviour.hands.obstacles import Obstacles
+from graph_core.motion.angles import wrapped
 from graph_core.motion.arrays import Flags, Floats
 
 FEWEST_PIXELS = 4  # of a thing, for it to count as seen

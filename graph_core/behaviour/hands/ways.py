@@ -9,6 +9,7 @@ from graph_core.behaviour.hands.frames import NOWHERE, Frame
 from graph_core.behaviour.hands.obstacles import Obstacles, distance
 from graph_core.motion import quaternions
 from graph_core.motion.arrays import Floats
+from graph_core.motion.easing import least_jerk
 from graph_core.runtime.kernels.jit import standalone
 
 MARGIN = 0.015  # metres that a way keeps from things, where its ends do
@@ -26,8 +27,7 @@ _PROBES = np.concatenate([_AXES[:, None] * np.array(pair)[:, None] for pair in (
 
 def eased(shares: Floats, start: float = 0.0, end: float = 1.0) -> Floats:
     """From 0 to 1 with the least jerk, between two shares of the time."""
-    shares = np.clip((shares - start) / (end - start), 0, 1)
-    return shares**3 * (10 - 15 * shares + 6 * shares**2)
+    return np.asarray(least_jerk((shares - start) / (end - start)))
 
 
 @dataclass(frozen=True, eq=False)

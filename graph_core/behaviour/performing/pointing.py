@@ -7,8 +7,9 @@ import numpy as np
 from graph_core.behaviour.actions.paths import ease
 from graph_core.behaviour.actor import Actor, Feet
 from graph_core.behaviour.hands.arms import Arms
-from graph_core.behaviour.hands.frames import bearing, wrapped
+from graph_core.behaviour.hands.frames import bearing
 from graph_core.behaviour.performing.jobs import missing
+from graph_core.motion.angles import wrapped
 from graph_core.motion.arrays import Floats
 
 _RAISING = 0.6  # seconds, and as long to lower the arm

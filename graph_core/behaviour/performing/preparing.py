@@ -15,7 +15,7 @@ from graph_core.behaviour.hands.approach import Approach, Phase
 from graph_core.behaviour.hands.arm import Arm
 from graph_core.behaviour.hands.arms import Arms
 from graph_core.behaviour.hands.build import Build, shortfall, stand_of
-from graph_core.behaviour.hands.frames import Frame, wrapped
+from graph_core.behaviour.hands.frames import Frame
 from graph_core.behaviour.hands.grips import Grip, Task, choose_grip
 from graph_core.behaviour.hands.items import Item, Site
 from graph_core.behaviour.hands.moves import Move
@@ -26,6 +26,7 @@ from graph_core.behaviour.hands.swings import need_at, stages_of
 from graph_core.behaviour.performing import outlook
 from graph_core.behaviour.performing.jobs import TOLERANCE, SetbackError, Trouble, missing, short_of
 from graph_core.behaviour.performing.score import Score, leader_of
+from graph_core.motion.angles import wrapped
 from graph_core.motion.arrays import Floats
 
 _MOST_WALKS = 4  # for one step

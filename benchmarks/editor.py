@@ -19,6 +19,7 @@ from PySide6 import QtWidgets
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
+from app.editor.garbage import collected_by_the_event_loop
 from app.editor.session import Session
 from app.editor.theme import apply_theme
 from app.editor.window import EditorWindow
@@ -92,7 +93,7 @@ def main() -> None:
     def medians(times: list[tuple[float, float]]) -> list[float]:
         return [statistics.median(each) for each in zip(*times, strict=True)]
 
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, collected_by_the_event_loop():  # as the editor runs
         opening = {}
         for count, turns in ((NODES // 10, 5), (NODES * 10, 1), (NODES, 5)):
             file = Path(folder) / f"{count}.json"
@@ -108,7 +109,7 @@ def main() -> None:
             print(f"{count // 10} to {count} nodes: {growth:.1f} times  {'met' if growth <= MOST_GROWTH else 'MISSED'}")
         for name, edit in edits(window).items():
             times = []
-            for turn in range(7):
+            for turn in range(15):
                 timed(partial(window.session.select, ["n40"]))
                 times.append(timed(partial(edit, turn)))
             cpu, wall = medians(times)

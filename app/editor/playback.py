@@ -201,11 +201,13 @@ class Playback(QtCore.QObject):
         self.time = self.rewind.clock
         self.stepped.emit(dt)
         self._note_faults(self.preview.faults() if self.preview else [], dt)
-        now = time.perf_counter()
-        if not self.playing or dt == 0 or now - self._last_sample >= _SAMPLE_INTERVAL:
-            self._last_sample = now
-            self.probe = self.preview.probe() if self.preview else _SILENCE
-            self.sampled.emit()
+        if not self.playing or dt == 0 or time.perf_counter() - self._last_sample >= _SAMPLE_INTERVAL:
+            self._sample()
+
+    def _sample(self) -> None:
+        self._last_sample = time.perf_counter()
+        self.probe = self.preview.probe() if self.preview else _SILENCE
+        self.sampled.emit()
 
     def _note_faults(self, raised: list[Problem], dt: float) -> None:
         """While it plays a fault keeps its first words, which might otherwise change with every frame."""
@@ -248,7 +250,7 @@ class Playback(QtCore.QObject):
         if self.warming:
             self.switched.emit()  # what was playing plays on meanwhile
             return
-        before = self.running
+        before, program = self.running, self.preview and self.preview._compilation.program
         self._play_scene(scene.setup) if scene else self._play_alone(graph)
         self.session.posed = self.preview
         self.rewind.follow(self.running)
@@ -263,7 +265,10 @@ class Playback(QtCore.QObject):
             return
         while self._carried:
             self.drive(*self._carried.popitem())
-        self.advance(0)
+        if self.preview and self.preview is before and self.preview._compilation.program is program:
+            self._sample()  # a node was only moved or added, so the pose stands
+        else:
+            self.advance(0)
 
     def _play_scene(self, setup: Setup) -> None:
         world = self.world = self.world or self._waiting or HeardWorld(setup)

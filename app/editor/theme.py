@@ -1,6 +1,7 @@
 """One dark look for the canvas, the panels and the plots."""
 
 import zlib
+from functools import lru_cache
 from pathlib import Path
 from string import Template
 
@@ -55,6 +56,7 @@ def family_color(family: str) -> str:
     return _FAMILY_COLORS.get(family, spare)
 
 
+@lru_cache(maxsize=512)
 def icon(name: str, color: str | None = None) -> QIcon:
     """A Material Design icon. With no colour of its own, it takes the accent while its button is checked."""
     return qtawesome.icon(f"mdi6.{name}", color=color or TEXT, color_on=color or ACCENT, color_disabled="#565c69")

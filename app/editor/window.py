@@ -168,9 +168,10 @@ class EditorWindow(QtWidgets.QMainWindow):
 
     def event(self, event: QtCore.QEvent) -> bool:
         if event.type() == QtCore.QEvent.Type.UpdateRequest:
-            # Layouts and the canvas would each ask for a frame of their own after this one, and a window that holds
-            # OpenGL is composed whole for every frame.
-            QtCore.QCoreApplication.sendPostedEvents(None, QtCore.QEvent.Type.LayoutRequest)
+            # Layouts, new widgets and the canvas would each ask for a frame of their own after this one, and a window
+            # that holds OpenGL is composed whole for every frame.
+            for kind in (QtCore.QEvent.Type.LayoutRequest, QtCore.QEvent.Type.UpdateLater):
+                QtCore.QCoreApplication.sendPostedEvents(None, kind)
             QtCore.QCoreApplication.sendPostedEvents(self.canvas.viewer.scene(), QtCore.QEvent.Type.MetaCall)
         return super().event(event)
 

@@ -55,7 +55,7 @@ class Adding:
             return self._set(port, {"var": offer.name})
         session, drawing, wire = self.session, self.drawing, self.wiring.wire
         node = free_name((name or offer.name).replace("/", "_"), drawing.boxes)
-        in_view = drawing.in_view()
+        in_view = drawing.in_view() if port else {}  # a loose node pushes none aside
         with session.edit(f"Add {node}"):
             take(session, offer._replace(name=node), session.scope)
             drawing.place_new([node], place)

@@ -30,7 +30,7 @@ class NodePage(QtWidgets.QWidget):
         self.title.setToolTip(tip("The node's name (F2)"))
         self.title.show_text(slot.owner.removeprefix(join_address(slot.scope, "")))
         self.title.entered.connect(lambda name: slot.session.rename("node", slot.owner, name))
-        self.cutter = Cutter(slot, playback)
+        self.cutter = Cutter(slot, playback) if node_type is node_types()["clip"] else None
         self.view = VIEWS.get(node_type.type_name() if node_type else "", NodeView)(slot, playback)
         if node_type:
             fields = [field for field in fields_of(node_type) if field.name not in self.view.covers]
@@ -42,12 +42,13 @@ class NodePage(QtWidgets.QWidget):
             summary = label("A node of no known type. It is saved as it is.", "hint", wrap=True)
         layout = column(self, margin=8, spacing=6)
         layout.addLayout(row(self.title, label(node_type.title() if node_type else "", "hint")))
-        for widget in (summary, self.cutter, self.view, self.form):
+        for widget in filter(None, (summary, self.cutter, self.view, self.form)):
             layout.addWidget(widget)
         layout.addStretch(1)
 
     def refresh(self) -> None:
-        self.cutter.refresh()
+        if self.cutter:
+            self.cutter.refresh()
         self.view.refresh()
         self.form.refresh()
         self.form.setEnabled(self.slot.session.linked is None)

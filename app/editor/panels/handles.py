@@ -42,10 +42,13 @@ class Handles(QtCore.QObject):
 
     def refresh(self) -> None:
         view, preview = self.viewport.view, self.playback.preview
-        overlay = view.overlays["chains"] = Overlay()
+        was, overlay = view.overlays.get("chains"), Overlay()
+        view.overlays["chains"] = overlay
         if self.shown and preview and view.subject and view.subject.figure.skeleton is preview._skeleton:
             for address in self.session.selection[:_MOST_NODES]:
                 self._draw_joints(overlay, address, preview, view.subject)
+        if was or overlay:
+            self.viewport.update()
         self.refresh_gizmos()
 
     def refresh_gizmos(self) -> None:
@@ -56,8 +59,9 @@ class Handles(QtCore.QObject):
             )
             for nodes in (self.session.selection[:_MOST_NODES], playing[:_MOST_NODES]):
                 gizmos = gizmos or {each.key: each for node in nodes for each in self._gizmos(node, preview)}
-        self.viewport.view.gizmos.shown = list(gizmos.values())
-        self.viewport.update()
+        if gizmos or self.viewport.view.gizmos.shown:
+            self.viewport.view.gizmos.shown = list(gizmos.values())
+            self.viewport.update()
 
     def _draw_joints(self, overlay: Overlay, address: str, preview: Preview, subject: Subject) -> None:
         if chain := preview.chain(address):

@@ -1,5 +1,6 @@
 """Reading users' files within a limit, and writing them whole or not at all."""
 
+import math
 import os
 import secrets
 import shutil
@@ -21,9 +22,8 @@ def read_file(path: Path, limit: int) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise KinetreeError(f"{path}: this is a folder or a device, not a file")
         if status.st_size > limit:
-            raise KinetreeError(
-                f"{path}: the file is {status.st_size / MEGABYTE:.0f} MB, over the limit of {limit // MEGABYTE} MB"
-            )
+            size = math.ceil(status.st_size / MEGABYTE)
+            raise KinetreeError(f"{path}: the file is {size} MB, over the limit of {limit // MEGABYTE} MB")
         return path.read_bytes()
     except FileNotFoundError:
         raise KinetreeError(f"{path}: no such file") from None

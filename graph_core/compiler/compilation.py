@@ -115,11 +115,12 @@ def compile_document(
     unit.face = assets.faces.get(str(document.at(("character",))), ())
     try:
         output = Scope(unit, "", document.data, assets, (document.file,)).lower()
-    except TooLargeError as error:
-        problems.insert(0, Problem(f"the graph is too large: {error}"))
-        output = Feed(Op(node=""))
-    store = earlier.linked.store if earlier else FrameStore()
-    linked = link(name, output, unit.character, unit.variables, problems, store)
+        store = earlier.linked.store if earlier else FrameStore()
+        linked = link(name, output, unit.character, unit.variables, problems, store)
+    except (TooLargeError, MemoryError) as error:
+        cause = error if isinstance(error, TooLargeError) else "there isn't the memory for it"
+        problems.insert(0, Problem(f"the graph is too large: {cause}"))
+        linked = link(name, Feed(Op(node="")), unit.character, unit.variables, problems, FrameStore())
     problems += control_problems(document, linked.program)
     problems += read_preview(document)[1]
     ranked = sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import re
 import time
 from collections.abc import Callable
@@ -51,8 +52,8 @@ def bake_dataset(
     program = graph._runnable().program
     if (needed := sample_bytes(recipe, program)) > _LARGEST_SAMPLE:
         raise KinetreeError(
-            f"one sample would take {needed // MEGABYTE} MB, over the limit of {_LARGEST_SAMPLE // MEGABYTE} MB; "
-            "lower seconds or fps"
+            f"one sample would take {math.ceil(needed / MEGABYTE)} MB, "
+            f"over the limit of {_LARGEST_SAMPLE // MEGABYTE} MB; lower seconds or fps"
         )
     size = samples_a_shard(recipe, program)
     if count > size * _MOST_SHARDS:

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from graph_core.formats.model.contents import FaultError, Progress
+from graph_core.formats.model.contents import MOST_NODES, FaultError, Progress
 from graph_core.storage import MEGABYTE
 
 _SCRIPT = Path(__file__).with_name("extraction.py")
@@ -23,7 +23,7 @@ def extract(data: bytes, progress: Progress) -> dict[str, Any]:
     limit = _SECONDS + _SECONDS_PER_MEGABYTE * len(data) / MEGABYTE
     try:
         child = subprocess.Popen(
-            [sys.executable, "-P", str(_SCRIPT)],
+            [sys.executable, "-P", str(_SCRIPT), str(MOST_NODES)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -59,4 +59,6 @@ def extract(data: bytes, progress: Progress) -> dict[str, Any]:
         child.stdout.close()
     if isinstance(message, str):
         raise FaultError(f"this is not FBX, or it is cut off or damaged: {message[:300]}")
+    if isinstance(message, int):
+        raise FaultError(f"it has {message:,} nodes, over the limit of {MOST_NODES:,}")
     return message

@@ -1,7 +1,7 @@
 """The child process: takes an FBX file on standard input, and writes what ufbx finds in it as a stream of pickles.
 
-Each is a share of the work done, the text of an error, or at last the contents as plain lists and arrays. It runs as a
-script and imports nothing of Kinetree's, so that it starts quickly.
+Each is a share of the work done, the text of an error, the count of nodes if that is over its one argument, or at last
+the contents as plain lists and arrays. It runs as a script and imports nothing of Kinetree's, so it starts quickly.
 """
 
 import gc
@@ -293,8 +293,10 @@ def _send(message: object) -> None:
     sys.stdout.buffer.flush()
 
 
-def _extract(data: bytes) -> dict[str, Any]:
+def _extract(data: bytes, most_nodes: int) -> dict[str, Any] | int:
     scene, axes = _load(data)
+    if (count := len(scene.nodes.raw)) > most_nodes:
+        return count
     _send(0.2)
     nodes, unit = list(scene.nodes), scene.settings.unit_meters
     contents = {"unit": unit, "axes": axes, "nodes": [_node(node) for node in nodes], "meshes": [], "takes": []}
@@ -315,7 +317,7 @@ if __name__ == "__main__":
     gc.disable()
     np.seterr(all="ignore")
     try:
-        _send(_extract(sys.stdin.buffer.read()))
+        _send(_extract(sys.stdin.buffer.read(), int(sys.argv[1])))
     except Exception as error:
         _send(str(error) or type(error).__name__)
     # An orderly exit would free ufbx's objects, and crash.

@@ -12,7 +12,6 @@ from graph_core.formats.fbx.meshes import parts_of
 from graph_core.formats.model.assembly import assemble
 from graph_core.formats.model.contents import (
     MORPH,
-    MOST_NODES,
     FaultError,
     Model,
     Progress,
@@ -40,8 +39,6 @@ def read_fbx(path: Path, scale: float | None, up: UpAxis | None, progress: Progr
 
 def _model(contents: Mapping[str, Any], path: Path) -> Model:
     nodes = contents["nodes"]
-    if len(nodes) > MOST_NODES:
-        raise FaultError(f"it has {len(nodes):,} nodes, over the limit of {MOST_NODES:,}")
     if not 1e-6 <= contents["unit"] <= 1e6:
         raise FaultError(f"its UnitScaleFactor makes a unit {contents['unit']:g} m long")
     for number, node in enumerate(nodes):

@@ -42,6 +42,12 @@ class Sampler:
     tolerance: float  # metres
 
     def clip(self, name: str, tracks: Sequence[Track]) -> Clip:
+        try:
+            return self._fitted(name, tracks)
+        except MemoryError:
+            raise KinetreeError(f'{self.file}: there isn\'t the memory for clip "{name}"') from None
+
+    def _fitted(self, name: str, tracks: Sequence[Track]) -> Clip:
         duration = max(0.0, *(float(track.times[-1]) for track in tracks))
         tracks = [track if moves(track) else _held(track) for track in tracks]
         if duration < _KEY_SLACK:

@@ -165,3 +165,13 @@ def test_giving_up_an_import_ends_its_child(tmp_path, monkeypatch):
         import_asset(tmp_path / "a.fbx", progress=give_up)
     with pytest.raises(ProcessLookupError):
         os.kill(stop.value.args[0], 0)
+
+
+def test_nodes_are_counted_with_the_root_against_their_limit(tmp_path, monkeypatch):
+    scene = Scene()
+    scene.node("hand", scene.node("arm"))
+    monkeypatch.setattr(child, "MOST_NODES", 3)
+    assert scene.read(tmp_path).skeleton.joints[-1] == "hand"
+    monkeypatch.setattr(child, "MOST_NODES", 2)
+    with pytest.raises(kt.KinetreeError, match="it has 3 nodes, over the limit of 2"):
+        scene.read(tmp_path)

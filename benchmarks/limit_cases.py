@@ -1,4 +1,4 @@
-"""For each limit in docs/limits.md, a job of any size. It writes its input, and returns what a user would then call."""
+"""For limits in docs/limits.md, a job of any size. It writes its input, and returns what a user would then call."""
 
 import json
 import random
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import graph_core as kt
 from graph_core.datasets.recipes import Recipe, read_recipe
+from graph_core.document.files import read_json
 from tests.graph_core.behaviour.bml.blocks import bml, nod
 from tests.graph_core.formats.gltf.documents import Document
 from tests.rigs import TICK, var, wire
@@ -24,6 +25,7 @@ class Case(NamedTuple):
     limit: int
     large: int  # ten times what is usual
     job: Callable[[int], Job]
+    fits: bool = True  # under the cap on memory, at its limit; if not, it has to be refused, which may come late
 
 
 def written(name: str, content: Any) -> Path:
@@ -59,6 +61,26 @@ def nested(depth: int) -> Job:
     return graph({"n": node})
 
 
+def brackets(depth: int) -> Job:
+    path = written("graph.json", '{"a":' * depth + "0" + "}" * depth)
+    return lambda: read_json(path)
+
+
+def controls(count: int) -> Job:
+    """A warning counts as a refusal."""
+    graph({}, controls=[{"inputs": ["c"], "var": "x"}] * count)
+
+    def load() -> None:
+        for problem in kt.load("graph.json").problems:
+            raise kt.KinetreeError(str(problem))
+
+    return load
+
+
+def one_step(seconds: int) -> Job:
+    return lambda: kt.Character(kt.load("builtin:humanoid")).step(seconds)
+
+
 def space(count: int) -> Job:
     rng = random.Random(0)
     points = [{"at": [rng.random() for _ in "xyz"], "pose": wire("w")} for _ in range(count)]
@@ -74,10 +96,10 @@ def motion_file(path: Path) -> Job:
     return lambda: [clip.positions(0) for clip in kt.read_asset(path).clips.values()]
 
 
-def bvh(joints: int, frames: int) -> Job:
-    joint = "j{} {{\nOFFSET 0 1 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+def bvh(joints: int, frames: int, number: str = "1.5 ", name: str = "j") -> Job:
+    joint = name + "{} {{\nOFFSET 0 1 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
     tree = "ROOT " + "JOINT ".join(map(joint.format, range(joints))) + "}\n" * joints
-    motion = f"MOTION\nFrames: {frames}\nFrame Time: 0.01\n" + ("1.5 2.5 3.5 " * joints + "\n") * frames
+    motion = f"MOTION\nFrames: {frames}\nFrame Time: 0.01\n" + (number * 3 * joints + "\n") * frames
     return motion_file(written("take.bvh", f"HIERARCHY\n{tree}{motion}"))
 
 
@@ -99,16 +121,30 @@ def spread(count: int, **fields: Any) -> dict[str, Any]:
     return {f"t{i}": {"position": [3 * (i % 300), 0, 3 + 3 * (i // 300)], **fields} for i in range(count)}
 
 
+def hung(depth: int) -> Job:
+    return scene(objects={f"t{i}": {"parent": f"t{i - 1}"} if i else {} for i in range(depth + 1)})
+
+
+def parts(depth: int) -> dict[str, Any]:
+    return {"parts": {"p": parts(depth - 1)}} if depth else {}
+
+
+def types(depth: int) -> Job:
+    listed = {f"k{i}": {"type": f"k{i + 1}"} if i + 1 < depth else {} for i in range(depth)}
+    return scene(types=listed, objects=spread(1, type="k0"))
+
+
 def ruled(rules: str) -> Job:
     return scene({"knows": ["*"], "rules": rules}, objects=spread(3))
 
 
-def block(body: str) -> Job:
+def block(body: str, copies: int = 1) -> Job:
     """A warning counts as a refusal."""
     world = kt.load_scene(KITCHEN)
 
     def perform() -> None:
-        world.characters["host"].perform(bml(body))
+        for copy in range(copies):
+            world.characters["host"].perform(bml(body, f"b{copy or ''}", "APPEND" if copy else "MERGE"))
         for event in world.step(0.1):
             if event.kind == "warning" and event.name != "no_voice":
                 raise kt.KinetreeError(event.message)
@@ -147,11 +183,14 @@ def recipe(count: int) -> Job:
     return lambda: Recipe(read_recipe(path), "", kt.load("builtin:humanoid")._runnable().program).draw(0, 0)
 
 
-def replay(count: int) -> Job:
+def replay(count: int, dt: float = TICK, graphs: int = 1, **more: Any) -> Job:
     from graph_core.replay.reading import read_replay
 
     kt.Recorder(kt.Character(kt.load("builtin:humanoid"))).save("replay.json")
-    path = written("replay.json", json.loads(Path("replay.json").read_bytes()) | {"inputs": [["step", TICK, count]]})
+    saved = json.loads(Path("replay.json").read_bytes())
+    saved["graphs"] = [{"copy": {}}] * (graphs - 1) + saved["graphs"]
+    saved["start"]["graph"] = graphs - 1
+    path = written("replay.json", saved | {"inputs": [["step", dt, count]]} | more)
     return lambda: read_replay(str(path)).timeline()
 
 
@@ -167,6 +206,10 @@ CASES = [
     Case("graph: machines around a machine", 100, 20, lambda n: in_a_row(n + 1, lambda up: machine(2, 1, up))),
     Case("graph: points of a blend space", 1024, 200, space),
     Case("graph: characters of an expression", 4000, 500, expression),
+    Case("graph: nesting", 128, 60, brackets),
+    Case("graph: controls", 500, 100, controls),
+    Case("graph: seconds of a step", 86_400, 1, one_step),
+    Case("BVH: characters of a name", 500, 200, lambda n: bvh(2, 2, name="j" * (n - 1))),
     Case("BVH: joints", 4096, 600, lambda n: bvh(n, 10)),
     Case("BVH: frames of 100 joints", 100_000, 20_000, lambda n: bvh(100, n)),
     Case("glTF: nodes", 100_000, 2000, lambda n: gltf(n, 2)),
@@ -177,15 +220,30 @@ CASES = [
     Case("scene: characters", 5000, 200, lambda n: scene(characters=spread(n))),
     Case("scene: side of an image", 2048, 1280, lambda n: scene({"vision": {"resolution": [n, n]}}, objects=spread(9))),
     Case("scene: side of a terrain", 1025, 640, lambda n: scene(terrain={"heights": [[0] * n] * n})),
+    Case(
+        "scene: images of 1,000 x 1,000",
+        100,
+        10,
+        lambda n: scene(characters=spread(n, vision={"resolution": [1000] * 2})),
+    ),
+    Case("scene: levels of parents", 32, 20, hung),
+    Case("scene: levels of parts", 32, 20, lambda n: scene(objects={"t": parts(n)})),
+    Case("scene: levels of types", 32, 20, types),
+    Case("rules: nesting", 50, 20, lambda n: ruled(f"if t0 {'very ' * n}near *me then move_to near t1")),
     Case("rules: count", 500, 50, lambda n: ruled(LOOK * n)),
     Case("rules: characters", 100_000, 5000, lambda n: ruled((LOOK + "#").ljust(n, "x"))),
     Case("rules: relations", 200, 30, lambda n: ruled("if t0 near *me then move_to near t1" + " or near t2" * (n - 1))),
     Case("BML: behaviours, each after the last", 500, 100, lambda n: tied(n, "start", "end")),
     Case("BML: behaviours, each before the last", 500, 100, lambda n: tied(n, "end", "start")),
+    Case("BML: blocks that wait", 1000, 50, lambda n: block(nod("n"), n)),
+    Case("BML: seconds of a time", 86_400, 600, lambda n: block(nod("n", end=n))),
     Case("BML: syncs", 5000, 50, lambda n: speech("Yes " + "".join(f'<sync id="m{i}"/>' for i in range(n)) + "no")),
     Case("BML: characters of speech", 10_000, 1000, lambda n: speech(("A map. " * n)[: n - 1] + "s")),
     Case("script: elements", 100_000, 1000, lambda n: script(touches(n - 2))),
+    Case("script: nesting", 100, 50, lambda n: script("<Parallel>" * (n - 4) + touches(1) + "</Parallel>" * (n - 4))),
     Case("events: count", 50_000, 1000, events),
     Case("recipe: orders", 1000, 50, recipe),
     Case("replay: inputs", 5_000_000, 36_000, replay),
+    Case("replay: seconds", 172_800, 600, lambda n: replay(n, 1)),
+    Case("replay: graphs", 10_000, 100, lambda n: replay(1, graphs=n)),
 ]

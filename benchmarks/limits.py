@@ -1,7 +1,8 @@
 """Each stated limit, under a cap on memory and time: python -m benchmarks.limits [WORD ...]
 
 Each job runs in a forked process: at ten times its usual size, at the limit, and one past it, where it has to be
-refused. Times are CPU time without writing the input. Memory is the peak of the whole process. It needs Linux.
+refused. Times are CPU time without writing the input. Memory is the peak of the whole process. Both count the
+process that reads FBX, which has the same caps. It needs Linux.
 """
 
 import contextlib
@@ -9,15 +10,22 @@ import multiprocessing
 import resource
 import sys
 import tempfile
-import time
 from multiprocessing.connection import Connection
 
 import graph_core as kt
-from benchmarks.limit_cases import CASES, Case, ruled
+from benchmarks import limit_bulk, limit_cases
+from benchmarks.limit_cases import Case, ruled
 
+CASES = limit_cases.CASES + limit_bulk.CASES
 MOST_BYTES = 4 << 30  # of data
 MOST_SECONDS = 60
 MOST_TO_REFUSE = 5  # seconds
+
+
+def _used() -> tuple[float, float]:
+    """Seconds and MB."""
+    both = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    return sum(each.ru_utime + each.ru_stime for each in both), max(each.ru_maxrss for each in both) / 1024
 
 
 def _capped(case: Case, size: int, sender: Connection) -> None:
@@ -25,12 +33,13 @@ def _capped(case: Case, size: int, sender: Connection) -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         job, refusal = case.job(size), ""
-        began = time.process_time()
+        began, _ = _used()
         try:
             job()
         except kt.KinetreeError as error:
             refusal = str(error).partition("\n")[0]
-        sender.send((refusal, time.process_time() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024))
+        ended, megabytes = _used()
+        sender.send((refusal, ended - began, megabytes))
 
 
 def attempt(case: Case, size: int) -> tuple[str, bool]:
@@ -43,7 +52,8 @@ def attempt(case: Case, size: int) -> tuple[str, bool]:
         return f"ended with status {child.exitcode}", False
     refusal, seconds, megabytes = receiver.recv()
     if refusal:
-        return f"refused in {seconds:.2f} s: {refusal:.150}", size > case.limit and seconds < MOST_TO_REFUSE
+        due = (size > case.limit and seconds < MOST_TO_REFUSE) if case.fits else size >= case.limit
+        return f"refused in {seconds:.2f} s: {refusal:.150}", due
     return f"{seconds:.2f} s, {megabytes:,.0f} MB", size <= case.limit
 
 

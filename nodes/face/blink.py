@@ -10,8 +10,8 @@ from graph_core.document.entries import StageNode
 from graph_core.document.fields import Condition, Help, Pose, Range, Seconds, Value, Weight
 from graph_core.document.problems import FieldError
 from graph_core.motion import quaternions
-from graph_core.motion.face.channels import SIDES
 from graph_core.motion.facing import facing_axes
+from graph_core.motion.retarget.roles import SIDES
 from graph_core.runtime.kernels.values import chance
 from graph_core.runtime.kit import joints
 from graph_core.runtime.kit import vectors as v

@@ -8,7 +8,8 @@ from graph_core.document.entries import StageNode
 from graph_core.document.fields import Help, Kind, Pose, Range, Record, Value, Weight
 from graph_core.document.problems import FieldError
 from graph_core.errors import unknown
-from graph_core.motion.face.channels import CHANNELS, EMOTIONS, SIDES, UNITS, VISEMES, sides_of
+from graph_core.motion.face.channels import CHANNELS, EMOTIONS, UNITS, VISEMES, sides_of
+from graph_core.motion.retarget.roles import SIDES
 from graph_core.runtime.kit.call import Call, clamp, curve, number, view
 from graph_core.runtime.records import InProgram
 

@@ -1,6 +1,6 @@
 """A face's channels: the two sides of each action unit, the visemes, and emotions. Each is a curve of that name."""
 
-SIDES = ("left", "right")
+from graph_core.motion.retarget.roles import SIDES
 
 # As the Facial Action Coding System numbers them.
 UNITS = {

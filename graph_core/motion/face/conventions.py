@@ -1,6 +1,7 @@
 """What each channel is made of in ARKit's blend shapes and in VRM's expressions."""
 
-from graph_core.motion.face.channels import SIDES, UNITS
+from graph_core.motion.face.channels import UNITS
+from graph_core.motion.retarget.roles import SIDES
 
 Recipes = dict[str, dict[str, float]]  # {channel: {shape: weight}}
 

@@ -130,6 +130,7 @@ class Reel:
     def _hear(self, given: Input, events: Sequence[Event]) -> None:
         if not self._deaf:
             self.branch()
+            self._spare = None  # its place in the timeline, and the graph it holds, may now be forgotten
             self.timeline.record(given, events, self.subject)
 
     @contextmanager

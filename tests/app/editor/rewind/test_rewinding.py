@@ -123,6 +123,7 @@ def test_the_past_keeps_its_own_graph_until_playing_goes_on_from_it(designer, se
 def test_only_the_last_minute_is_held(designer):
     designer.open(gaits())
     first = weakref.ref(designer.playback.preview._compilation)
+    designer.playback.rewind.reel.spare()  # as redrawing the traces does
     with designer.session.edit("Fix") as graph:
         graph.set_field("mix", "weight", 1)
     for _ in range(130):

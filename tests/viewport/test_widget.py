@@ -108,7 +108,8 @@ def test_the_wheel_zooms_and_framing_undoes_it(qtbot, widget, gesture):
     if gesture == "key":
         qtbot.keyClick(widget, Qt.Key.Key_F)
     else:
-        qtbot.mouseDClick(widget, LEFT)
+        # Sent to a widget, it has no release, and QTest would hold the button down for later tests.
+        qtbot.mouseDClick(widget.windowHandle(), LEFT)
     assert np.array_equal(picture(widget), before)
 
 
